@@ -1,0 +1,36 @@
+"""What extraction yields."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["article", "mention", "sponsor"]
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """`key` is the same for one writer in every newsletter; `name` is set only by a byline."""
+
+    key: str
+    name: str | None
+    handle: str | None
+    domain: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    url_hash: bytes
+    href: str
+    site: str | None  # None behind an opaque tracker
+    kind: Kind
+    title: str | None
+    summary: str | None
+    author: Author | None
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A link that acts for the reader, exactly as it was sent."""
+
+    text: str
+    href: str
