@@ -1,0 +1,69 @@
+"""A mail's body as a reader sees it: lines of styled text, and the anchors in them."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# Soft hyphens and zero-width padding. A joiner between letters stays: some scripts and emoji need it.
+_PADDING = re.compile(r"[\u00ad\u034f\u200b-\u200d\u2060\ufeff](?<![^\s\u034f\u200b-\u200d][\u200c\u200d])")
+
+
+def tidy(text: str) -> str:
+    """The text as it is shown: single spaces, and no padding."""
+    return " ".join((text if text.isascii() else _PADDING.sub("", text)).split()).strip("\u200c\u200d ")
+
+
+class Look(NamedTuple):
+    """What a piece of text inherits from the elements around it."""
+
+    size: float = 16.0  # in pixels
+    bold: bool = False
+    heading: bool = False
+    listed: bool = False  # in a list item
+    preformatted: bool = False
+    region: str = ""  # "footer", "social", "navigation" or "sponsor", by a container's name
+    colour: str = "#000000"
+    background: str = "#ffffff"  # "" over a picture
+    removed: bool = False  # hidden in a way that no descendant can undo
+    invisible: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Anchor:
+    """A link. `first` and `last` index the lines of its text; one without text lies before line `first`."""
+
+    href: str
+    look: Look
+    first: int
+    last: int = -1
+    text: str = ""
+    alt: str | None = None  # None without a picture
+    width: int | None = None  # of the picture, where it is stated
+
+
+class Run(NamedTuple):
+    """Text of one look, with its spacing as written."""
+
+    text: str
+    look: Look
+    anchor: Anchor | None
+
+
+class Line(NamedTuple):
+    """A paragraph, cell or heading, or the part of one between two breaks."""
+
+    text: str
+    runs: list[Run]
+    joint: int  # the depth of the element that it shares with the line before: the deeper, the closer
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    lines: list[Line] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
+    hidden_text: list[str] = field(default_factory=list)
+    plain: bool = False  # read from the text part
+
+    @property
+    def visible_text(self) -> str:
+        return "\n".join(line.text for line in self.lines)

@@ -1,0 +1,174 @@
+"""The little CSS that matters here: how large and bold text is, and whether it can be seen."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from inbound.mail.document import Look
+
+_PROPERTY = re.compile(
+    r"(?:^|;)\s*+(font(?:-size|-weight)?|color|background(?:-color|-image)?|display|visibility|opacity|overflow"
+    r"|(?:max-)?(?:height|width)|position|left|top|text-indent|margin-left|clip)\s*+:\s*+([^;!]*)"
+)
+_LENGTH = re.compile(r"(-?(?:\d{1,6}(?:\.\d*)?|\.\d+))(px|pt|r?em|%)?")
+_FONT_SIZE = re.compile(r"(?<![\d.])[\d.]{1,8}(?:px|pt|r?em|%)")
+_RGB = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})(?:[\s,/]+([\d.]+))?")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|@(?:import|charset)[^;{]*+;?", re.S)
+_BRACE = re.compile(r"([{}])")
+_SIMPLE_SELECTOR = re.compile(r"body|[a-z0-9]*[.#][\w-]+")
+_PIXELS = {"": 1.0, "px": 1.0, "pt": 4 / 3, "rem": 16.0, "em": 16.0, "%": 0.16}
+_SIZE_WORDS = {
+    "xx-small": "9",
+    "x-small": "10",
+    "small": "13",
+    "medium": "16",
+    "large": "18",
+    "x-large": "24",
+}
+_FONT_TAG_SIZES = {"1": "10", "2": "13", "3": "16", "4": "18", "5": "24", "6": "32", "7": "48"}
+_COLOUR_WORDS = {"white": "#ffffff", "black": "#000000"}
+_OFF_SCREEN = -500
+_LONGEST_STYLE = 2_000  # bounds what the memo below holds
+
+_TAG_STYLES = {
+    "h1": "font-size:2em;font-weight:bold",
+    "h2": "font-size:1.5em;font-weight:bold",
+    "h3": "font-size:1.17em;font-weight:bold",
+    **dict.fromkeys(("h4", "h5", "h6", "b", "strong"), "font-weight:bold"),
+    **dict.fromkeys(("small", "sup", "sub"), "font-size:83%"),
+    "big": "font-size:120%",
+    "a": "color:#0000ee",
+}
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_REGION = re.compile(r"footer|unsubscribe|social|sponsor|advert|(?<![a-z])nav(?:bar|igation)?(?![a-z])")
+_REGIONS = {"unsubscribe": "footer", "advert": "sponsor", "nav": "navigation", "navbar": "navigation"}
+_NOT_A_REGION = re.compile(
+    r"(?:card|post|article|story|item|quote|tweet|embed|has|with|no)[-_]*(?:footer|social)"
+)
+
+
+class _Style(NamedTuple):
+    size: float | None
+    relative: bool
+    bold: bool | None
+    colour: str | None
+    background: str | None
+    removed: bool
+    invisible: bool | None
+
+
+def read_sheet(css: str) -> dict[str, str]:
+    """Declarations by simple selector. Rules inside a media query hold only sometimes, and are left out."""
+    rules: dict[str, str] = {}
+    depth, selectors, text = 0, "", ""
+    for piece in _BRACE.split(_COMMENT.sub("", css).lower()):
+        if piece == "{":
+            depth += 1
+            selectors = text if depth == 1 else ""
+        elif piece == "}":
+            for selector in map(str.strip, selectors.split(",")):
+                if _SIMPLE_SELECTOR.fullmatch(selector):
+                    rules[selector] = f"{rules.get(selector, '')};{text[:_LONGEST_STYLE]}"[-_LONGEST_STYLE:]
+            depth, selectors = max(depth - 1, 0), ""
+        else:
+            text = piece
+    return rules
+
+
+def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: Mapping[str, str]) -> Look:
+    """The look inside an element, given the look around it."""
+    get = attributes.get
+    css = _TAG_STYLES.get(tag, "")
+    region = look.region
+    if tag == "font":
+        css = f"font-size:{_FONT_TAG_SIZES.get(get('size') or '', '')};color:{get('color') or ''}"
+    if fill := "url(" if get("background") else get("bgcolor"):
+        css += f";background:{fill}"
+    classes, identifier = (get("class") or "").lower(), (get("id") or "").lower()
+    if tag == "body":
+        css += f";{sheet.get(tag, '')}"
+    elif classes or identifier or tag in ("footer", "nav"):
+        region = _region(f"{tag} {classes} {identifier}"[:_LONGEST_STYLE]) or region
+    if sheet and (classes or identifier):
+        for name in (*(f".{name}" for name in classes.split()[:20]), f"#{identifier}"):
+            if rule := sheet.get(tag + name) or sheet.get(name):
+                css += f";{rule}"
+    css = f"{css};{get('style') or ''}"
+    style = _parse(css) if len(css) <= _LONGEST_STYLE else _parse.__wrapped__(css)
+    size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
+    return Look(
+        min(size, 200.0),
+        look.bold if style.bold is None else style.bold,
+        look.heading or tag in _HEADINGS,
+        look.listed or tag == "li",
+        look.preformatted or tag == "pre",
+        region,
+        look.colour if style.colour is None else style.colour,
+        look.background if style.background is None else style.background,
+        look.removed or style.removed or "hidden" in attributes,
+        look.invisible if style.invisible is None else style.invisible,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _region(names: str) -> str:
+    found = _REGION.search(_NOT_A_REGION.sub("", names))
+    return _REGIONS.get(found[0], found[0]) if found else ""
+
+
+@lru_cache(maxsize=2048)
+def _parse(css: str) -> _Style:
+    values = {name: value.strip() for name, value in _PROPERTY.findall(css.lower())}
+    font = values.get("font", "")
+    shorthand = _FONT_SIZE.search(font)
+    size = values.get("font-size") or (shorthand[0] if shorthand else "")
+    weight = values.get("font-weight", "bold" if "bold" in font else "inherit")
+    fill = values.get("background-color") or values.get("background", "")
+    pictured = "(" in values.get("background-image", "") or "url(" in values.get("background", "")
+    background = _colour(fill)
+    return _Style(
+        size=_pixels(_SIZE_WORDS.get(size, size)),
+        relative=size.endswith(("em", "%")) and not size.endswith("rem"),
+        bold=None if weight == "inherit" else weight in ("bold", "bolder", "600", "700", "800", "900"),
+        colour=_colour(values.get("color", "")),
+        background="" if pictured else None if background == "transparent" else background,
+        removed=_is_removed(values),
+        invisible=values["visibility"] in ("hidden", "collapse") if "visibility" in values else None,
+    )
+
+
+def _is_removed(values: Mapping[str, str]) -> bool:
+    def any_at_most(limit: float, *names: str) -> bool:
+        lengths = (_pixels(values[name]) for name in names if name in values)
+        return any(length is not None and length <= limit for length in lengths)
+
+    placed = values.get("position") in ("absolute", "fixed", "relative")
+    return (
+        values.get("display") == "none"
+        or any_at_most(0.05, "opacity")
+        or any_at_most(_OFF_SCREEN, "text-indent", "margin-left")
+        or (
+            values.get("overflow") == "hidden"
+            and any_at_most(1, "height", "max-height", "width", "max-width")
+        )
+        or (
+            placed
+            and (any_at_most(_OFF_SCREEN, "left", "top") or values.get("clip", "").startswith("rect(0"))
+        )
+    )
+
+
+def _pixels(value: str) -> float | None:
+    length = _LENGTH.match(value)
+    return float(length[1]) * _PIXELS[length[2] or ""] if length else None
+
+
+def _colour(value: str) -> str | None:
+    if rgb := _RGB.match(value):
+        clear = rgb[4] and not rgb[4].strip("0.")
+        return "transparent" if clear else "#" + "".join(f"{int(part):02x}" for part in rgb.groups()[:3])
+    word = value.partition(" ")[0]
+    if len(word) == 4 and word[0] == "#":
+        return "#" + "".join(digit * 2 for digit in word[1:])
+    return None if word in ("", "inherit", "none", "initial", "unset") else _COLOUR_WORDS.get(word, word)

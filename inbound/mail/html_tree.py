@@ -1,0 +1,118 @@
+"""html5lib, building the same light linked nodes that Lexbor offers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from html5lib import HTMLParser
+from html5lib.treebuilders.base import TreeBuilder
+
+from inbound.mail.html_limits import check_depth
+
+_XHTML = "http://www.w3.org/1999/xhtml"
+
+
+def parse(html: str) -> tuple[Element | None, str]:
+    """The root element, and the text of the style sheets."""
+    parser: Any = HTMLParser(tree=_Builder)
+    root = parser.parse(html).first_child
+    sheets = (sheet.first_child for sheet in parser.tree.sheets)
+    return root, "".join(text.text_content for text in sheets if text)
+
+
+class Element:
+    """An element or a text node. The camel-case names are the ones that html5lib calls."""
+
+    __slots__ = (
+        *("tag", "name", "namespace", "nameTuple", "attributes", "pieces"),
+        *("parent", "first_child", "last_child", "previous", "next"),
+    )
+
+    def __init__(self, name: str = "", namespace: str | None = None) -> None:
+        self.tag = self.name = name
+        self.namespace = namespace
+        self.nameTuple = (namespace or _XHTML, name)
+        self.attributes: dict[str, str | None] = {}
+        self.pieces: list[str] = []
+        self.parent: Element | None = None
+        self.first_child: Element | None = None
+        self.last_child: Element | None = None
+        self.previous: Element | None = None
+        self.next: Element | None = None
+
+    @property
+    def text_content(self) -> str:
+        return "".join(self.pieces)
+
+    def insertBefore(self, node: Element, following: Element | None = None) -> None:
+        if node.parent:
+            node.parent.removeChild(node)
+        previous = following.previous if following else self.last_child
+        node.parent, node.previous, node.next = self, previous, following
+        if previous:
+            previous.next = node
+        else:
+            self.first_child = node
+        if following:
+            following.previous = node
+        else:
+            self.last_child = node
+
+    appendChild = insertBefore
+
+    def insertText(self, data: str, following: Element | None = None) -> None:
+        text = following.previous if following else self.last_child
+        if text is None or text.tag != "-text":
+            text = Element("-text")
+            self.insertBefore(text, following)
+        text.pieces.append(data)
+
+    def removeChild(self, node: Element) -> None:
+        if node.previous:
+            node.previous.next = node.next
+        else:
+            self.first_child = node.next
+        if node.next:
+            node.next.previous = node.previous
+        else:
+            self.last_child = node.previous
+        node.parent = None
+
+    def reparentChildren(self, parent: Element) -> None:
+        while self.first_child:
+            parent.appendChild(self.first_child)
+
+    def cloneNode(self) -> Element:
+        clone = Element(self.name, self.namespace)
+        clone.attributes = dict(self.attributes)
+        return clone
+
+    def hasContent(self) -> bool:
+        return self.first_child is not None
+
+
+class _Builder(TreeBuilder):
+    documentClass: Any = Element
+    elementClass: Any = Element
+
+    def reset(self) -> None:
+        super().reset()
+        self.sheets: list[Element] = []
+
+    def insertElementNormal(self, token: Any) -> Element:
+        element = Element(token["name"], token.get("namespace", _XHTML))
+        element.attributes = token["data"]
+        self.openElements[-1].appendChild(element)
+        self.openElements.append(element)
+        check_depth(len(self.openElements) - 1)
+        if element.tag == "style":
+            self.sheets.append(element)
+        return element
+
+    def insertDoctype(self, token: Any) -> None:
+        """The walk has no use for it."""
+
+    def insertComment(self, token: Any, parent: Any = None) -> None:
+        """Only ends the text before it, as in Lexbor's tree."""
+        if parent is not self.document:
+            (parent or self.openElements[-1]).appendChild(Element("-comment"))

@@ -1,0 +1,142 @@
+"""One pass over either parser's tree, which flattens it into lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Protocol
+
+from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy
+from inbound.mail.html_limits import MAX_DEPTH, check_depth, check_links
+from inbound.mail.html_style import read_sheet, restyle
+
+_BLOCKS = frozenset(
+    "address article aside blockquote br caption center dd details div dl dt figcaption figure footer form h1 h2 "
+    "h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul".split()
+)
+_UNRENDERED = frozenset("-comment head iframe noembed noframes script select style template title".split())
+_LEGIBLE_SIZE = 3
+_PIXEL_WIDTH = re.compile(r"\d{1,4}(?![\d%])")
+
+
+class Node(Protocol):
+    @property
+    def tag(self) -> str | None: ...
+    @property
+    def attributes(self) -> Mapping[str, str | None]: ...
+    @property
+    def text_content(self) -> str | None: ...
+    @property
+    def first_child(self) -> Node | None: ...
+    @property
+    def next(self) -> Node | None: ...
+
+
+def walk(node: Node | None, css: str) -> Document:
+    sheet = read_sheet(css)
+    page = _Page()
+    looks: dict[tuple[object, ...], Look] = {}  # a mail repeats a few styles many times
+    stack: list[tuple[Node, bool, Look, Anchor | None]] = []
+    look, anchor = Look(), None
+    while node is not None or stack:
+        if node is None:
+            node, block, look, anchor = stack.pop()
+            if block:
+                page.end_line(len(stack))
+        elif (tag := node.tag or "") == "-text":
+            text = node.text_content or ""
+            if page.runs or page.hiding or not text.isspace():
+                page.add_text(text, look, anchor)
+        elif tag not in _UNRENDERED:
+            if block := tag in _BLOCKS:
+                page.end_line(len(stack))
+            if (child := node.first_child) is not None or tag == "a":
+                stack.append((node, block, look, anchor))
+                if len(stack) > MAX_DEPTH:
+                    check_depth(len(stack))
+                attributes = node.attributes
+                if tag == "a" and "href" in attributes:
+                    href = attributes.pop("href") or ""  # type: ignore[attr-defined]
+                else:
+                    href = None
+                key = (id(look), tag, *attributes.items())
+                look = looks.get(key) or looks.setdefault(key, restyle(look, tag, attributes, sheet))
+                if href is not None:
+                    anchor = page.add_anchor(href, look)
+                node = child
+                continue
+            if tag == "img" and anchor and not look.removed:
+                _add_picture(anchor, node.attributes)
+        node = node.next
+    return page.finish()
+
+
+def _add_picture(anchor: Anchor, attributes: Mapping[str, str | None]) -> None:
+    anchor.alt = anchor.alt or tidy(attributes.get("alt") or "")
+    if width := _PIXEL_WIDTH.match(attributes.get("width") or ""):
+        anchor.width = max(int(width[0]), anchor.width or 0)
+
+
+class _Page:
+    """The document so far, and the line and the hidden passage that are being written."""
+
+    def __init__(self) -> None:
+        self.document = Document()
+        self.runs: list[Run] = []
+        self.hiding: list[str] = []
+        self.joint = 0
+        self.labels: dict[Anchor, list[str]] = {}
+
+    def add_anchor(self, href: str, look: Look) -> Anchor:
+        anchor = Anchor(href, look, len(self.document.lines))
+        self.document.anchors.append(anchor)
+        check_links(len(self.document.anchors))
+        return anchor
+
+    def add_text(self, text: str, look: Look, anchor: Anchor | None) -> None:
+        # A button's fill often comes from CSS that is not read here, so a link is never judged by colour.
+        blends_in = look.colour in (look.background, "transparent") and not anchor
+        if look.removed or look.invisible or look.size < _LEGIBLE_SIZE or blends_in:
+            self.hiding.append(text)
+            if not text.isspace():
+                return
+        elif self.hiding and not text.isspace():
+            self._end_passage()
+        self.runs.append(Run(text, look, anchor))
+
+    def end_line(self, depth: int) -> None:
+        if self.hiding:
+            self.hiding.append(" ")
+        if self.runs:
+            runs, self.runs = self.runs, []
+            if text := tidy("".join([run.text for run in runs])):
+                self._add_line(Line(text, runs, self.joint))
+                self.joint = depth
+        if depth < self.joint:
+            self.joint = depth
+
+    def _add_line(self, line: Line) -> None:
+        index = len(self.document.lines)
+        self.document.lines.append(line)
+        for text, _, anchor in line.runs:
+            if anchor is None:
+                continue
+            label = self.labels.setdefault(anchor, [])
+            if anchor.last != index and not text.isspace():
+                if anchor.last < 0:
+                    anchor.first = index
+                anchor.last = index
+                label.append(" ")
+            label.append(text)
+
+    def _end_passage(self) -> None:
+        if passage := " ".join("".join(self.hiding).split()):
+            self.document.hidden_text.append(passage)
+        self.hiding = []
+
+    def finish(self) -> Document:
+        self.end_line(0)
+        self._end_passage()
+        for anchor, label in self.labels.items():
+            anchor.text = tidy("".join(label))
+        return self.document
