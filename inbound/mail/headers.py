@@ -1,0 +1,100 @@
+"""The few header fields that are read, and their values. A bad value costs only itself."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.utils import parsedate_to_datetime
+
+from inbound.mail.decoding import to_text
+from inbound.mail.model import Address
+
+# Values by lower-case name: unfolded, and with one character for each byte.
+Fields = dict[str, str]
+
+MAX_FIELD_BYTES = 16_384
+
+_FIELD = re.compile(
+    rb"\n(content-(?:type|transfer-encoding|disposition)|subject|from|to|delivered-to|date|list-(?:id|unsubscribe))"
+    rb"[ \t]*:(.*(?:\n[ \t].*)*)",
+    re.IGNORECASE,
+)
+_ADDRESS = r"[^\s<>()\[\],;:\"@]{1,128}@[^\s<>()\[\],;:\"@]{1,255}"
+_BRACKETED_ADDRESS = re.compile(rf"[<\[]\s?(?:mailto:)?({_ADDRESS})\s?[>\]<]")
+_BARE_ADDRESS = re.compile(rf"(?<![^\s<(,;:\"])({_ADDRESS})(?:\s?\(([^()]*)\))?")
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_BRACKETED = re.compile(r"<([^<>]+)>")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_EARLIEST = datetime(1980, 1, 1, tzinfo=UTC)
+
+
+def read_fields(block: bytes) -> Fields:
+    """The first of each field in a header block."""
+    return {
+        name.lower().decode(): value[:MAX_FIELD_BYTES].translate(None, b"\r\n\0").strip().decode("latin-1")
+        for name, value in reversed(_FIELD.findall(b"\n" + block))
+    }
+
+
+def text(value: str) -> str | None:
+    """A value in raw UTF-8 or encoded words, as one line."""
+    try:
+        words = decode_header(value) if "=?" in value else [(value, None)]
+    except HeaderParseError:
+        words = [(value, None)]
+    decoded = "".join(
+        to_text(word.encode("latin-1") if isinstance(word, str) else word, label and label.partition("*")[0])
+        for word, label in words
+    )
+    return one_line(decoded)
+
+
+def one_line(value: str) -> str | None:
+    return " ".join(_CONTROLS.sub(" ", value).split()) or None
+
+
+def mailbox(value: str) -> Address | None:
+    """The first mailbox of a field. It is split before it is decoded, so a name cannot pose as the address."""
+    found = split_mailbox(to_text(value.encode("latin-1"), None))
+    if found is None:  # some senders encode the whole field
+        return split_mailbox(text(value) or "")
+    name = text(found.name.encode().decode("latin-1")) if found.name else None
+    return Address(name, found.address)
+
+
+def split_mailbox(line: str) -> Address | None:
+    line = one_line(line[:2000]) or ""
+    unquoted = _QUOTED.sub(lambda match: " " * len(match[0]), line)
+    if match := _BRACKETED_ADDRESS.search(unquoted):
+        name = line[: match.start()]
+    elif match := _BARE_ADDRESS.search(unquoted):
+        name = match[2] or ""
+    else:
+        return None
+    name = re.sub(r"\\(.)", r"\1", name.strip(' "'))
+    return Address(name or None, match[1].lower())
+
+
+def date(value: str) -> datetime | None:
+    try:
+        return plausible(parsedate_to_datetime(value))
+    except (ValueError, OverflowError, IndexError):
+        return None
+
+
+def plausible(moment: datetime) -> datetime | None:
+    """In UTC, which is also the zone of a time that names none. None if no mail can have been sent then."""
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment.astimezone(UTC) if _EARLIEST <= moment <= datetime.now(UTC) + timedelta(days=366) else None
+
+
+def list_id(value: str) -> str | None:
+    line = text(value) or ""
+    found = _BRACKETED.findall(line)
+    return (found[-1] if found else line).strip().lower()[:255] or None
+
+
+def list_urls(value: str) -> tuple[str, ...]:
+    line = text(value) or ""
+    urls = (url.replace(" ", "") for url in _BRACKETED.findall(line) or line.split(","))
+    return tuple(url for url in urls if url.lower().startswith(("https://", "http://", "mailto:")))

@@ -1,0 +1,126 @@
+"""From bytes to a `Mail`. flanker finds the structure; the parts that a reader sees are decoded once."""
+
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from types import ModuleType
+from typing import Any
+
+from inbound.errors import PermanentFailure
+from inbound.mail import headers
+from inbound.mail.decoding import to_text, undo_transfer_encoding
+from inbound.mail.forwards import is_cover_note, unwrap_inline
+from inbound.mail.model import Mail
+from inbound.mail.outline import Section, outline
+
+# Importing flanker's address parser, which is not used here, logs 30 lines and rewrites files in
+# site-packages. Its other imports warn of modules that Python has deprecated.
+_UNUSED = "flanker.addresslib.address"
+_stand_in = ModuleType(_UNUSED)
+sys.modules.setdefault(_UNUSED, _stand_in)
+with warnings.catch_warnings(action="ignore"):
+    from flanker.mime import MimeError, from_string
+if sys.modules[_UNUSED] is _stand_in:
+    del sys.modules[_UNUSED]
+
+MAX_FORWARDS = 5
+
+_EML_NAME = re.compile(r"name\*?\s*=[^;]{0,300}\.eml\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    section: Section
+    parameters: dict[str, str]
+
+    @property
+    def attached(self) -> bool:
+        return self.section.fields.get("content-disposition", "").lower().startswith("attachment")
+
+    @property
+    def is_message(self) -> bool:
+        if self.section.media_type == "application/octet-stream":
+            return any(_EML_NAME.search(value) for value in self.section.fields.values())
+        return self.section.media_type in ("message/rfc822", "message/global")
+
+    def content(self) -> bytes:
+        encoding = self.section.fields.get("content-transfer-encoding", "")
+        return undo_transfer_encoding(bytes(self.section.body), encoding)
+
+    def text(self) -> str:
+        text = to_text(self.content(), self.parameters.get("charset"))
+        if self.section.media_type == "text/plain" and self.parameters.get("format", "").lower() == "flowed":
+            joint = "" if self.parameters.get("delsp", "").lower() == "yes" else " "
+            return text.replace("\r\n", "\n").replace("\n ", "\n").replace(" \n", joint)
+        return text
+
+
+def parse_mail(raw: bytes) -> Mail:
+    """Read whatever can be read. Raises only `PermanentFailure`, for a message over a limit."""
+    mail, attached = _read(raw)
+    for _ in range(MAX_FORWARDS + 1):
+        if original := unwrap_inline(mail):
+            mail = original
+        elif attached and is_cover_note(mail):
+            original, attached = _read(attached.content())
+            if not (original.html or original.text):
+                return mail
+            mail = replace(original, recipient=mail.recipient, forwarded=True)
+        else:
+            return mail
+    raise PermanentFailure(f"the message is over the limit of {MAX_FORWARDS} nested forwards")
+
+
+def _read(raw: bytes) -> tuple[Mail, _Part | None]:
+    """A message as it stands, and the first one attached to it."""
+    structure, sections = outline(raw)
+    try:
+        parts = list(_shown_parts(from_string(structure), sections))
+    except MimeError:
+        parts = [_Part(section, {}) for section in sections]
+    fields = sections[0].fields
+    recipient = headers.mailbox(fields.get("to", "")) or headers.mailbox(fields.get("delivered-to", ""))
+    inline = [part for part in parts if not part.attached]
+    html, text = _body(inline, "text/html"), _body(inline, "text/plain")
+    if not (html or text):
+        html, text = _body(parts, "text/html"), _body(parts, "text/plain")
+    mail = Mail(
+        subject=headers.text(fields.get("subject", "")),
+        sender=headers.mailbox(fields.get("from", "")),
+        recipient=recipient.address if recipient else None,
+        date=headers.date(fields.get("date", "")),
+        list_id=headers.list_id(fields.get("list-id", "")),
+        list_unsubscribe=headers.list_urls(fields.get("list-unsubscribe", "")),
+        html=html,
+        text=text,
+    )
+    return mail, next((part for part in parts if part.is_message), None)
+
+
+def _shown_parts(node: Any, sections: list[Section]) -> Iterator[_Part]:
+    """The leaves of flanker's tree. Of alternatives in one type, only the last that has content counts."""
+    content_type = node.content_type
+    if content_type.sub == "alternative" and content_type.is_multipart():
+        best: dict[str, list[_Part]] = {}
+        for child in node.parts:
+            offered: dict[str, list[_Part]] = {}
+            for part in _shown_parts(child, sections):
+                offered.setdefault(part.section.media_type, []).append(part)
+            best |= offered
+        for parts in best.values():
+            yield from parts
+    elif content_type.is_multipart():
+        for child in node.parts:
+            yield from _shown_parts(child, sections)
+    elif "section" in content_type.params:
+        section = sections[int(content_type.params["section"])]
+        if len(section.body) > len("\r\n"):
+            yield _Part(section, content_type.params)
+
+
+def _body(parts: list[_Part], media_type: str) -> str | None:
+    """All parts of one type, in order: Apple Mail and Mailman split a body around what they insert."""
+    text = "\n".join(part.text() for part in parts if part.section.media_type == media_type)
+    return text if text and not text.isspace() else None
