@@ -1,0 +1,48 @@
+"""Who sent a mail, as far as SPF, DKIM and DMARC can tell."""
+
+import asyncio
+
+from inbound.mail.model import Envelope
+from inbound.trust import dmarc
+from inbound.trust.dkim import check_dkim, overall_result
+from inbound.trust.domains import ascii_domain
+from inbound.trust.message import RawMessage
+from inbound.trust.model import Authentication, Result
+from inbound.trust.received import with_received_client
+from inbound.trust.resolver import DnsOutage, Lookups, Resolver
+from inbound.trust.spf import check_spf
+
+
+async def authenticate(
+    raw: bytes, envelope: Envelope, resolver: Resolver | None, trusted_mail_host: str | None
+) -> Authentication:
+    """Whatever is wrong with a mail or with DNS is a result, not an exception."""
+    message = RawMessage.split(raw)
+    from_address = message.from_address()
+    if resolver is None:
+        return Authentication(from_address=from_address)
+    if trusted_mail_host and envelope.client_ip is None and (received := message.topmost_received()):
+        envelope = with_received_client(envelope, received, trusted_mail_host)
+
+    # Side by side, so that a stalled name of the sender's choosing cannot use up the policy's time.
+    lookups = resolver.for_one_mail()
+    rules, spf, signatures = await asyncio.gather(
+        _rules_or_result(from_address, lookups), check_spf(envelope, lookups), check_dkim(message, lookups)
+    )
+    dkim = overall_result(signatures)
+    if not isinstance(rules, dmarc.Rules):
+        return Authentication(spf.result, dkim, rules, from_address)
+    return Authentication(
+        spf.result, dkim, dmarc.evaluate(rules, spf, signatures), from_address, rules.policy
+    )
+
+
+async def _rules_or_result(from_address: str | None, lookups: Lookups) -> dmarc.Rules | Result:
+    """The sender's DMARC rules, or the DMARC result that says why there are none."""
+    domain = from_address and ascii_domain(from_address.rpartition("@")[2])
+    if not domain:
+        return "permerror"
+    try:
+        return await dmarc.find_rules(domain, lookups) or "none"
+    except DnsOutage:
+        return "temperror"

@@ -1,0 +1,56 @@
+"""Links whose destination is not what it seems."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+import ada_url
+
+from inbound.extract.urls import Target, resolve
+from inbound.mail.document import Anchor
+from inbound.trust.domains import ascii_domain, has_known_suffix
+from inbound.trust.letters import mixes_scripts
+from inbound.trust.look_alikes import compare
+from inbound.trust.model import Finding, Sign
+
+MAX_SITES_IN_TEXT = 3
+
+_INNER_DOT = re.compile(r"\.\w\w")
+_SITE = re.compile(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)++(?!@)")
+_CREDENTIALS = re.compile(r"(?:^\s*+https?:[/\\]*+[^/\\?#]+|=https?://[^/\\?#&=]+)@", re.IGNORECASE)
+_ESCAPED_HOST = re.compile(r"[^/]*+//[^/%]*+%")
+
+
+def find_in_links(anchors: Iterable[Anchor]) -> Iterator[Finding]:
+    # Resolving is the costly step, and nearly every link can be cleared without it.
+    candidates = dict.fromkeys(
+        (anchor.href, anchor.text)
+        for anchor in anchors
+        if ("." in anchor.text and _INNER_DOT.search(anchor.text)) or _has_odd_host(anchor.href)
+    )
+    for href, text in candidates:
+        if target := resolve(href):
+            yield from _find_in_link(href, text, target)
+
+
+def _has_odd_host(href: str) -> bool:
+    return (
+        not href.isascii()
+        or "@" in href
+        or ("-" in href and "xn--" in href.lower())
+        or ("%" in href and ("%40" in href or _ESCAPED_HOST.match(href) is not None))
+    )
+
+
+def _find_in_link(href: str, text: str, target: Target) -> Iterator[Finding]:
+    host = target.host
+    if "@" in (unescaped := unquote(href) if "%40" in href else href) and _CREDENTIALS.search(unescaped):
+        yield Finding(Sign.CREDENTIALS, host)
+    if "xn--" in host and any(map(mixes_scripts, ada_url.idna_to_unicode(host).split("."))):
+        yield Finding(Sign.MIXED_SCRIPTS, host)
+    names = list(dict.fromkeys(_SITE.findall(text)))[:MAX_SITES_IN_TEXT]
+    for shown in filter(None, map(ascii_domain, names)):
+        if shown.removeprefix("www.") == target.site:
+            return
+        if has_known_suffix(shown) and (sign := compare(shown, host, tracker=target.opaque)):
+            yield Finding(sign, host, shown)

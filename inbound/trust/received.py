@@ -1,0 +1,48 @@
+"""Reads the client from the Received line that the owner's own Exim or Postfix wrote."""
+
+import ipaddress
+import re
+from dataclasses import replace
+
+from inbound.mail.model import Envelope
+
+MAX_LENGTH = 2048
+
+# The client chooses its HELO, which may look like an address, so each address is taken by position.
+_LITERAL = r"\[(?:IPv6:)?(?P<ip>[0-9a-f:.]+)\]"
+_CLIENT_FORMS = (
+    # Postfix: from HELO (name [ip]). Exim: from name ([ip]:port helo=HELO).
+    re.compile(rf"from (?P<name>\S+) \((?:[^\s=()]+ )?{_LITERAL}", re.IGNORECASE),
+    # Exim, for a client without a name: from [ip] (helo=HELO).
+    re.compile(rf"from (?P<name>{_LITERAL})", re.IGNORECASE),
+)
+_HELO = re.compile(r"[ (]helo=([^\s)]+)")
+_ENVELOPE_FROM = re.compile(r"\(envelope-from <([^<>]*)>\)")
+_COMMENT = re.compile(r"\([^()]*\)")
+_RECEIVER = re.compile(r"from \S+ +by ([^\s;]+)", re.IGNORECASE)
+
+
+def with_received_client(envelope: Envelope, received: bytes, mail_host: str) -> Envelope:
+    """The envelope completed from `received`, or unchanged unless `mail_host` wrote that line."""
+    line = " ".join(received[:MAX_LENGTH].decode(errors="replace").split())
+    receiver = _RECEIVER.match(_COMMENT.sub("", _COMMENT.sub("", line)))  # Postfix nests TLS comments.
+    client = next((found for form in _CLIENT_FORMS if (found := form.match(line))), None)
+    if not receiver or receiver[1].lower().rstrip(".") != mail_host.lower().rstrip(".") or not client:
+        return envelope
+    if not _is_remote(client["ip"]):
+        return envelope
+    helo, sender = _HELO.search(line), _ENVELOPE_FROM.search(line)
+    return replace(
+        envelope,
+        client_ip=client["ip"],
+        helo=helo[1] if helo else client["name"],
+        sender=sender[1] if sender and envelope.sender is None else envelope.sender,
+    )
+
+
+def _is_remote(address: str) -> bool:
+    """A hop over loopback is the host's own content filter handing the mail back."""
+    try:
+        return not ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return False
