@@ -1,0 +1,162 @@
+"""Settings, from INBOUND_* environment variables or a .env file."""
+
+import base64
+import contextlib
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
+
+import platformdirs
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    IPvAnyAddress,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from inbound.errors import SetupError
+
+
+class HostPort(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def _host_port(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    host, _, port = value.rpartition(":")
+    if not (host and port.isdecimal() and 0 < int(port) < 65536):
+        raise ValueError("write it as host:port")
+    return HostPort(host.strip("[]"), int(port))
+
+
+def _split(value: object) -> object:
+    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
+def _http_url(value: str) -> str:
+    try:
+        HttpUrl(value)
+    except ValidationError:
+        raise ValueError("give a full http or https URL") from None
+    return value
+
+
+def _token(value: str) -> str:
+    if not (value.isascii() and value.isprintable() and value.split() == [value]):
+        raise ValueError("a token is printable ASCII with no spaces")
+    return value
+
+
+Address = Annotated[HostPort, NoDecode, BeforeValidator(_host_port)]
+Url = Annotated[str, AfterValidator(_http_url)]
+Token = Annotated[str, AfterValidator(_token)]
+Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
+Commas = BeforeValidator(_split)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="INBOUND_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    database_url: str | None = Field(default=None, repr=False)
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("inbound"))
+    bind: Annotated[Address, NoDecode] = HostPort("127.0.0.1", 8025)
+    ingest_token: Annotated[tuple[Token, ...], NoDecode, Commas] = Field(default=(), repr=False)
+    api_token: Token | None = Field(default=None, repr=False)
+    rate_limit: str = "60/hour"
+    max_body_bytes: int = Field(default=10 * 1024 * 1024, gt=0, le=500 * 1024 * 1024)
+    retry_delays: Annotated[tuple[Seconds, ...], NoDecode, Commas] = (30, 120, 600, 3600, 14400)
+    retention_hours: float = Field(default=72, ge=0, le=100 * 365 * 24)
+    html_parser: Literal["html5lib", "lexbor"] = "html5lib"
+
+    dns_servers: Annotated[tuple[HostPort, ...] | Literal["off"] | None, NoDecode] = None
+    trusted_mail_host: str | None = None
+    gate: Literal["open", "allowlist"] = "open"
+    screening_url: Url | None = None
+    screening_model: str | None = None
+    screening_key: str | None = Field(default=None, repr=False)
+
+    webhook_urls: Annotated[tuple[Url, ...], NoDecode, Commas] = Field(default=(), repr=False)
+    webhook_secret: str | None = Field(default=None, repr=False)
+
+    @field_validator("data_dir")
+    @classmethod
+    def _absolute(cls, value: Path) -> Path:
+        return value.expanduser().absolute()
+
+    @field_validator("rate_limit")
+    @classmethod
+    def _in_limits_notation(cls, value: str) -> str:
+        if value != cls.model_fields["rate_limit"].default:
+            import limits  # slow to import, and most commands have no use for it
+
+            limits.parse_many(value)
+        return value
+
+    @field_validator("html_parser")
+    @classmethod
+    def _installed(cls, value: str) -> str:
+        if value == "lexbor" and not find_spec("selectolax"):
+            raise ValueError("lexbor needs the speedups extra; install it, or unset this")
+        return value
+
+    @field_validator("dns_servers", mode="before")
+    @classmethod
+    def _resolvers(cls, value: object) -> object:
+        if not isinstance(value, str) or value == "off":
+            return value
+        try:
+            servers = TypeAdapter(Annotated[list[Address], Commas]).validate_python(value)
+            TypeAdapter(Annotated[list[IPvAnyAddress], Field(min_length=1)]).validate_python(
+                [server.host for server in servers]
+            )
+        except ValidationError:
+            raise ValueError("write it as off, or as IP addresses with ports, like 127.0.0.1:53") from None
+        return servers
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _standard_secret(cls, value: str | None) -> str | None:
+        with contextlib.suppress(ValueError):
+            if value is None or base64.b64decode(value.removeprefix("whsec_"), validate=True):
+                return value
+        raise ValueError("write it as whsec_ and base64, such as the output of `openssl rand -base64 32`")
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.webhook_urls and not self.webhook_secret:
+            raise ValueError("INBOUND_WEBHOOK_URLS needs INBOUND_WEBHOOK_SECRET, a whsec_… secret")
+        if self.screening_url and not self.screening_model:
+            raise ValueError("INBOUND_SCREENING_URL needs INBOUND_SCREENING_MODEL")
+        if self.api_token in self.ingest_token:
+            raise ValueError("INBOUND_API_TOKEN must differ from INBOUND_INGEST_TOKEN, which relays hold")
+        return self
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # The value is left out: it may be a secret.
+        first = error.errors()[0]
+        name = f"INBOUND_{str(first['loc'][0]).upper()}: " if first["loc"] else ""
+        raise SetupError(name + first["msg"].removeprefix("Value error, ")) from None
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"Cannot read .env, which must be UTF-8 text: {error}") from None
