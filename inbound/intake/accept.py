@@ -1,0 +1,56 @@
+"""The one way in. Every entrance calls `accept`, and acknowledges only after it returns."""
+
+import asyncio
+
+import psycopg
+import structlog
+
+from inbound import metrics
+from inbound.db.pool import Pool
+from inbound.errors import Reason, Refusal, describe
+from inbound.intake import store
+from inbound.intake.fingerprint import fingerprint
+from inbound.mail.model import Envelope
+
+COMMIT_SECONDS = 20
+RETRY_AFTER_SECONDS = 30
+
+log = structlog.get_logger()
+
+
+async def accept(
+    pool: Pool, raw: bytes, envelope: Envelope, *, max_bytes: int, imported: bool = False
+) -> int | None:
+    """Commit the message with its job. Returns the intake's id, or None for a duplicate."""
+    if len(raw) > max_bytes:
+        raise too_large(max_bytes)
+    with metrics.timed("accept"):
+        identity = fingerprint(raw)
+        if identity is None:
+            raise refuse(Reason.EMPTY, "The message is empty.")
+        try:
+            async with asyncio.timeout(COMMIT_SECONDS), pool.connection() as connection:
+                intake_id = await store.add(connection, identity, raw, envelope, imported)
+        except (psycopg.Error, TimeoutError) as error:
+            raise unavailable(error) from error
+
+    metrics.count("accepts", "duplicate" if intake_id is None else "new")
+    if intake_id is not None:
+        log.info("intake.accepted", intake_id=intake_id, bytes=len(raw))
+    return intake_id
+
+
+def refuse(reason: Reason, detail: str, retry_after: int | None = None) -> Refusal:
+    metrics.count("accepts", reason.value)
+    return Refusal(reason, detail, retry_after)
+
+
+def too_large(max_bytes: int) -> Refusal:
+    return refuse(Reason.TOO_LARGE, f"The message is larger than {max_bytes} bytes (INBOUND_MAX_BODY_BYTES).")
+
+
+def unavailable(error: Exception) -> Refusal:
+    log.warning("intake.unavailable", error=describe(error))
+    return refuse(
+        Reason.UNAVAILABLE, "The database did not take the message. Send it again later.", RETRY_AFTER_SECONDS
+    )

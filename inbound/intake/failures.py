@@ -1,0 +1,78 @@
+"""Failed attempts, and the dead letters: intake rows whose status is `failed`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import structlog
+from psycopg.rows import class_row
+
+from inbound import metrics
+from inbound.db.pool import Connection
+from inbound.events.outbox import publish
+from inbound.intake.store import ENQUEUE_PROCESS_JOB
+from inbound.settings import Settings
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class DeadLetter:
+    id: int
+    error: str
+    failed_attempts: int
+    envelope_sender: str | None
+    accepted_at: datetime
+
+
+async def record_failure(
+    connection: Connection, settings: Settings, intake_id: int, cause: str, *, permanent: bool = False
+) -> float | None:
+    """Count a failed attempt, in the caller's transaction. Returns the wait before the next, if any."""
+    delays = () if permanent else settings.retry_delays
+    cursor = await connection.execute(
+        """UPDATE inbound_intake
+           SET failed_attempts = failed_attempts + 1, error = %s,
+               status = CASE WHEN failed_attempts < %s THEN 'accepted' ELSE 'failed' END
+           WHERE id = %s AND status = 'accepted' RETURNING status, failed_attempts, imported""",
+        [cause, len(delays), intake_id],
+    )
+    if not (row := await cursor.fetchone()):
+        return None
+    status, attempts, imported = row
+    if status == "accepted":
+        metrics.count("attempts", "retried")
+        log.warning("intake.attempt_failed", intake_id=intake_id, attempt=attempts, error=cause)
+        return float(delays[attempts - 1])
+
+    data = {"intake_id": intake_id, "error": cause, "attempts": attempts}
+    await publish(connection, "intake.failed", data, () if imported else settings.webhook_urls)
+    metrics.count("attempts", "failed")
+    log.error("intake.failed", **data)
+    return None
+
+
+async def dead_letters(connection: Connection, limit: int | None = None) -> list[DeadLetter]:
+    cursor = connection.cursor(row_factory=class_row(DeadLetter))
+    await cursor.execute(
+        """SELECT id, coalesce(error, '') AS error, failed_attempts, envelope_sender, accepted_at
+           FROM inbound_intake WHERE status = 'failed' ORDER BY id DESC LIMIT %s""",
+        [limit],
+    )
+    return await cursor.fetchall()
+
+
+async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:
+    """Give these dead letters, or all for None, a new job and a full set of attempts."""
+    cursor = await connection.execute(
+        f"""WITH dead AS (
+                SELECT id AS dead_id FROM inbound_intake
+                WHERE status = 'failed' AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))
+                ORDER BY id FOR UPDATE
+            )
+            UPDATE inbound_intake
+            SET status = 'accepted', failed_attempts = 0, error = NULL, process_job_id = {ENQUEUE_PROCESS_JOB}
+            FROM dead WHERE id = dead_id RETURNING id""",
+        {"ids": None if intake_ids is None else list(intake_ids)},
+    )
+    return sorted([intake_id async for (intake_id,) in cursor])

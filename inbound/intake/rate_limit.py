@@ -1,0 +1,85 @@
+"""Fixed windows through `limits`, counted in PostgreSQL so that they hold across processes and restarts."""
+
+import hashlib
+import math
+import time
+
+import limits
+import psycopg
+from limits.aio.storage import Storage
+from limits.aio.strategies import FixedWindowRateLimiter
+
+from inbound.db.pool import Pool
+
+
+class RateLimit:
+    """Allows each subject, such as a token or a client address, `notation` hits."""
+
+    def __init__(self, pool: Pool, name: str, notation: str) -> None:
+        self._name = name
+        self._windows = limits.parse_many(notation)
+        self._limiter = FixedWindowRateLimiter(_PostgresStorage(pool))
+
+    async def hit(self, subject: str) -> int | None:
+        """Count one hit. Returns the seconds to wait if it is one too many."""
+        hashed = hashlib.sha256(subject.encode()).hexdigest()  # the subject may be a secret
+        for window in self._windows:
+            if not await self._limiter.hit(window, self._name, hashed):
+                stats = await self._limiter.get_window_stats(window, self._name, hashed)
+                return max(1, math.ceil(stats.reset_time - time.time()))
+        return None
+
+
+class _PostgresStorage(Storage):
+    STORAGE_SCHEME = None
+
+    def __init__(self, pool: Pool) -> None:
+        super().__init__()
+        self._pool = pool
+
+    @property
+    def base_exceptions(self) -> type[Exception]:
+        return psycopg.Error
+
+    async def incr(self, key: str, expiry: int, amount: int = 1) -> int:
+        return int(
+            await self._number(
+                """INSERT INTO rate_windows AS w VALUES (%s, %s, now() + make_interval(secs => %s))
+                   ON CONFLICT (key) DO UPDATE SET
+                       hits = excluded.hits + CASE WHEN w.ends_at > now() THEN w.hits ELSE 0 END,
+                       ends_at = CASE WHEN w.ends_at > now() THEN w.ends_at ELSE excluded.ends_at END
+                   RETURNING hits""",
+                key,
+                amount,
+                expiry,
+            )
+        )
+
+    async def get(self, key: str) -> int:
+        return int(
+            await self._number("SELECT hits FROM rate_windows WHERE key = %s AND ends_at > now()", key)
+        )
+
+    async def get_expiry(self, key: str) -> float:
+        left = await self._number(
+            "SELECT date_part('epoch', ends_at - now()) FROM rate_windows WHERE key = %s", key
+        )
+        return time.time() + left
+
+    async def check(self) -> bool:
+        return await self._number("SELECT 1") == 1
+
+    async def reset(self) -> int:
+        return int(
+            await self._number(
+                "WITH gone AS (DELETE FROM rate_windows RETURNING 1) SELECT count(*) FROM gone"
+            )
+        )
+
+    async def clear(self, key: str) -> None:
+        await self._number("DELETE FROM rate_windows WHERE key = %s RETURNING hits", key)
+
+    async def _number(self, query: str, *values: object) -> float:
+        async with self._pool.connection() as connection:
+            row = await (await connection.execute(query, values)).fetchone()
+        return row[0] if row else 0

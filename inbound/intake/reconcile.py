@@ -1,0 +1,68 @@
+"""Making sure that every accepted row has a job that will run."""
+
+from dataclasses import dataclass
+
+import structlog
+
+from inbound.db.pool import Connection, Pool
+from inbound.intake.failures import record_failure
+from inbound.intake.store import ENQUEUE_PROCESS_JOB
+from inbound.jobs.rescue import rescue_stalled_jobs
+from inbound.settings import Settings
+
+BATCH = 1000
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Reconciled:
+    rescued: int
+    enqueued: int
+
+
+async def reconcile(pool: Pool, settings: Settings) -> Reconciled:
+    async with pool.connection() as connection:
+        async with connection.transaction():
+            rescued = await _rescue(connection, settings)
+        enqueued = 0
+        while batch := await _enqueue_jobless(connection):
+            enqueued += batch
+    if rescued or enqueued:
+        log.warning("intake.reconciled", rescued=rescued, enqueued=enqueued)
+    return Reconciled(rescued, enqueued)
+
+
+async def _rescue(connection: Connection, settings: Settings) -> int:
+    jobs = await rescue_stalled_jobs(connection)
+    # These attempts count, or a mail that kills its worker would do so for ever.
+    if suspects := [job.id for job in jobs if not job.lost_to_restart]:
+        cursor = await connection.execute(
+            """SELECT id FROM inbound_intake
+               WHERE status = 'accepted' AND process_job_id = ANY(%s) ORDER BY id""",
+            [suspects],
+        )
+        for (intake_id,) in await cursor.fetchall():
+            await record_failure(connection, settings, intake_id, "The worker died during the attempt")
+    return len(jobs)
+
+
+async def _enqueue_jobless(connection: Connection) -> int:
+    # Of two reconcilers, the second finds that the row's job id has changed since it looked, and leaves it.
+    cursor = await connection.execute(
+        f"""WITH jobless AS (
+                SELECT id AS seen_id, process_job_id AS seen_job_id FROM inbound_intake
+                WHERE status = 'accepted' AND NOT EXISTS (
+                    SELECT FROM procrastinate_jobs job
+                    WHERE job.id = process_job_id AND job.status IN ('todo', 'doing'))
+                LIMIT %s
+            ), claimed AS (
+                SELECT seen_id FROM inbound_intake JOIN jobless ON id = seen_id
+                WHERE status = 'accepted' AND process_job_id IS NOT DISTINCT FROM seen_job_id
+                FOR UPDATE OF inbound_intake SKIP LOCKED
+            )
+            UPDATE inbound_intake SET process_job_id = {ENQUEUE_PROCESS_JOB}
+            FROM claimed WHERE id = seen_id""",
+        [BATCH],
+    )
+    return cursor.rowcount

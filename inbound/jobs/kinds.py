@@ -1,0 +1,24 @@
+"""Job kinds as data, so that enqueueing one needs no import of the code that runs it."""
+
+from dataclasses import dataclass, replace
+
+# Higher runs first. Jobs that wait for a later time go last, so that a fetch never steps over them.
+UPKEEP, LIVE, DELIVERY, BULK, LATER = 10, 0, -5, -10, -20
+
+# Every job ends within this time, or the reconciler takes it for lost.
+TIME_LIMIT_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class JobKind:
+    task: str
+    queue: str
+    priority: int
+
+
+PROCESS = JobKind("inbound_process", "inbound", LIVE)
+PROCESS_IMPORT = replace(PROCESS, priority=BULK)
+RECONCILE = JobKind("reconcile", "maintenance", UPKEEP)
+PRUNE = JobKind("prune", "maintenance", UPKEEP)
+RESCORE = JobKind("rescore", "maintenance", UPKEEP)
+DELIVER = JobKind("deliver_webhooks", "webhooks", DELIVERY)

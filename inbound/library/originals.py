@@ -1,0 +1,23 @@
+"""Each message as it came, kept compressed under its fingerprint."""
+
+import zstandard
+
+from inbound.db.pool import Connection
+
+
+def compress(raw: bytes) -> bytes:
+    return zstandard.compress(raw, level=1)
+
+
+def decompress(compressed: bytes) -> bytes:
+    return zstandard.decompress(compressed)
+
+
+async def original_of(connection: Connection, newsletter_id: int) -> bytes | None:
+    cursor = await connection.execute(
+        "SELECT compressed FROM originals JOIN newsletters USING (fingerprint) WHERE id = %s",
+        [newsletter_id],
+        binary=True,
+    )
+    row = await cursor.fetchone()
+    return decompress(row[0]) if row else None

@@ -1,0 +1,33 @@
+"""Serving the application with Hypercorn."""
+
+import asyncio
+import logging
+import socket
+
+from hypercorn.asyncio import serve
+from hypercorn.config import Config
+
+from inbound.db.pool import Pool
+from inbound.errors import SetupError
+from inbound.intake.http import BODY_SECONDS
+from inbound.settings import HostPort, Settings
+from inbound.web.app import create_app
+
+
+def listen(address: HostPort) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {address}: {error.strerror}. Change INBOUND_BIND.") from None
+
+
+async def serve_http(pool: Pool, settings: Settings, stop: asyncio.Event) -> None:
+    """Serve until `stop` is set, then finish the requests in hand."""
+    app = create_app(pool, settings)
+    config = Config()
+    config.bind = [f"fd://{listen(settings.bind).detach()}"]
+    config.errorlog = logging.getLogger("hypercorn")  # and no access log: a feed's address holds its token
+    config.include_server_header = False
+    config.graceful_timeout = BODY_SECONDS
+    await serve(app, config, shutdown_trigger=stop.wait)  # type: ignore[arg-type]
