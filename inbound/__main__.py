@@ -1,0 +1,3 @@
+from inbound.cli.main import main
+
+main(prog_name="inbound")

@@ -1,0 +1,58 @@
+"""The `inbound` command. A command's module is imported only when it runs, which keeps start-up short."""
+
+import importlib
+
+import click
+
+from inbound.errors import SetupError
+
+# name: (module in this package, command in it, summary)
+COMMANDS = {
+    "up": ("up", "up", "Run the whole service."),
+    "demo": ("demo", "demo", "Show what inbound does, on sample newsletters."),
+    "import": ("importing", "import_", "Take in .eml files, folders, Maildir and mbox."),
+    "links": ("links", "links", "Show or export the reading list."),
+    "status": ("status", "status", "Show the pipeline's health."),
+    "parse": ("parse", "parse", "Show what one mail yields, storing nothing."),
+    "senders": ("senders", "senders", "Allow, mute, forget or list senders."),
+    "held": ("held", "held", "List held mail."),
+    "release": ("held", "release", "Let held mail through."),
+    "failed": ("dead_letters", "failed", "List dead letters."),
+    "retry": ("dead_letters", "retry", "Process dead letters again."),
+    "webhooks": ("webhooks", "webhooks", "List or resend undelivered events."),
+    "reprocess": ("reprocess", "reprocess", "Extract links from stored mail again."),
+    "backup": ("backup", "backup", "Write the whole library to a file."),
+    "restore": ("backup", "restore", "Read a backup into an empty library."),
+    "serve": ("serve", "serve", "Run the listeners only."),
+    "migrate": ("upkeep", "migrate", "Bring the database's schema up to date."),
+    "reconcile": ("upkeep", "reconcile", "Give every waiting mail a live job."),
+    "prune": ("upkeep", "prune", "Delete old intake rows, jobs and events."),
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name, _ = COMMANDS[cmd_name]
+        command: click.Command = getattr(importlib.import_module(f"inbound.cli.{module}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, _, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except SetupError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="inbound")
+def main() -> None:
+    """Turn email newsletters into one ranked, de-duplicated reading list."""

@@ -1,0 +1,86 @@
+"""What one mail yields, with no database and no network."""
+
+from typing import BinaryIO
+
+import click
+
+from inbound.cli.output import print_json, print_table, printable
+from inbound.errors import PermanentFailure
+from inbound.extract.model import Link
+from inbound.extract.stories import explain, extract_links
+from inbound.mail.html import read_document
+from inbound.mail.mime import parse_mail
+from inbound.mail.model import Mail
+from inbound.settings import load_settings
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--explain", "explaining", is_flag=True, help="Say why each anchor was kept or dropped.")
+def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
+    """Show the links in FILE, a raw message; - is standard input. Nothing is stored."""
+    settings = load_settings()
+    raw = file.read(settings.max_body_bytes + 1)
+    if len(raw) > settings.max_body_bytes:
+        raise click.ClickException(
+            f"{file.name} is larger than {settings.max_body_bytes} bytes (INBOUND_MAX_BODY_BYTES)."
+        )
+    if not raw.strip():
+        raise click.ClickException(f"{file.name} is empty.")
+    try:
+        mail = parse_mail(raw)
+        document = read_document(mail, settings.html_parser)
+        links = extract_links(mail, document)
+        rulings = explain(mail, document) if explaining else []
+    except PermanentFailure as failure:
+        raise click.ClickException(str(failure)) from None
+
+    if as_json:
+        print_json(_as_json(mail, links) | ({"anchors": rulings} if explaining else {}))
+        return
+    _print_headers(mail)
+    if rulings:
+        rows = (("kept" if r.kept else "dropped", r.reason, r.text, r.href) for r in rulings)
+        print_table(("Anchor", "Why", "Text", "Href"), rows)
+    elif links:
+        rows = ((link.kind, link.title or "", _credit(link), link.url) for link in links)
+        print_table(("Kind", "Title", "Author", "URL"), rows)
+    else:
+        click.echo("No links.")
+
+
+def _print_headers(mail: Mail) -> None:
+    sender = mail.sender and f"{mail.sender.name or ''} <{mail.sender.address}>".lstrip()
+    date = mail.date and f"{mail.date:%Y-%m-%d %H:%M} UTC"
+    for name, value in (("Subject", mail.subject), ("From", sender), ("To", mail.recipient), ("Date", date)):
+        if value:
+            click.echo(f"{name + ':':9}{printable(value)}")
+    click.echo()
+
+
+def _credit(link: Link) -> str:
+    author = link.author
+    return (author and (author.name or author.handle or author.domain)) or ""
+
+
+def _as_json(mail: Mail, links: list[Link]) -> dict[str, object]:
+    return {
+        "subject": mail.subject,
+        "sender": mail.sender or {"name": None, "address": None},
+        "recipient": mail.recipient,
+        "date": mail.date,
+        "links": [
+            {
+                "url": link.url,
+                "href": link.href,
+                "kind": link.kind,
+                "title": link.title,
+                "summary": link.summary,
+                "author": {
+                    field: getattr(link.author, field, None) for field in ("name", "handle", "domain")
+                },
+            }
+            for link in links
+        ],
+    }

@@ -1,0 +1,46 @@
+"""One pass each of the work that the service does by itself."""
+
+import asyncio
+from datetime import UTC, datetime
+
+import click
+
+from inbound.cli.running import with_database
+from inbound.db import migrate as migrations
+from inbound.db.database import server
+from inbound.db.pool import Pool, connect
+from inbound.intake import reconcile as reconciler
+from inbound.retention.sweep import sweep
+from inbound.settings import Settings, load_settings
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database's schema up to date."""
+
+    async def run(conninfo: str) -> list[str]:
+        async with await connect(conninfo) as connection:
+            return await migrations.migrate(connection)
+
+    with server(load_settings()) as conninfo:
+        applied = asyncio.run(run(conninfo))
+    click.echo(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
+
+
+@click.command()
+@with_database
+async def reconcile(pool: Pool, settings: Settings) -> None:
+    """Rescue jobs whose worker died, and enqueue accepted mail that has no live job."""
+    done = await reconciler.reconcile(pool, settings)
+    click.echo(f"Jobs rescued: {done.rescued}. Mails enqueued: {done.enqueued}.")
+
+
+@click.command()
+@with_database
+async def prune(pool: Pool, settings: Settings) -> None:
+    """Delete old processed intake rows, finished jobs, spent rate windows and old events. Mail is kept."""
+    swept = await sweep(pool, settings, datetime.now(UTC))
+    click.echo(
+        f"Deleted intake rows: {swept.intakes}, jobs: {swept.jobs}, "
+        f"rate windows: {swept.rate_windows}, events: {swept.events}."
+    )

@@ -1,0 +1,52 @@
+"""Deleting what is no longer needed, in batches that hold no lock for long."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+import structlog
+
+from inbound.db.pool import Connection, Pool
+from inbound.settings import Settings
+
+BATCH = 1000
+EVENT_RETENTION = timedelta(days=30)
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Swept:
+    intakes: int
+    jobs: int
+    rate_windows: int
+    events: int
+
+
+async def sweep(pool: Pool, settings: Settings, now: datetime) -> Swept:
+    async with pool.connection() as connection:
+        swept = Swept(
+            intakes=await _delete(
+                connection,
+                "inbound_intake",
+                "status = 'processed' AND processed_at < %(before)s",
+                now - timedelta(hours=settings.retention_hours),
+            ),
+            jobs=await _delete(connection, "procrastinate_jobs", "status NOT IN ('todo', 'doing')", now),
+            rate_windows=await _delete(connection, "rate_windows", "ends_at < %(before)s", now),
+            events=await _delete(connection, "events", "created_at < %(before)s", now - EVENT_RETENTION),
+        )
+    log.info("retention.swept", **asdict(swept))
+    return swept
+
+
+async def _delete(connection: Connection, table: str, condition: str, before: datetime) -> int:
+    deleted = 0
+    while True:
+        cursor = await connection.execute(
+            f"""DELETE FROM {table} WHERE ctid = ANY(ARRAY(
+                    SELECT ctid FROM {table} WHERE {condition} LIMIT {BATCH} FOR UPDATE SKIP LOCKED))""",
+            {"before": before},
+        )
+        deleted += cursor.rowcount
+        if cursor.rowcount < BATCH:
+            return deleted

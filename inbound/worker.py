@@ -1,0 +1,101 @@
+"""The Procrastinate app: binds job kinds to functions and schedules.
+
+Run it with `procrastinate --app=inbound.worker.app worker`.
+"""
+
+import contextlib
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from typing import Literal
+
+import procrastinate
+from psycopg_pool import AsyncConnectionPool
+
+from inbound.db.database import open_database
+from inbound.intake.reconcile import reconcile
+from inbound.jobs import kinds
+from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
+from inbound.jobs.retry import RetryWhenAsked, TryAgain
+from inbound.logs import configure_logging
+from inbound.process.analyse import Analyser
+from inbound.process.job import attempt
+from inbound.process.reading import read
+from inbound.process.sandbox import Sandbox
+from inbound.retention.sweep import sweep
+from inbound.settings import Settings, load_settings
+
+Job = Callable[..., Awaitable[None]]
+
+# Read at start-up, so that the first real mail does not wait for the parsers to load.
+WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>A story</a>"
+
+
+class Runtime(procrastinate.PsycopgConnector):
+    """What jobs share. It is the connector because that is all the stock worker opens and closes."""
+
+    settings: Settings
+    analyser: Analyser
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._resources = contextlib.AsyncExitStack()
+
+    async def open_async(self, pool: AsyncConnectionPool | None = None) -> None:
+        configure_logging()
+        self.settings = load_settings()
+        async with contextlib.AsyncExitStack() as resources:
+            pool = await resources.enter_async_context(open_database(self.settings))
+            sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
+            await sandbox.run(read, WARM_UP_MAIL, self.settings.html_parser)
+            self.analyser = Analyser(pool, self.settings, sandbox)
+            await super().open_async(pool)
+            self._resources = resources.pop_all()
+
+    async def close_async(self) -> None:
+        await self._resources.aclose()
+        self._async_pool = None
+
+
+runtime = Runtime()
+app = procrastinate.App(
+    connector=runtime,
+    worker_defaults={
+        "concurrency": 4,
+        "delete_jobs": "successful",
+        "fetch_job_polling_interval": 1,  # a wake-up can be missed, and a retry sends none
+        "update_heartbeat_interval": HEARTBEAT_SECONDS,
+        "stalled_worker_timeout": SILENT_WORKER_SECONDS,
+    },
+)
+
+
+def _runs(
+    kind: kinds.JobKind,
+    cron: str | None = None,
+    retry: procrastinate.BaseRetryStrategy | Literal[False] = False,
+) -> Callable[[Job], Job]:
+    def register(job: Job) -> Job:
+        task = app.task(name=kind.task, queue=kind.queue, priority=kind.priority, retry=retry)(job)
+        if cron:
+            app.periodic(cron=cron)(task)
+        return job
+
+    return register
+
+
+@_runs(kinds.PROCESS, retry=RetryWhenAsked())
+async def process(intake_id: int) -> None:
+    wait = await attempt(runtime.pool, runtime.settings, runtime.analyser, intake_id)
+    if wait is not None:
+        raise TryAgain(wait)
+
+
+@_runs(kinds.RECONCILE, cron="* * * * * */15")
+async def reconcile_periodically(timestamp: int) -> None:
+    await reconcile(runtime.pool, runtime.settings)
+
+
+# Hourly, since a tick that is missed by ten minutes is skipped.
+@_runs(kinds.PRUNE, cron="17 * * * *")
+async def prune_periodically(timestamp: int) -> None:
+    await sweep(runtime.pool, runtime.settings, datetime.now(UTC))

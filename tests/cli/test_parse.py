@@ -1,0 +1,51 @@
+import json
+
+from tests.support.mails import STORY, newsletter
+
+FOOTER = '<p><a href="https://weekly.example/unsubscribe?u=1">Unsubscribe</a></p>'
+
+
+async def test_json_has_the_public_shape(cli):
+    result = await cli("parse", "--json", "-", input=newsletter())
+
+    assert json.loads(result.output) == {
+        "subject": "Issue 1",
+        "sender": {"name": "The Weekly", "address": "hello@weekly.example"},
+        "recipient": "reader@example.com",
+        "date": "2027-01-01T09:00:00Z",
+        "links": [
+            {
+                "url": STORY[0],
+                "href": STORY[0],
+                "kind": "article",
+                "title": STORY[1],
+                "summary": "A few words on what it says.",
+                "author": {"name": None, "handle": None, "domain": "blog.example.org"},
+            }
+        ],
+    }
+
+
+async def test_the_table_keeps_mail_text_as_text(cli):
+    mail = newsletter(
+        "=?utf-8?q?Bell=1B[2J?=", [(STORY[0], "A [bold]story[/bold] about markup")], extra_html=FOOTER
+    )
+
+    output = (await cli("parse", "-", input=mail)).output
+
+    assert "A [bold]story[/bold] about markup" in output
+    assert "\x1b" not in output
+    assert "Unsubscribe" not in output
+
+
+async def test_explain_accounts_for_every_anchor(cli):
+    output = (await cli("parse", "--explain", "-", input=newsletter(extra_html=FOOTER))).output
+
+    assert [line.split()[0] for line in output.splitlines() if "https://" in line] == ["kept", "dropped"]
+
+
+async def test_a_limit_is_named(cli):
+    result = await cli("parse", "-", input=newsletter(extra_html="<div>" * 50_000))
+
+    assert result.exit_code == 1
+    assert "nest" in result.output

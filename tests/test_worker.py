@@ -1,0 +1,61 @@
+"""The stock Procrastinate worker, as a real process."""
+
+import json
+import signal
+
+from inbound.intake.reconcile import reconcile
+from tests.support.mails import STORY, newsletter
+from tests.support.processes import WORKER, eventually, started
+
+
+async def test_exactly_six_attempts_and_logs_that_follow_the_intake(pipeline, tmp_path):
+    await pipeline.rows(
+        """CREATE SEQUENCE tries;
+           CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS
+           $$ BEGIN RAISE 'refusal %', nextval('tries'); END $$;
+           CREATE TRIGGER refuse BEFORE INSERT ON newsletters
+           FOR EACH ROW WHEN (NEW.subject = 'Doomed') EXECUTE FUNCTION refuse()"""
+    )
+    await pipeline.accept(newsletter("Doomed"))
+    good = await pipeline.accept(newsletter("Good"))
+
+    with started(WORKER, tmp_path / "log", RETRY_DELAYS="0,0,0,0,0") as worker:
+        await eventually(lambda: pipeline.value("SELECT bool_and(status <> 'accepted') FROM inbound_intake"))
+        worker.send_signal(signal.SIGTERM)
+        assert worker.wait() == 0
+
+    assert await pipeline.value("SELECT last_value FROM tries") == 6
+    assert await pipeline.rows("SELECT status FROM inbound_intake ORDER BY id") == [
+        ("failed",),
+        ("processed",),
+    ]
+    assert await pipeline.count("procrastinate_jobs WHERE queue_name = 'inbound'") == 0
+    log = (tmp_path / "log").read_text()
+    events = [json.loads(line) for line in log.splitlines() if not line.startswith("Launching")]
+    assert [event["intake_id"] for event in events if event["event"] == "intake.processed"] == [good]
+    assert STORY[0] not in log
+
+
+async def test_a_killed_workers_job_is_rescued(pipeline, tmp_path):
+    await pipeline.accept(newsletter())
+    async with pipeline.pool.connection() as blocker, blocker.transaction():
+        await blocker.execute("LOCK newsletters IN EXCLUSIVE MODE")
+        with started(WORKER, tmp_path / "log"):
+            await eventually(
+                lambda: pipeline.count("pg_locks WHERE NOT granted AND relation = 'newsletters'::regclass")
+            )
+    await pipeline.rows("UPDATE procrastinate_workers SET last_heartbeat = now() - interval '1 min'")
+
+    assert (await reconcile(pipeline.pool, pipeline.settings)).rescued >= 1
+    with started(WORKER, tmp_path / "log"):
+        await eventually(lambda: pipeline.count("newsletters"))
+
+    assert await pipeline.row("SELECT status, failed_attempts FROM inbound_intake") == ("processed", 1)
+
+
+async def test_the_worker_reconciles_by_itself(pipeline, tmp_path):
+    await pipeline.accept(newsletter())
+    await pipeline.rows("DELETE FROM procrastinate_jobs")
+
+    with started(WORKER, tmp_path / "log"):
+        assert await eventually(lambda: pipeline.count("newsletters")) == 1
