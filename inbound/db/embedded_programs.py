@@ -51,7 +51,7 @@ def run(command: list[str | Path], cluster: Path, env: dict[str, str] | None = N
     if os.geteuid() == 0:
         folder = cluster.stat()
         options |= {"user": folder.st_uid, "group": folder.st_gid, "extra_groups": []}
-    options = {"input": "", "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | options
+    options = {"input": "", "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, **options}
     env = {"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC"} | (env or {})
     done = subprocess.run(command, cwd=cluster, env=env, text=True, start_new_session=True, **options)
     if done.returncode:

@@ -1,0 +1,44 @@
+"""The whole service in one command."""
+
+import shlex
+import sys
+
+import click
+
+from inbound import tokens
+from inbound.logs import configure_logging
+from inbound.operations.demo import samples
+from inbound.operations.supervisor import Supervisor
+from inbound.operations.supervisor_host import local_address
+from inbound.settings import Settings, load_settings
+
+
+@click.command()
+def up() -> None:
+    """Run the database, the listeners and a worker for each core, and restart any that ends."""
+    configure_logging()
+    settings = load_settings()
+    sys.exit(Supervisor(settings).run(lambda: click.echo(welcome(settings, sys.stdout.isatty()))))
+
+
+def welcome(settings: Settings, on_terminal: bool) -> str:
+    """What is not a terminal is probably a log, so it is told where the tokens are and not what they are."""
+    address = f"http://{local_address(settings.bind)}"
+    if on_terminal:
+        sign_in = "Sign in with the API token."
+    else:
+        source = "INBOUND_API_TOKEN" if settings.api_token else settings.data_dir / tokens.API_TOKEN_FILE
+        sign_in = f"Sign in with the token in {source}"
+    curl = (
+        f"curl -H {_token_header(settings, on_terminal)} -H 'Content-Type: message/rfc822' "
+        f"--data-binary {shlex.quote(f'@{samples()[0]}')} {shlex.quote(f'{address}/api/ingest/email')}"
+    )
+    return f"inbound is listening on {address}\n{sign_in}\nSend it a sample newsletter:\n\n  {curl}\n"
+
+
+def _token_header(settings: Settings, on_terminal: bool) -> str:
+    if not settings.ingest_token:
+        return f'"X-Ingest-Token: $(cat {shlex.quote(str(settings.data_dir / tokens.INGEST_TOKEN_FILE))})"'
+    if on_terminal:
+        return shlex.quote(f"X-Ingest-Token: {settings.ingest_token[0]}")
+    return '"X-Ingest-Token: ${INBOUND_INGEST_TOKEN%%,*}"'
