@@ -6,7 +6,7 @@ from email.message import EmailMessage
 
 _SYLLABLES = "ba ce di fo gu ha je ki lo mu na pe qui ro su ta ve wi xo zu".split()  # noqa: SIM905
 _WORDS = [first + second + third for first in _SYLLABLES for second in _SYLLABLES for third in "nrst"]
-_STYLE = "font-family:Helvetica,Arial,sans-serif;color:#242424;margin:0;padding:0 24px;mso-line-height-rule:exactly"
+_STYLE = "font-family:Helvetica,Arial,sans-serif;color:#242424;margin:0;padding:0 24px;line-height:150%"
 _TABLE = f'<table role="presentation" width="100%" style="{_STYLE}"><tr><td align="left" style="{_STYLE}">'
 _CARD = f"""{_TABLE * 4}
 <a href="{{url}}"><img src="https://images.example/{{slug}}.png" width="560" alt="" style="{_STYLE}"></a>
@@ -17,8 +17,8 @@ _CARD = f"""{_TABLE * 4}
 {"</td></tr></table>" * 4}"""
 
 
-def newsletter(number: int, stories: int = 30) -> bytes:
-    """Mail `number`, the same on every run, with links of its own. Thirty stories make about 100 kB."""
+def newsletter(number: int, stories: int = 33) -> bytes:
+    """Mail `number`, the same on every run, with links of its own. The default makes about 100 kB."""
     chance = random.Random(number)
 
     def words(count: int) -> str:
