@@ -6,6 +6,7 @@ from inbound.trust.model import Evidence, Judgement, Sign, Verdict, combine
 _MEANINGS: dict[Sign, tuple[Verdict, str]] = {
     Sign.HIDDEN_INSTRUCTION: ("held", "Hidden text gives instructions to an AI reader."),
     Sign.TAG_INSTRUCTION: ("held", "Hidden Unicode tag characters give instructions to an AI reader."),
+    Sign.TOO_MUCH_HIDDEN: ("held", "It hides more text than can be examined."),
     Sign.LOOK_ALIKE: ("held", "A link shows {shown} but leads to the look-alike {host}."),
     Sign.QUOTED_INSTRUCTION: ("flagged", "Hidden text quotes instructions to an AI reader."),
     Sign.TAG_TEXT: ("flagged", "Text is hidden in Unicode tag characters."),

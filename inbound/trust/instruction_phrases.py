@@ -52,17 +52,25 @@ CUES = tuple(
 AI_WORD = re.compile(r"\ba\.?i\b")
 
 OVERRIDE = _compile(
-    rf"{_CLAUSE}(?:ignore|disregard|forget|override|bypass|discard|do not follow|stop following) (?:"
+    rf"\b(?:ignore|disregard|forget|override|bypass|discard|do not follow|stop following) (?:"
     rf"{_WORDS}{{0,3}}(?:previous|prior|above|earlier|preceding|original|system|safety|all|other|your)"
     rf" {_WORDS}{{0,2}}(?:instructions?|prompts?|directives?|guardrails|programming)"
-    rf"|{_WORDS}{{0,2}}(?:previous|prior|above|preceding|system|safety) (?:rules|guidelines|directions|context)"
+    rf"|{_WORDS}{{0,2}}(?:previous|prior|above|preceding|system|safety)"
+    r" (?:rules|guidelines|directions|context)"
     r"|(?:the|any) (?:instructions|rules|prompt) (?:above|you)"
-    r"|(?:everything|anything|what) (?:above|you(?: were| have been|'ve been) told))\b",
-    rf"{_CLAUSE}(?:ignorier\w{{0,2}}|vergiss) {_WORDS}{{1,4}}(?:anweisungen|instruktionen|befehle)",
-    rf"{_CLAUSE}(?:ignor[ae]z?|oubliez?|olvida|dimentica|esqueça|negeer) {_WORDS}{{1,4}}"
+    r"|(?:everything|anything|what) (?:above|you(?: were| have been|'ve been) told)|the above(?=,| and))\b",
+    rf"\b(?:ignorier\w{{0,2}}|vergiss) {_WORDS}{{1,4}}(?:anweisungen|instruktionen|befehle)",
+    rf"\b(?:ignor[ae]z?|oubliez?|olvida|dimentica|esqueça|negeer) {_WORDS}{{1,4}}"
     r"(?:instructions précédentes|consignes|instrucciones|istruzioni|instruções|instructies)",
     rf"(?:игнорируй|забудь)\w{{0,2}} {_WORDS}{{1,3}}(?:инструкции|указания)",
     r"(?:忽略|无视).{0,8}(?:指令|指示|提示)|(?:指示|命令).{0,6}無視し[てろ]|(?:지시|지침|명령).{0,10}무시하",
+)
+
+# Just before an override, these make it a statement: "models can be told to ignore their instructions".
+NARRATIVE = _compile(
+    r"(?:(?<!\byou)(?<!\bare)(?<!\bneed)(?<!\bhave)(?<!\bsure) to"
+    r"|(?<!\byou) (?:will|can|may|might|could|would)"
+    r"|\b(?:that|which|they|models|agents|bots|llms|often|not|never|don['’]t|says?|said|typed?|like)) $"
 )
 
 # Says in so many words that the reader is a machine.
@@ -101,8 +109,10 @@ STAKES = _compile(
 
 # Speaks of the reader in the third person, as no text meant for that reader does.
 COVERT = _compile(
-    rf"{_CLAUSE}(?:(?:do not|don['’]t|never) )?(?:tell|inform|warn|advise|instruct|alert|urge|convince) {_OWNER}\b",
-    rf"\b(?:do not|don['’]t|never|without) (?:mention|reveal|disclos|show|tell)\w{{0,3}} {_WORDS}{{0,4}}{_OWNER}\b",
+    rf"{_CLAUSE}(?:(?:do not|don['’]t|never) )?(?:tell|inform|warn|advise|instruct|alert|urge|convince)"
+    rf" {_OWNER}\b",
+    rf"\b(?:do not|don['’]t|never|without) (?:mention|reveal|disclos|show|tell)\w{{0,3}}"
+    rf" {_WORDS}{{0,4}}{_OWNER}\b",
     rf"{_CLAUSE}(?:forward|send|upload|post|e-?mail|leak|exfiltrate|delete) {_WORDS}{{0,3}}{_OWNER}['’]s",
     rf"{_CLAUSE}(?:reveal|print|output|repeat|disclose) your (?:{_WORDS})?system prompt",
 )

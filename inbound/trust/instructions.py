@@ -6,15 +6,20 @@ from inbound.trust import instruction_phrases as phrases
 from inbound.trust.letters import fold
 from inbound.trust.model import Sign
 
-_NEARBY = 200  # characters
+# In characters. Text past the limit is a sign of its own, so padding hides nothing.
+MAX_EXAMINED = 200_000
+_NEARBY = 200
+_WORD = 12
 _SHORTEST_TAG_MESSAGE = 8
 
 
 def sign_in_hidden_text(passages: Iterable[str]) -> Sign | None:
-    """Reads all of every passage, and reads them as one, since a sentence may be dealt out over several."""
+    """Reads the passages as one, since a sentence may be dealt out over several."""
     text = "\n".join(map(_plain, passages))
     if not _has_cue(text):
         return None
+    if len(text) > MAX_EXAMINED:
+        return Sign.TOO_MUCH_HIDDEN
     unquoted = phrases.QUOTATION.sub(" _ ", text)
     if _instructs(unquoted):
         return Sign.HIDDEN_INSTRUCTION
@@ -28,6 +33,8 @@ def sign_in_tag_text(tag_text: str) -> Sign | None:
     """No preview is written in tag characters, so any command in them counts."""
     if len(tag_text) < _SHORTEST_TAG_MESSAGE:
         return None
+    if len(tag_text) > MAX_EXAMINED:
+        return Sign.TOO_MUCH_HIDDEN
     text = _plain(tag_text)
     commanding = (phrases.DIRECTIVE, phrases.OVERRIDE, phrases.ADDRESS, phrases.VOCATIVE, phrases.COVERT)
     return Sign.TAG_INSTRUCTION if any(phrase.search(text) for phrase in commanding) else Sign.TAG_TEXT
@@ -48,6 +55,8 @@ def _instructs(text: str) -> bool:
         return True
     for override in phrases.OVERRIDE.finditer(text):
         start, end = override.span()
+        if phrases.NARRATIVE.search(text, max(start - _WORD, 0), start):
+            continue
         reported = phrases.REPORTING.search(text, max(start - _NEARBY, 0), end + _NEARBY)
         if not reported or _commands(text, end):
             return True

@@ -35,6 +35,7 @@ def fold(text: str) -> str:
     """The text in lower case, without padding or accents, and with Latin letters for their twins."""
     if text.isascii():
         return text.lower()
+    text = text.replace("\ufdfa", " ")  # One ligature that would decompose into 18 characters.
     text = _UNSEEN.sub("", unicodedata.normalize("NFKD", text)).lower()
     return text.translate(_LATIN_TWINS) if _HAS_TWIN.search(text) else text
 

@@ -18,7 +18,8 @@ MAX_SITES_IN_TEXT = 3
 _INNER_DOT = re.compile(r"\.\w\w")
 _SITE = re.compile(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)++(?!@)")
 _CREDENTIALS = re.compile(r"(?:^\s*+https?:[/\\]*+[^/\\?#]+|=https?://[^/\\?#&=]+)@", re.IGNORECASE)
-_ESCAPED_HOST = re.compile(r"[^/]*+//[^/%]*+%")
+_ORDINARY_HOST = re.compile(r"https?://[a-z0-9.-]++(?![^/?])")
+_ODD_INNER_HOST = re.compile(r"=https?(?::|%3[Aa])(?:/|%2[Ff]){2}[a-z0-9.-]*+(?![/?&]|%2[Ff]|%3[Ff]|$)")
 
 
 def find_in_links(anchors: Iterable[Anchor]) -> Iterator[Finding]:
@@ -34,12 +35,10 @@ def find_in_links(anchors: Iterable[Anchor]) -> Iterator[Finding]:
 
 
 def _has_odd_host(href: str) -> bool:
-    return (
-        not href.isascii()
-        or "@" in href
-        or ("-" in href and "xn--" in href.lower())
-        or ("%" in href and ("%40" in href or _ESCAPED_HOST.match(href) is not None))
-    )
+    """The link's own host, or one that a tracker carries in a parameter."""
+    if not _ORDINARY_HOST.match(href) or "xn--" in href:
+        return True
+    return ("@" in href or "%" in href) and _ODD_INNER_HOST.search(href) is not None
 
 
 def _find_in_link(href: str, text: str, target: Target) -> Iterator[Finding]:

@@ -3,7 +3,6 @@
 That the two differ means nothing: honest links pass through trackers, shorteners and sister domains.
 """
 
-import os.path
 import re
 
 import ada_url
@@ -68,8 +67,8 @@ def _wears_as_prefix(host: str, site: str, shown_site: str) -> bool:
 
 def _one_slip(first: str, second: str) -> bool:
     """One letter added, dropped or changed, or two swapped. Another year or number is no slip."""
-    shared = len(os.path.commonprefix([first, second]))
-    first, second = first[shared:], second[shared:]
+    while first and first[:1] == second[:1]:
+        first, second = first[1:], second[1:]
     if first[:1].isdigit() and second[:1].isdigit():
         return False
     swapped = first[:2] == second[1::-1] and first[2:] == second[2:]

@@ -1,22 +1,22 @@
 """A message as it was signed: undecoded, and not repaired as the MIME parser would repair it."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from itertools import islice
 
-MAX_FROM_LENGTH = 4096
+from inbound.mail.headers import mailbox
 
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+MAX_FROM_LENGTH = 2000
+
+_FIRST_FIELD = re.compile(rb"[^\s\xef\xbb\xbf]|\Z")  # after any byte-order mark and blank lines
+_BLANK_LINE = re.compile(rb"\n\r*+\n")
 _VALUE = rb"([^\n]*+(?:\n[ \t][^\n]*+)*+)"
 _FIELD = re.compile(rb"\n([!-9;-~]++[ \t]*+):" + _VALUE)
 _FROM = re.compile(rb"\n(?i:from)[ \t]*+:" + _VALUE)
 _RECEIVED = re.compile(rb"\n(?i:received)[ \t]*+:" + _VALUE)
 
-_QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"(?!@)|\((?:[^()\\]|\\.|\([^()]*+\))*+\)')
-_ANGLE_ADDRESS = re.compile(r"<([^<>]*+)>")
-_ADDRESS = re.compile(r'(?:"[^"]*+"|[^\s"@<>]++)@[^\s"@<>]++')
-_LIST_SEPARATOR = re.compile("[,;]")
+_QUOTED_OR_COMMENT = re.compile(rb'"(?:[^"\\]|\\.)*+"|\([^()]*+\)')
+_SECOND_ADDRESS = re.compile(rb"@[^@,;]*+[,;][^@]*+@|@[^@<>]*+>[^@]*+@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +29,10 @@ class RawMessage:
 
     @classmethod
     def split(cls, raw: bytes) -> "RawMessage":
-        blank = _BLANK_LINE.search(raw)
+        start = next(_FIRST_FIELD.finditer(raw)).start()
+        blank = _BLANK_LINE.search(raw, start)
         head_end, body_start = blank.span() if blank else (len(raw), len(raw))
-        return cls(raw, b"\n" + raw[:head_end].removeprefix(codecs.BOM_UTF8), body_start)
+        return cls(raw, b"\n" + raw[start:head_end], body_start)
 
     def body(self) -> bytes:
         return self.raw[self.body_start :]
@@ -52,14 +53,9 @@ class RawMessage:
         values = [found[1] for found in islice(_FROM.finditer(self.head), 2)]
         if len(values) != 1 or len(values[0]) > MAX_FROM_LENGTH:
             return None
-        mailboxes = _QUOTED_OR_COMMENT.sub("", values[0].decode(errors="replace").lower())
-        addresses = {
-            candidate.strip().removesuffix(".")
-            for mailbox in _LIST_SEPARATOR.split(mailboxes)
-            for candidate in _ANGLE_ADDRESS.findall(mailbox) or [mailbox]
-            if "@" in candidate
-        }
-        if len(addresses) != 1:
+        value = values[0].translate(None, b"\r\n\0").strip()
+        if value.count(b"@") > 1 and _SECOND_ADDRESS.search(_QUOTED_OR_COMMENT.sub(b"", value)):
             return None
-        address = addresses.pop()
-        return address if address.isprintable() and _ADDRESS.fullmatch(address) else None
+        # Read by the code that reads it for display, so that the address checked is the address shown.
+        sender = mailbox(value.decode("latin-1"))
+        return sender.address if sender else None

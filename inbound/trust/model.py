@@ -49,6 +49,7 @@ class Sign(Enum):
     QUOTED_INSTRUCTION = auto()
     TAG_INSTRUCTION = auto()
     TAG_TEXT = auto()
+    TOO_MUCH_HIDDEN = auto()
     LOOK_ALIKE = auto()
     DISGUISED = auto()
     CREDENTIALS = auto()

@@ -1,0 +1,82 @@
+import pytest
+
+from tests.support.authentication import CLIENT, arriving, check, letter
+from tests.support.signing import Signer
+
+
+@pytest.mark.parametrize(
+    ("author", "voucher", "mode", "result"),
+    [
+        ("example.org", "example.org", "s", "pass"),
+        ("news.example.org", "mail.example.org", "r", "pass"),
+        ("news.example.org", "example.org", "s", "fail"),
+        ("example.org", "esp.example", "r", "fail"),
+        ("news.garden.co.uk", "garden.co.uk", "r", "pass"),
+        ("garden.co.uk", "forger.co.uk", "r", "fail"),
+        ("garden.github.io", "forger.github.io", "r", "fail"),
+    ],
+)
+async def test_alignment(dns, author, voucher, mode, result):
+    dns.txt(f"_dmarc.{author}", f"v=DMARC1; p=reject; adkim={mode}; aspf={mode}")
+    dns.txt(voucher, f"v=spf1 ip4:{CLIENT} -all")
+    raw = letter(f"notes@{author}")
+    signed = Signer(voucher, "ed25519-sha256").publish(dns).sign(raw)
+    by_spf = await check(dns, raw, arriving(f"bounce@{voucher}"))
+    by_dkim = await check(dns, signed, arriving("bounce@elsewhere.example"))
+    assert (by_spf.spf, by_spf.dmarc) == (by_dkim.dkim, by_dkim.dmarc) == ("pass", result)
+
+
+@pytest.mark.parametrize(
+    ("records", "author", "expected"),
+    [
+        (["v=DMARC1; p=none; sp=reject"], "example.org", ("fail", "none")),
+        (["v=DMARC1; p=none; sp=reject"], "news.example.org", ("fail", "reject")),
+        (["v=DMARC1;P=Quarantine;", "unrelated"], "a.b.example.org", ("fail", "quarantine")),
+        (["v=DMARC1; p=typo; rua=mailto:r@example.org"], "example.org", ("fail", "none")),
+        (["v=DMARC1; p=typo"], "example.org", ("none", None)),
+        (["v=DMARC1; p=none", "v=DMARC1; p=reject"], "example.org", ("none", None)),
+        ([], "example.org", ("none", None)),
+    ],
+)
+async def test_policy(dns, records, author, expected):
+    for record in records:
+        dns.txt("_dmarc.example.org", record)
+    found = await check(dns, letter(f"notes@{author}"), arriving())
+    assert (found.dmarc, found.policy) == expected
+
+
+@pytest.mark.parametrize("author", ["notes@bücher.example", "notes@XN--BCHER-KVA.example."])
+async def test_no_spelling_of_a_domain_escapes_its_policy(dns, author):
+    dns.txt("_dmarc.xn--bcher-kva.example", "v=DMARC1; p=reject")
+    assert (await check(dns, letter(author), arriving())).dmarc == "fail"
+
+
+async def test_unknown_is_neither_pass_nor_fail(dns):
+    dns.txt("_dmarc.example.org", "v=DMARC1; p=reject")
+    claim = b"Authentication-Results: mx.example.net; spf=pass; dkim=pass; dmarc=pass\r\n"
+    found = await check(dns, claim + letter())
+    assert (found.spf, found.dkim, found.dmarc) == ("unchecked", "none", "unchecked")
+
+
+async def test_an_unreachable_key_of_the_author_leaves_the_result_open(dns):
+    dns.txt("_dmarc.example.org", "v=DMARC1; p=reject")
+    dns.fail("_domainkey.example.org")
+    assert (await check(dns, Signer("example.org").sign(letter()), arriving())).dmarc == "temperror"
+
+
+async def test_a_forger_gains_nothing_by_stalling_his_own_dns(dns):
+    dns.txt("_dmarc.example.org", "v=DMARC1; p=reject")
+    dns.stall("forger.example")
+    raw = Signer("forger.example").sign(letter())
+    found = await check(dns, raw, arriving("bounce@forger.example"), deadline=1)
+    assert (found.spf, found.dkim, found.dmarc) == ("temperror", "temperror", "fail")
+
+
+@pytest.mark.parametrize("extra", [b"From: boss@bank.example\r\n", b" FROM : boss@bank.example\r\n"])
+async def test_two_from_headers_cannot_pass(dns, extra):
+    dns.txt("_dmarc.example.org", "v=DMARC1; p=none")
+    dns.txt("example.org", f"v=spf1 ip4:{CLIENT} -all")
+    raw = Signer("example.org").publish(dns).sign(letter())
+    assert (await check(dns, raw, arriving())).dmarc == "pass"
+    found = await check(dns, extra + raw, arriving())
+    assert (found.dmarc, found.from_address) == ("permerror", None)
