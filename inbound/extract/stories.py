@@ -1,12 +1,25 @@
-"""Finds the stories in a mail."""
+"""Finds the stories in a mail: the stages in order, and the reason for each link kept or dropped."""
 
 from dataclasses import dataclass
 
 from inbound.extract.authors import attribute
+from inbound.extract.buttons import follow_buttons, follow_pictures
+from inbound.extract.bylines import find_bylines
+from inbound.extract.cards import MAX_SUMMARY, clean_title, clip, deal_cards, summarise
+from inbound.extract.chrome import drop_chrome
+from inbound.extract.destinations import reveal_destinations
+from inbound.extract.headlines import find_headlines
+from inbound.extract.layout import Layout
+from inbound.extract.mentions import find_mentions
 from inbound.extract.model import Link
-from inbound.extract.urls import resolve
+from inbound.extract.roundups import find_roundups
+from inbound.extract.sections import notice_lines, paid_lines
+from inbound.extract.spots import Spot, find_spots
+from inbound.extract.story import Story
 from inbound.mail.document import Document
 from inbound.mail.model import Mail
+
+_PRECEDENCE = {"article": 2, "sponsor": 1, "mention": 0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,28 +31,92 @@ class Ruling:
 
 
 def extract_links(mail: Mail, document: Document) -> list[Link]:
-    links: dict[bytes, Link] = {}
-    for anchor in document.anchors:
-        target = resolve(anchor.href)
-        if target and anchor.text and anchor.look.region != "footer" and "unsubscribe" not in target.url:
-            author = attribute(target, None)
-            link = Link(
-                target.url,
-                target.url_hash,
-                anchor.href,
-                target.site,
-                "article",
-                anchor.text[:300],
-                None,
-                author,
-            )
-            links.setdefault(target.url_hash, link)
-    return list(links.values())
+    """One link for each page, in the order of the mail."""
+    return [_link(story) for story in _read(mail, document)[1]]
 
 
 def explain(mail: Mail, document: Document) -> list[Ruling]:
-    kept = {link.href for link in extract_links(mail, document)}
+    """One ruling for each anchor."""
+    spots, stories = _read(mail, document)
+    kept = {story.spot: f"{story.kind}: {story.reason}" for story in stories}
     return [
-        Ruling(a.href, a.text, a.href in kept, "article" if a.href in kept else "chrome")
-        for a in document.anchors
+        Ruling(
+            spot.anchor.href,
+            spot.anchor.text or spot.text,
+            spot in kept,
+            kept.get(spot) or spot.dropped or "",
+        )
+        for spot in spots
     ]
+
+
+def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
+    layout = Layout(document)
+    spots = find_spots(document)
+    drop_chrome(mail, layout, spots)
+
+    stories = find_headlines(layout, _unclaimed(spots, []))
+    stories += follow_buttons(layout, _unclaimed(spots, stories), stories)
+    stories += follow_pictures(layout, _unclaimed(spots, stories), stories)
+    stories.sort(key=lambda story: story.line)
+    deal_cards(layout, stories)
+    _describe(layout, _unclaimed(spots, stories), stories)
+    paid, notices = paid_lines(layout, stories), notice_lines(layout, stories)
+
+    stories += find_roundups(layout, _unclaimed(spots, stories), stories)
+    stories += find_mentions(layout, _unclaimed(spots, stories), stories)
+    for story in stories:
+        if story.line in paid or layout.region(story.spot.look) == "sponsor":
+            story.kind, story.reason = "sponsor", "marked as paid"
+        elif story.line in notices and story.kind == "article":
+            story.kind, story.reason = "mention", "listed among jobs or events"
+    reveal_destinations(mail, stories)
+    return spots, _one_per_page(spots, stories)
+
+
+def _unclaimed(spots: list[Spot], stories: list[Story]) -> list[Spot]:
+    claimed = {story.spot for story in stories}
+    return [spot for spot in spots if not spot.dropped and spot not in claimed]
+
+
+def _describe(layout: Layout, spots: list[Spot], stories: list[Story]) -> None:
+    bylines = find_bylines(layout, stories)
+    for story in stories:
+        byline = bylines.get(story)
+        story.byline = byline.name if byline else None
+        story.summary = summarise(layout, story, byline.line if byline else None)
+    credits = {byline.line for story, byline in bylines.items() if byline.line != story.line}
+    for spot in spots:
+        if spot.line in credits:
+            spot.dropped = "a byline"
+
+
+def _one_per_page(spots: list[Spot], stories: list[Story]) -> list[Story]:
+    """A page keeps the place of its first link, and the first title and byline of its highest kind."""
+    order = {spot: number for number, spot in enumerate(spots)}
+    pages: dict[bytes, Story] = {}
+    for story in sorted(stories, key=lambda story: order[story.spot]):
+        best = pages.setdefault(story.target.url_hash, story)
+        if best is story:
+            continue
+        if _PRECEDENCE[story.kind] > _PRECEDENCE[best.kind]:
+            best, story = story, best
+            pages[best.target.url_hash] = best
+        best.title, best.summary = best.title or story.title, best.summary or story.summary
+        best.byline = best.byline or story.byline
+        story.spot.dropped = "repeats another link"
+    return list(pages.values())
+
+
+def _link(story: Story) -> Link:
+    target = story.target
+    return Link(
+        url=target.url,
+        url_hash=target.url_hash,
+        href=story.spot.anchor.href,
+        site=target.site,
+        kind=story.kind,
+        title=clean_title(story.title),
+        summary=clip(story.summary, MAX_SUMMARY),
+        author=attribute(target, story.byline),
+    )

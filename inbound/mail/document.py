@@ -4,13 +4,19 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# Soft hyphens and zero-width padding. A joiner between letters stays: some scripts and emoji need it.
-_PADDING = re.compile(r"[\u00ad\u034f\u200b-\u200d\u2060\ufeff](?<![^\s\u034f\u200b-\u200d][\u200c\u200d])")
+# Soft hyphens and zero-width padding. A joiner after a letter or emoji stays: some scripts need it.
+_PADDING = re.compile(
+    r"[\u00ad\u034f\u200b-\u200d\u2060\ufeff](?<![^\0-\u05ff\s\u200b-\u2060\ufeff][\u200c\u200d])"
+)
+
+
+def unpadded(text: str) -> str:
+    return _PADDING.sub("", text)
 
 
 def tidy(text: str) -> str:
     """The text as it is shown: single spaces, and no padding."""
-    return " ".join((text if text.isascii() else _PADDING.sub("", text)).split()).strip("\u200c\u200d ")
+    return " ".join((text if text.isascii() else unpadded(text)).split())
 
 
 class Look(NamedTuple):
@@ -20,7 +26,6 @@ class Look(NamedTuple):
     bold: bool = False
     heading: bool = False
     listed: bool = False  # in a list item
-    preformatted: bool = False
     region: str = ""  # "footer", "social", "navigation" or "sponsor", by a container's name
     colour: str = "#000000"
     background: str = "#ffffff"  # "" over a picture
@@ -42,7 +47,7 @@ class Anchor:
 
 
 class Run(NamedTuple):
-    """Text of one look, with its spacing as written."""
+    """Text of one look, never blank, with its spacing as written."""
 
     text: str
     look: Look

@@ -1,26 +1,106 @@
-"""A text-only mail as a Document."""
+"""A text-only mail as a Document: wrapped lines are joined, and a URL becomes a link on the words before it."""
 
 import re
+from collections.abc import Iterator
 
 from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy
 from inbound.mail.html_limits import MAX_LINES, check, check_links, check_size
 
-_URL = re.compile(r"(https?://[^\s<>\"]*[^\s<>\".,;:!?)\]])", re.I)
+# Brackets belong to a URL only in pairs, and CJK punctuation ends one.
+URL = r"(?i:https?)://(?:[^\s<>\"()\[\]\u3000-\u303f\uff00-\uffef]|\([^\s<>()]{0,200}\)|\[\w{0,20}\])+(?<![.,;:!?*'])"
+FOOTNOTE = re.compile(rf"^[ \t]*+\[(\d{{1,4}})\]:?[ \t]++<?({URL})>?[ \t\r]*+$", re.M)
+
+_LINK = re.compile(
+    rf"\[(?P<label>[^\[\]]{{1,300}})\]\((?P<marked>{URL})\)"
+    rf"|(?:[(<\[（] ?)?(?P<url>{URL})(?: ?[)>\]）])?|\[(?P<note>\d{{1,4}})\]"
+)
+_ONLY_URL = re.compile(rf"(?:[(<\[→⇒>-]+ ?)?{URL} ?[)>\]]?")
+_RULE = re.compile(r"(?:[-=_*~#+─━═―ー＝・…■□◆◇┏┓┗┛] ?){4,}+")
+_HEADING = re.compile(r"(?:#{1,6} |\*\* |={2,} |[■□◆◇●◎★☆▣┃]+ ?|(?=【))(.+)")
+_BULLET = re.compile(r"[-*•・▶►▼○] ?|\d{1,2}[.)] ")
+_SENTENCE_END = re.compile(r"[a-z]{3}[.!?] |[。！？].")
+_SEPARATORS = "-–—:|/·•("
+_WRAPPED_WIDTH = range(55, 81)
+_LONGEST_LABEL = 200
+
+_PLAIN, _TITLE, _ITEM = Look(), Look(bold=True, heading=True), Look(listed=True)
 
 
 def read_text(text: str) -> Document:
     check_size(text)
     check(text.count("\n"), MAX_LINES, "lines")
+    check_links(text.count("://"))
+    notes = dict(FOOTNOTE.findall(text))
+    cited = {number for number in re.findall(r"\[(\d{1,4})\]", FOOTNOTE.sub("", text))} if notes else set()
+    text = FOOTNOTE.sub(lambda note: "" if note[1] in cited else note[2], text)
     document = Document(plain=True)
-    look = Look()
-    for line in filter(None, map(tidy, text.split("\n"))):
-        runs = []
-        for number, piece in enumerate(_URL.split(line)):
-            index = len(document.lines)
-            anchor = Anchor(piece, look, index, index, piece) if number % 2 else None
-            if anchor:
-                document.anchors.append(anchor)
-                check_links(len(document.anchors))
-            runs.append(Run(piece, look, anchor))
-        document.lines.append(Line(line, runs, 0))
+    for content, look, joint in _unwrap(text):
+        runs = _runs(content, look, notes, len(document.lines))
+        document.anchors.extend(run.anchor for run in runs if run.anchor)
+        check_links(len(document.anchors))
+        document.lines.append(Line(tidy("".join(run.text for run in runs)), runs, joint))
     return document
+
+
+def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
+    """Each logical line, its look, and its joint: 2 inside a paragraph, 1 after a blank, 0 after a rule."""
+    pieces: list[str] = []
+    look, joint, gap = _PLAIN, 0, 0
+    for written in text.split("\n"):
+        line = tidy(written.lstrip("> "))
+        if not line or _RULE.fullmatch(line):
+            if line and gap == 2 and len(pieces) <= 2 and joint < 2 and "://" not in pieces[-1]:
+                look = _TITLE  # underlined
+            gap = 0 if line else min(gap, 1)
+        elif gap == 2 and _continues(pieces[-1], line):
+            pieces.append(line)
+        else:
+            if pieces:
+                yield " ".join(pieces), look, joint
+            heading = _HEADING.fullmatch(line)
+            look = _TITLE if heading else _ITEM if _BULLET.match(line) else _PLAIN
+            pieces, joint, gap = [heading[1].rstrip("=#■□◆◇★☆ ") or line if heading else line], gap, 2
+    if pieces:
+        yield " ".join(pieces), look, joint
+
+
+def _continues(previous: str, line: str) -> bool:
+    if _ONLY_URL.fullmatch(line):
+        return "://" not in previous and (previous[-1] in ":：(" or line[0] == "(")
+    if line.startswith(("( http", "(http", ")", "— ", "– ")):
+        return True
+    if len(previous) not in _WRAPPED_WIDTH or _BULLET.match(line) or _ONLY_URL.fullmatch(previous):
+        return False
+    return line[0].islower() or (
+        len(previous) + len(line.partition(" ")[0]) > 70 and previous[-1] not in ".!?…"
+    )
+
+
+def _runs(content: str, look: Look, notes: dict[str, str], index: int) -> list[Run]:
+    runs: list[Run] = []
+    position = 0
+    for link in _LINK.finditer(content) if "://" in content or notes else ():
+        href = link["marked"] or link["url"] or notes.get(link["note"])
+        if not href:
+            continue
+        before, label = content[position : link.start()], link["label"]
+        position = link.end()
+        if not label and _is_label(before, content[position : position + 3].strip()):
+            before, label = "", before.strip(" :：-–—|→>")
+        label = (label or "").strip() or href
+        if before.strip():
+            runs.append(Run(before, look, None))
+        runs.append(Run(label, look, Anchor(href, look, index, index, label)))
+    if content[position:].strip():
+        runs.append(Run(content[position:], look, None))
+    return runs
+
+
+def _is_label(before: str, after: str) -> bool:
+    """Whether the words before a URL name it, and are not a sentence that runs on around it."""
+    return (
+        len(before) <= _LONGEST_LABEL
+        and any(map(str.isalpha, before))
+        and (not after or after[0] in _SEPARATORS or after.startswith("by"))
+        and not _SENTENCE_END.search(before.rstrip())
+    )

@@ -102,7 +102,6 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
         look.bold if style.bold is None else style.bold,
         look.heading or tag in _HEADINGS,
         look.listed or tag == "li",
-        look.preformatted or tag == "pre",
         region,
         look.colour if style.colour is None else style.colour,
         look.background if style.background is None else style.background,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Protocol
 
-from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy
+from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy, unpadded
 from inbound.mail.html_limits import MAX_DEPTH, check_depth, check_links
 from inbound.mail.html_style import read_sheet, restyle
 
@@ -15,6 +15,7 @@ _BLOCKS = frozenset(
     "h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul".split()
 )
 _UNRENDERED = frozenset("-comment head iframe noembed noframes script select style template title".split())
+_LAYOUT = frozenset({"div", "p", "span", "table", "tbody", "td", "tr"})  # bare, these change no look
 _LEGIBLE_SIZE = 3
 _PIXEL_WIDTH = re.compile(r"\d{1,4}(?![\d%])")
 
@@ -23,7 +24,7 @@ class Node(Protocol):
     @property
     def tag(self) -> str | None: ...
     @property
-    def attributes(self) -> Mapping[str, str | None]: ...
+    def attributes(self) -> dict[str, str | None]: ...
     @property
     def text_content(self) -> str | None: ...
     @property
@@ -33,42 +34,45 @@ class Node(Protocol):
 
 
 def walk(node: Node | None, css: str) -> Document:
+    """This loop sees every node of every mail, so it calls out only where it must."""
     sheet = read_sheet(css)
     page = _Page()
     looks: dict[tuple[object, ...], Look] = {}  # a mail repeats a few styles many times
-    stack: list[tuple[Node, bool, Look, Anchor | None]] = []
+    stack: list[tuple[Node, str, Look, Anchor | None]] = []
     look, anchor = Look(), None
-    while node is not None or stack:
+    while True:
         if node is None:
-            node, block, look, anchor = stack.pop()
-            if block:
-                page.end_line(len(stack))
+            if not stack:
+                return page.finish()
+            node, tag, look, anchor = stack.pop()
         elif (tag := node.tag or "") == "-text":
-            text = node.text_content or ""
-            if page.runs or page.hiding or not text.isspace():
+            if not (text := node.text_content or " ").isspace():
                 page.add_text(text, look, anchor)
-        elif tag not in _UNRENDERED:
-            if block := tag in _BLOCKS:
+            elif page.runs or page.hiding:
+                page.add_space()
+        elif tag not in _UNRENDERED and ((child := node.first_child) is not None or tag == "a"):
+            if tag in _BLOCKS and (page.runs or page.hiding):
                 page.end_line(len(stack))
-            if (child := node.first_child) is not None or tag == "a":
-                stack.append((node, block, look, anchor))
-                if len(stack) > MAX_DEPTH:
-                    check_depth(len(stack))
-                attributes = node.attributes
-                if tag == "a" and "href" in attributes:
-                    href = attributes.pop("href") or ""  # type: ignore[attr-defined]
-                else:
-                    href = None
-                key = (id(look), tag, *attributes.items())
+            stack.append((node, tag, look, anchor))
+            if len(stack) > MAX_DEPTH:
+                check_depth(len(stack))
+            attributes = node.attributes
+            if attributes or tag not in _LAYOUT:
+                href = attributes.pop("href") or "" if tag == "a" and "href" in attributes else None
+                key = (id(look), tag, *attributes, *attributes.values())
                 look = looks.get(key) or looks.setdefault(key, restyle(look, tag, attributes, sheet))
                 if href is not None:
                     anchor = page.add_anchor(href, look)
-                node = child
-                continue
-            if tag == "img" and anchor and not look.removed:
-                _add_picture(anchor, node.attributes)
+            node = child
+            continue
+        elif tag == "img" and anchor and not look.removed:
+            _add_picture(anchor, node.attributes)
+        if tag in _BLOCKS:
+            if page.runs or page.hiding:
+                page.end_line(len(stack))
+            elif len(stack) < page.joint:
+                page.joint = len(stack)
         node = node.next
-    return page.finish()
 
 
 def _add_picture(anchor: Anchor, attributes: Mapping[str, str | None]) -> None:
@@ -98,36 +102,39 @@ class _Page:
         blends_in = look.colour in (look.background, "transparent") and not anchor
         if look.removed or look.invisible or look.size < _LEGIBLE_SIZE or blends_in:
             self.hiding.append(text)
-            if not text.isspace():
-                return
-        elif self.hiding and not text.isspace():
+            return
+        if not text.isascii() and not (text := unpadded(text)).strip():
+            if text:
+                self.add_space()
+            return
+        if self.hiding:
             self._end_passage()
         self.runs.append(Run(text, look, anchor))
 
-    def end_line(self, depth: int) -> None:
+    def add_space(self) -> None:
         if self.hiding:
             self.hiding.append(" ")
-        if self.runs:
-            runs, self.runs = self.runs, []
-            if text := tidy("".join([run.text for run in runs])):
-                self._add_line(Line(text, runs, self.joint))
-                self.joint = depth
-        if depth < self.joint:
-            self.joint = depth
+        if self.runs and not (last := self.runs[-1]).text[-1].isspace():
+            self.runs[-1] = Run(last.text + " ", last.look, last.anchor)
 
-    def _add_line(self, line: Line) -> None:
-        index = len(self.document.lines)
-        self.document.lines.append(line)
-        for text, _, anchor in line.runs:
+    def end_line(self, depth: int) -> None:
+        if self.hiding and self.hiding[-1] != " ":
+            self.hiding.append(" ")
+        if not self.runs:
+            self.joint = min(self.joint, depth)
+            return
+        runs, self.runs = self.runs, []
+        lines = self.document.lines
+        for text, _, anchor in runs:
             if anchor is None:
                 continue
-            label = self.labels.setdefault(anchor, [])
-            if anchor.last != index and not text.isspace():
-                if anchor.last < 0:
-                    anchor.first = index
-                anchor.last = index
-                label.append(" ")
-            label.append(text)
+            if anchor.last < 0:
+                anchor.first = len(lines)
+                self.labels[anchor] = []
+            self.labels[anchor].append(text if anchor.last == len(lines) else " " + text)
+            anchor.last = len(lines)
+        lines.append(Line(" ".join("".join([run.text for run in runs]).split()), runs, self.joint))
+        self.joint = depth
 
     def _end_passage(self) -> None:
         if passage := " ".join("".join(self.hiding).split()):
@@ -138,5 +145,5 @@ class _Page:
         self.end_line(0)
         self._end_passage()
         for anchor, label in self.labels.items():
-            anchor.text = tidy("".join(label))
+            anchor.text = " ".join("".join(label).split())
         return self.document

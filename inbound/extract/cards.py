@@ -1,0 +1,78 @@
+"""The lines that belong to each story, and the title and summary taken from them."""
+
+import re
+
+from inbound.extract.layout import Layout
+from inbound.extract.spots import Shape
+from inbound.extract.story import Story
+
+MAX_TITLE = 300
+MAX_SUMMARY = 600
+
+_LINES_ABOVE = 3
+_LINES_BELOW = 12
+_SHORTEST_SUMMARY = 20
+_MINUTES = r"\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
+_TRAILING_NOTE = re.compile(
+    rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$", re.I
+)
+_LEADING_MARK = re.compile(r"(?:[-*•・▶►▼■●◆○→>»]+\ufe0f? ?|\d{1,2}[.)] |\[(?:PDF|HTML)\] )+")
+_SEPARATORS = " -–—―:：|/·•.,"
+
+
+def deal_cards(layout: Layout, stories: list[Story]) -> None:
+    """Divides the lines between stories, which come in the order of their titles."""
+    starts = []
+    floor = -1
+    for story in stories:
+        starts.append(max(layout.boundary(max(floor, story.line - _LINES_ABOVE - 1), story.line), 0))
+        floor = max(story.line, story.spot.line if story.spot.pointer else story.spot.anchor.last)
+    for story, start, limit in zip(stories, starts, [*starts[1:], len(layout.lines)], strict=False):
+        stop = story.line + 1
+        limit = min(limit, stop + _LINES_BELOW)
+        own = layout.headings[story.line] if story.line < len(layout.lines) else 0
+        # What lies outside the box around the title and the next line is not part of the card.
+        outside = layout.joint(start) if layout.joint(stop) > layout.joint(start) else layout.joint(stop) - 1
+        while stop < limit and (stop <= story.spot.line or layout.joint(stop) > outside):
+            if layout.headings[stop] >= (own or layout.body_size + 1.5) and stop > story.spot.anchor.last:
+                break
+            stop += 1
+        story.card = range(start, min(stop, len(layout.lines)))
+
+
+def summarise(layout: Layout, story: Story, byline_line: int | None) -> str | None:
+    spot = story.spot
+    if story.line == spot.line and spot.shape is not Shape.PICTURE and len(spot.after + spot.before) >= 30:
+        rest = layout.lines[story.line].text.partition(story.title or spot.text)[2].lstrip(_SEPARATORS)
+        if len(rest) >= _SHORTEST_SUMMARY and byline_line != story.line:
+            return rest
+    for index in range(story.line + 1, story.card.stop):
+        text, runs, _ = layout.lines[index]
+        caption = runs[0].look.size < layout.body_size - 2 and len(text) < 60
+        prose = len(text) >= _SHORTEST_SUMMARY // (1 if text.isascii() else 2) and not text.startswith(
+            ("#", "//", "http")
+        )
+        if (
+            prose
+            and not caption
+            and index != byline_line
+            and text not in (story.title or "")
+            and text != spot.text
+        ):
+            return text
+    return None
+
+
+def clean_title(title: str | None) -> str | None:
+    title = " ".join((title or "")[: 2 * MAX_TITLE].split())
+    if mark := _LEADING_MARK.match(title):
+        title = title[mark.end() :]
+    if title.endswith((")", "]", "）", "read")):
+        title = _TRAILING_NOTE.sub("", title)
+    return clip(title.rstrip(" :：→›"), MAX_TITLE)
+
+
+def clip(text: str | None, limit: int) -> str | None:
+    if text and len(text) > limit:
+        return text[: max(text.rfind(" ", 0, limit), limit - 30)].rstrip() + "…"
+    return text or None

@@ -1,0 +1,119 @@
+"""Addresses that are never reading. Adding a platform is one row."""
+
+import re
+
+from inbound.extract.urls import Target
+
+ACTS = "acts for the reader"
+
+_PROFILE = "a profile or channel"
+_SHARE = "a share button"
+_SERVICE = "a page about the mail itself"
+
+# By domain: what the path and query match, and why such a link is dropped.
+_PLATFORMS = {
+    "twitter.com x.com": ((r"/(?:intent|share|home)", _SHARE), (r"(?:/[^/]*|/hashtag/.*)?$", _PROFILE)),
+    "facebook.com": (
+        (r"/(?:sharer|share\.php|dialog)", _SHARE),
+        (r"(?:/pages/.*|(?:/groups)?/[^/]*)?$", _PROFILE),
+    ),
+    "linkedin.com": (
+        (r"/(?:shareArticle|sharing|cws/share)", _SHARE),
+        (r"$|/(?:in|company|school|showcase|groups|profile|today/author)/", _PROFILE),
+        (r"/(?:e/|help|psettings|mypreferences|feed(?:$|/?\?)|premium|mynetwork|messaging)", _SERVICE),
+    ),
+    "instagram.com tiktok.com threads.net threads.com snapchat.com xing.com vk.com weibo.com patreon.com "
+    "ko-fi.com buymeacoffee.com discord.gg": ((r"(?:/[^/]*)?$", _PROFILE),),
+    "pinterest.com": ((r"/pin/create", _SHARE), (r"(?:/[^/]*)?$", _PROFILE)),
+    "youtube.com": ((r"$|/(?:@[^/]*$|c/|channel/|user/|(?!watch|playlist)\w+$)", _PROFILE),),
+    "bsky.app": ((r"/intent", _SHARE), (r"/profile/[^/]*$", _PROFILE)),
+    "reddit.com": ((r"/submit", _SHARE), (r"(?:/(?:r|u|user)/[^/]*)?(?:$|\?)", _PROFILE)),
+    "quora.com": ((r"/(?:profile|topic)/", _PROFILE),),
+    "ycombinator.com": ((r"/submitlink", _SHARE),),
+    "t.me telegram.me": ((r"/share", _SHARE), (r"/[^/]*$", _PROFILE)),
+    "wa.me whatsapp.com addtoany.com sharethis.com forward-to-friend.com forward-to-friend1.com": (
+        ("", _SHARE),
+    ),
+    "getpocket.com instapaper.com buffer.com bufferapp.com": ((r"/(?:save|edit|add|hello2)", _SHARE),),
+    "medium.com": (
+        (r"/(?:me|m|plans|membership|tag|topic|topics|policy|jobs-at-medium|hc)(?:[/?]|$)", _SERVICE),
+        (r"(?:/@[^/]*|/(?![^/?]*[0-9a-f]{10})[^/]*)?$", _PROFILE),
+    ),
+    "substack.com": (
+        (r"/(?:@[^/]*$|profile/[^/]*$)", _PROFILE),
+        (r"/(?:app|signup)(?:$|[/?])|/app-link/(?!post)", _SERVICE),
+    ),
+    "list-manage.com list-manage1.com list-manage2.com": ((r"/(?!track/)", ACTS),),
+    "mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com": (
+        ("", "the mail on the web"),
+    ),
+    "mailchimp.com": ((r"/(?:monkey-rewards|email-referral|referral|abuse)", _SERVICE),),
+    "google.com": (
+        (
+            r"/(?:alerts|scholar_alerts|citations|scholar_share|scholar\?|maps|store/apps|news/story)",
+            _SERVICE,
+        ),
+    ),
+    "apple.com": ((r"(?:/\w\w)?/app/", "an app store"),),
+    "sparklp.co liveintent.com": (("", _SERVICE),),
+}
+_BY_DOMAIN = {
+    domain: tuple((re.compile(shape), reason) for shape, reason in rows)
+    for domains, rows in _PLATFORMS.items()
+    for domain in domains.split()
+}
+
+# Whole path segments, or the first label of a host, on any site.
+_ACTING = """
+    optout opt-out opt_out optin opt-in disable_email leave abmelden abmeldung austragen desinscription desabonnement
+    afmelden baja confirm confirmation confirm-email confirm-subscription confirm_subscription verify verify-email
+    activate login log-in signin sign-in sign_in logout magic-link reset-password preferences email-preferences
+    manage-preferences preference-center manage manage-subscription edit_subscription update-profile settings
+    account email-reaction
+"""
+_HOUSEKEEPING = """
+    subscribe subscription subscriptions signup sign-up join upgrade refer referral referrals share forward advertise
+    sponsorship privacy privacy-policy terms terms-of-service tos legal imprint impressum datenschutz contact kontakt
+    feedback web-version webversion view-in-browser vcard profile comments polls
+"""
+_SEGMENTS = dict.fromkeys(_HOUSEKEEPING.split(), _SERVICE) | dict.fromkeys(_ACTING.split(), ACTS)
+_ACTING_ANYWHERE = re.compile(
+    r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)"
+    r"|[?&](?:action|do|op|act|mode)=(?:confirm|verify|share|restack|opt|remove|sign|log)|[?&]submitlike="
+)
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg")
+_SLUG = re.compile(r"[^\W\d_]{2}(?:[-_][^\W_]{1,20}){3}")
+
+
+def chrome_by_url(target: Target) -> str | None:
+    host = target.host
+    address = target.url[target.url.index(host) + len(host) :]
+    for shape, reason in _BY_DOMAIN.get(host[host.rfind(".", 0, host.rfind(".")) + 1 :], ()):
+        if shape.match(address):
+            return reason
+    url = target.url.lower()
+    if ("unsub" in url or "=" in url) and _ACTING_ANYWHERE.search(url):
+        return ACTS
+    if target.opaque:
+        return None
+    path = target.path.lower()
+    if path.endswith(_PICTURES):
+        return "a picture file"
+    names = path.removesuffix(".php").removesuffix(".html").removesuffix(".aspx").split("/")
+    if host.count(".") > 1:
+        names.append(host.partition(".")[0])
+    if found := _SEGMENTS.keys() & names:
+        if any(_SEGMENTS[name] == ACTS for name in found):
+            return None if has_slug(target) and "?" not in url else ACTS
+        return None if has_slug(target) else _SERVICE
+    return None
+
+
+def has_slug(target: Target) -> bool:
+    """Whether the path spells out a title, as an article's does."""
+    return not target.opaque and _SLUG.search(target.path) is not None
+
+
+def is_disputable(reason: str, target: Target) -> bool:
+    """Whether a headline may point here all the same: a tool called `login`, a post about an app."""
+    return reason != _SHARE and "?" not in target.url and "unsub" not in target.url.lower()

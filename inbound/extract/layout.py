@@ -1,0 +1,64 @@
+"""What stands out in a mail, and which lines belong together."""
+
+from collections import Counter
+
+from inbound.mail.document import Document, Line, Look
+
+_LONGEST_HEADING = 220
+_LONGEST_BOLD_SENTENCE = 70
+
+
+def weight(look: Look) -> float:
+    """Orders looks by how much they stand out."""
+    return look.size + 1.5 * (look.bold or look.heading)
+
+
+class Layout:
+    def __init__(self, document: Document) -> None:
+        self.lines = document.lines
+        self.plain = document.plain
+        sizes: Counter[float] = Counter()
+        regions: Counter[str] = Counter()
+        for text, runs, _ in self.lines:
+            look = runs[-1].look
+            if look.region:
+                regions[look.region] += len(text)
+            if not look.heading and look.region != "footer":
+                sizes[look.size] += len(text)
+        self.length = sum([len(line.text) for line in self.lines])
+        self.body_size = max(sizes, key=sizes.__getitem__, default=16.0)
+        # A wrapper or an unclosed tag can lend its name to the whole mail.
+        self.false_regions = {name for name, size in regions.items() if size > max(1500, self.length * 0.7)}
+        # The weight of each line that is a heading, and 0 for the others.
+        self.headings = [self._heading_weight(line) for line in self.lines]
+
+    def is_large(self, look: Look) -> bool:
+        return look.size >= self.body_size + 2 or (look.heading and look.size >= self.body_size - 1)
+
+    def stands_out(self, look: Look) -> bool:
+        return look.heading or look.size >= self.body_size + (-2 if look.bold else 2)
+
+    def region(self, look: Look) -> str:
+        return "" if look.region in self.false_regions else look.region
+
+    def joint(self, index: int) -> int:
+        return self.lines[index].joint if 0 < index < len(self.lines) else -1
+
+    def leans_forward(self, index: int) -> bool:
+        """Whether a line is closer to the next one than to the one before."""
+        return self.joint(index + 1) > self.joint(index)
+
+    def boundary(self, upper: int, lower: int) -> int:
+        """The first line that belongs with `lower` and not with `upper`: the last of the loosest joints."""
+        return min(range(lower, upper, -1), key=self.joint, default=lower)
+
+    def _heading_weight(self, line: Line) -> float:
+        text, runs, _ = line
+        if len(text) > _LONGEST_HEADING or not (self.stands_out(runs[0].look) or len(runs[0].text) < 5):
+            return 0
+        looks = [run.look for run in runs if any(map(str.isalpha, run.text))]
+        if not looks or not all(map(self.stands_out, looks)):
+            return 0
+        if len(text) > _LONGEST_BOLD_SENTENCE and text[-1] == "." and not looks[0].heading:
+            return 0
+        return max(map(weight, looks))

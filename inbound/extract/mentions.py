@@ -1,0 +1,50 @@
+"""What is left once the stories are found: links cited in passing."""
+
+from inbound.extract.layout import Layout
+from inbound.extract.spots import Shape, Spot
+from inbound.extract.story import Story, story_at
+
+_SHORT_MAIL = 1_000
+_HEADING_DISTANCE = 4
+
+
+def find_mentions(layout: Layout, spots: list[Spot], stories: list[Story]) -> list[Story]:
+    if not stories and layout.length < _SHORT_MAIL and _is_about(layout, spots):
+        return [
+            story_at(spot, "article", "what a short mail is about", _title(layout, spot)) for spot in spots
+        ]
+    titles = {
+        story.spot.words.text for story in stories if story.spot.words.count > 3 and not story.spot.pointer
+    }
+    mentions = []
+    for spot in spots:
+        opaque = spot.target is not None and spot.target.opaque
+        if opaque and spot.words.text in titles:
+            spot.dropped = "repeats a headline"
+        elif (
+            spot.shape is Shape.ALONE
+            and not spot.bare
+            and spot.words.count <= 4
+            and (opaque or not spot.pointer)
+        ):
+            spot.dropped = "a button with no story"
+        else:
+            mentions.append(
+                story_at(spot, "mention", "cited in passing", None if spot.pointer else spot.text)
+            )
+    return mentions
+
+
+def _is_about(layout: Layout, spots: list[Spot]) -> bool:
+    """Whether the mail has one page to show, or is little more than its links."""
+    pages = {spot.target.url_hash for spot in spots if spot.target}
+    return len(pages) == 1 or sum(len(spot.text) for spot in spots) * 3 >= layout.length
+
+
+def _title(layout: Layout, spot: Spot) -> str | None:
+    if not spot.pointer:
+        return spot.text
+    for index in range(spot.line, max(spot.line - _HEADING_DISTANCE, -1), -1):
+        if layout.headings[index] and layout.lines[index].text != spot.text:
+            return layout.lines[index].text
+    return None

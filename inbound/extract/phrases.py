@@ -1,0 +1,56 @@
+"""Looks for any of many phrases in a text, at the cost of one set operation."""
+
+import re
+
+_WORD = re.compile(r"[\w\u0900-\u0dff\u0e31-\u0e4e]+")  # Indic and Thai vowel signs are part of a word
+# Thai, Japanese, Chinese and Korean join words or their particles without spaces.
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_LONGEST = 400
+
+
+class Words:
+    """A text reduced to its lower-case words. `count` allows for scripts that have no spaces."""
+
+    __slots__ = ("count", "text", "unspaced", "words")
+
+    def __init__(self, text: str) -> None:
+        text = text[:_LONGEST]
+        self.words: list[str] = _WORD.findall(text.casefold())
+        self.text = " ".join(self.words)
+        self.unspaced = not text.isascii() and _UNSPACED.search(text) is not None
+        self.count = len(self.words)
+        if self.unspaced:
+            self.count = max(self.count, len(_IDEOGRAPH.findall(text)) * 2 // 5)
+
+
+class Phrases:
+    """A table of phrases, with commas or line ends between them."""
+
+    def __init__(self, table: str) -> None:
+        phrases = [words for words in map(Words, re.split(r"[,\n]", table)) if words.words]
+        self._whole = frozenset(phrase.text for phrase in phrases)
+        self._unspaced = tuple(phrase.text for phrase in phrases if phrase.unspaced)
+        self._by_first_word: dict[str, list[str]] = {}
+        for phrase in phrases:
+            self._by_first_word.setdefault(phrase.words[0], []).append(f" {phrase.text} ")
+        self._first_words = frozenset(self._by_first_word)
+
+    def is_all_of(self, label: Words) -> bool:
+        return label.text in self._whole
+
+    def opens(self, label: Words) -> bool:
+        """Where words are not spaced the verb tends to come last, so either end counts."""
+        if label.unspaced and (label.text.startswith(self._unspaced) or label.text.endswith(self._unspaced)):
+            return True
+        candidates = self._by_first_word.get(label.words[0]) if label.words else None
+        return candidates is not None and f" {label.text} ".startswith(tuple(candidates))
+
+    def occurs_in(self, label: Words) -> bool:
+        if not self._first_words.isdisjoint(label.words):
+            padded = f" {label.text} "
+            for word in self._first_words.intersection(label.words):
+                for phrase in self._by_first_word[word]:
+                    if phrase in padded:
+                        return True
+        return label.unspaced and any(phrase in label.text for phrase in self._unspaced)

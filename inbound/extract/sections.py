@@ -1,0 +1,88 @@
+"""The parts of a mail that are paid for, or that list jobs and events."""
+
+import re
+
+from inbound.extract.layout import Layout
+from inbound.extract.phrases import Words
+from inbound.extract.story import Story
+from inbound.extract.words_story import NOTICES, PAID, PAID_BY
+
+_LONGEST_MARK = 80
+_LONGEST_ADVERT = 14
+_TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,16})[)\]】）]")
+_DANGLING = ("with", "by", "von", "par", "por")
+
+
+def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
+    owners = {index: story for story in stories for index in story.card}
+    titles = {story.line for story in stories}
+    paid: set[int] = set()
+    for index, (text, runs, _) in enumerate(layout.lines):
+        owner = owners.get(index)
+        if _is_tagged(text, runs[-1].text if len(runs) > 1 and not runs[-1].anchor else ""):
+            paid.update(owner.card if owner else (index,))
+        if len(text) > _LONGEST_MARK or index in titles:
+            continue
+        words = Words(text)
+        if not (PAID.is_all_of(words) or PAID_BY.opens(words)):
+            continue
+        if text[0] == "*" != text[-1]:  # a footnote that explains the stars
+            paid.update(i for i in range(max(index - 30, 0), index) if layout.lines[i].text.endswith("*"))
+        elif owner and index > owner.line and _closes_card(layout, index, owner):
+            paid.update(owner.card)
+        elif not words.text.endswith(_DANGLING) or layout.leans_forward(index):  # else only a logo follows
+            paid.update(_advert_from(layout, index, titles))
+    return paid
+
+
+def _is_tagged(text: str, last_run: str) -> bool:
+    tags = _TAG.findall(text, 0, 20) if text[0] in "([【（" else []
+    if text[-1] in ")]】）":
+        tags += _TAG.findall(text[-20:])
+    if 0 < len(last_run) <= 16 and len(text) <= _LONGEST_MARK:
+        tags.append(last_run)
+    return any(PAID.is_all_of(Words(tag)) for tag in tags)
+
+
+def _closes_card(layout: Layout, index: int, owner: Story) -> bool:
+    if layout.leans_forward(index) and index > owner.line + 1:
+        return False
+    return (
+        index - owner.line <= 3
+        and not layout.headings[index]
+        and layout.joint(index) > layout.joint(owner.card.start)
+    )
+
+
+def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:
+    """To the end of the mark's own box or, in a flat mail, to the heading after the advert's."""
+    boxed = layout.leans_forward(mark) and mark > 0
+    section = layout.headings[mark]
+    stop, seen_title = mark + 1, False
+    while stop < min(len(layout.lines), mark + _LONGEST_ADVERT):
+        if stop > mark + 1 and layout.joint(stop) < min(layout.joint(mark) + boxed, layout.joint(mark + 1)):
+            break
+        if stop in titles or layout.headings[stop]:
+            outranked = section > layout.headings[stop] and section > layout.body_size + 2
+            if (
+                not outranked
+                and (seen_title or (stop > mark + 2 and not boxed))
+                and (stop in titles or layout.is_large(layout.lines[stop].runs[0].look))
+            ):
+                break
+            seen_title = True
+        stop += 1
+    return range(mark, stop)
+
+
+def notice_lines(layout: Layout, stories: list[Story]) -> set[int]:
+    titles = {story.line for story in stories}
+    lines: set[int] = set()
+    section = 0.0
+    for index, heading in enumerate(layout.headings):
+        if heading and index not in titles and heading >= section - 1:
+            words = Words(layout.lines[index].text)
+            section = heading if words.count <= 4 and NOTICES.occurs_in(words) else 0
+        elif section:
+            lines.add(index)
+    return lines
