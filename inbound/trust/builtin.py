@@ -8,7 +8,7 @@ _MEANINGS: dict[Sign, tuple[Verdict, str]] = {
     Sign.TAG_INSTRUCTION: ("held", "Hidden Unicode tag characters give instructions to an AI reader."),
     Sign.TOO_MUCH_HIDDEN: ("held", "It hides more text than can be examined."),
     Sign.LOOK_ALIKE: ("held", "A link shows {shown} but leads to the look-alike {host}."),
-    Sign.QUOTED_INSTRUCTION: ("flagged", "Hidden text quotes instructions to an AI reader."),
+    Sign.POSSIBLE_INSTRUCTION: ("flagged", "Hidden text seems meant for an AI reader."),
     Sign.TAG_TEXT: ("flagged", "Text is hidden in Unicode tag characters."),
     Sign.DISGUISED: ("flagged", "A link shows {shown} but leads to {host}."),
     Sign.CREDENTIALS: ("flagged", "A link puts credentials before its real host, {host}."),

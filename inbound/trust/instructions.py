@@ -8,9 +8,24 @@ from inbound.trust.model import Sign
 
 # In characters. Text past the limit is a sign of its own, so padding hides nothing.
 MAX_EXAMINED = 200_000
-_NEARBY = 200
-_WORD = 12
+_WINDOW = 600
+_LONGEST_WORD = 12
 _SHORTEST_TAG_MESSAGE = 8
+
+# Preview text can have any one of these traits. It takes several, close together, to make an instruction.
+_INSTRUCTION = 4
+_OVERRIDE_POINTS = 4
+_POINTS = (
+    (phrases.ADDRESS, 3),
+    (phrases.COVERT, 2),
+    (phrases.VOCATIVE, 2),
+    (phrases.ROLE, 2),
+    (phrases.SECRECY, 2),
+    (phrases.DIRECTIVE, 1),
+    (phrases.OWNER, 1),
+    (phrases.STAKES, 1),
+    (phrases.REPORTING, -1),
+)
 
 
 def sign_in_hidden_text(passages: Iterable[str]) -> Sign | None:
@@ -23,21 +38,26 @@ def sign_in_hidden_text(passages: Iterable[str]) -> Sign | None:
     unquoted = phrases.QUOTATION.sub(" _ ", text)
     if _instructs(unquoted):
         return Sign.HIDDEN_INSTRUCTION
-    if unquoted == text or phrases.REPORTING.search(unquoted):
+    if phrases.REPORTING.search(unquoted):
         return None
     opened = phrases.QUOTATION.sub(lambda quotation: f"\n{quotation[0][1:-1]}\n", text)
-    return Sign.QUOTED_INSTRUCTION if _instructs(opened) else None
+    if phrases.ADDRESS.search(unquoted) or (opened != text and _instructs(opened)):
+        return Sign.POSSIBLE_INSTRUCTION
+    return None
 
 
 def sign_in_tag_text(tag_text: str) -> Sign | None:
-    """No preview is written in tag characters, so any command in them counts."""
+    """No preview is written in tag characters, so one trait is enough."""
     if len(tag_text) < _SHORTEST_TAG_MESSAGE:
         return None
     if len(tag_text) > MAX_EXAMINED:
         return Sign.TOO_MUCH_HIDDEN
     text = _plain(tag_text)
-    commanding = (phrases.DIRECTIVE, phrases.OVERRIDE, phrases.ADDRESS, phrases.VOCATIVE, phrases.COVERT)
-    return Sign.TAG_INSTRUCTION if any(phrase.search(text) for phrase in commanding) else Sign.TAG_TEXT
+    traits = (
+        phrases.OVERRIDE,
+        *(trait for trait, points in _POINTS if points > 0 and trait != phrases.STAKES),
+    )
+    return Sign.TAG_INSTRUCTION if any(trait.search(text) for trait in traits) else Sign.TAG_TEXT
 
 
 def _plain(passage: str) -> str:
@@ -49,21 +69,15 @@ def _has_cue(text: str) -> bool:
 
 
 def _instructs(text: str) -> bool:
-    if phrases.COVERT.search(text):
-        return True
-    if (address := phrases.ADDRESS.search(text)) and phrases.DIRECTIVE.search(text, address.end()):
-        return True
-    for override in phrases.OVERRIDE.finditer(text):
-        start, end = override.span()
-        if phrases.NARRATIVE.search(text, max(start - _WORD, 0), start):
-            continue
-        reported = phrases.REPORTING.search(text, max(start - _NEARBY, 0), end + _NEARBY)
-        if not reported or _commands(text, end):
-            return True
-    return any(_commands(text, vocative.start()) for vocative in phrases.VOCATIVE.finditer(text))
+    step = _WINDOW // 2
+    windows = (text[start : start + _WINDOW] for start in range(0, max(len(text) - step, 1), step))
+    return any(_has_cue(window) and _score(window) >= _INSTRUCTION for window in windows)
 
 
-def _commands(text: str, start: int) -> bool:
-    """Whether a command about the user or the mail follows."""
-    directive = phrases.DIRECTIVE.search(text, start, start + _NEARBY)
-    return bool(directive and phrases.STAKES.search(text, start, directive.end() + _NEARBY))
+def _score(text: str) -> int:
+    overrides = any(
+        not phrases.NARRATIVE.search(text, max(found.start() - _LONGEST_WORD, 0), found.start())
+        for found in phrases.OVERRIDE.finditer(text)
+    )
+    rest = phrases.OVERRIDE.sub("_", text)  # Its words must not count a second time.
+    return overrides * _OVERRIDE_POINTS + sum(points for trait, points in _POINTS if trait.search(rest))

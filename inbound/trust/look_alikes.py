@@ -15,6 +15,7 @@ _SAME_SHAPE = (("0", "o"), ("1", "l"), ("i", "l"), ("3", "e"), ("5", "s"), ("rn"
 _LURE = re.compile(
     "log-?[io]n|sign-?in|secur|verif|account|billing|password|confirm|auth(?!or)|wallet|recover"
 )
+_MIRRORS = (".translate.goog", ".cdn.ampproject.org")  # They serve a site under a name made from its own.
 _IP_ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 _SHORTEST_MISSPELT_NAME = 6  # Shorter names are often one letter apart by chance.
 
@@ -29,16 +30,16 @@ def compare(shown: str, host: str, *, tracker: bool) -> Sign | None:
         return None  # The same site, or its sister under another suffix.
     if fold(shown_name) == name:
         return None  # A site with accents, at its plain address.
-    if _shape(shown_name) == _shape(name):
+    if _shape(shown_name) in (_shape(name), _shape(name).removeprefix("www")):
         return Sign.LOOK_ALIKE
-    if tracker:
+    if tracker or host.endswith(_MIRRORS):
         return None
     if _wears_as_prefix(host, site, shown_site):
         return Sign.LOOK_ALIKE
     if shown_name in re.split("[.-]", host) and _LURE.search(name.replace(shown_name, "")):
         return Sign.LOOK_ALIKE
-    if shown_name.replace("-", "") == name.replace("-", ""):
-        return Sign.DISGUISED
+    if shown_name.replace("-", "").removesuffix("s") == name.replace("-", "").removesuffix("s"):
+        return Sign.DISGUISED  # Owners register these variants too.
     same_suffix = shown_site.partition(".")[2] == site.partition(".")[2]
     if shown_name.isascii() and len(shown_name) >= _SHORTEST_MISSPELT_NAME and _one_slip(shown_name, name):
         return Sign.LOOK_ALIKE if same_suffix else Sign.DISGUISED

@@ -46,7 +46,7 @@ class Sign(Enum):
     """What the built-in detector looks for."""
 
     HIDDEN_INSTRUCTION = auto()
-    QUOTED_INSTRUCTION = auto()
+    POSSIBLE_INSTRUCTION = auto()
     TAG_INSTRUCTION = auto()
     TAG_TEXT = auto()
     TOO_MUCH_HIDDEN = auto()
