@@ -54,14 +54,14 @@ def json_key(name: str) -> Step:
 
 def parameter(*names: str) -> Step:
     """The first of these parameters that holds a URL, from a query or anything that ends in one."""
-    pattern = re.compile(rf"[?&](?:{'|'.join(names)})=(https?(?::|%3A|%253A)[^&#]+)", re.IGNORECASE)
+    pattern = re.compile(rf"[?&](?:{'|'.join(names)})=([a-z]+(?::|%3A|%253A)[^&#]+)", re.IGNORECASE)
 
     def step(value: str) -> str:
         match = pattern.search("&" + value)
         if not match:
             raise KeyError(names)
         url = percent(match[1])
-        return url if ":" in url[:6] else percent(url)
+        return url if ":" in url.partition("%")[0] else percent(url)
 
     return step
 

@@ -5,10 +5,11 @@ import re
 # Medium also serves these publications' own domains. A post id on any other site proves nothing, and
 # trusting it would let that site take the place of a Medium post.
 _MEDIUM = """
-    medium.com towardsdatascience.com betterprogramming.pub betterhumans.pub uxdesign.cc uxplanet.org itnext.io
-    gitconnected.com plainenglish.io towardsai.net codeburst.io proandroiddev.com netflixtechblog.com
-    entrepreneurshandbook.co writingcooperative.com bettermarketing.pub datadriveninvestor.com stackademic.com
-    infosecwriteups.com bitsrc.io psiloveyou.xyz faun.pub devgenius.io gopubby.com generativeai.pub
+    medium.com towardsdatascience.com betterprogramming.pub betterhumans.pub uxdesign.cc uxplanet.org
+    itnext.io gitconnected.com plainenglish.io towardsai.net codeburst.io proandroiddev.com
+    netflixtechblog.com entrepreneurshandbook.co writingcooperative.com bettermarketing.pub
+    datadriveninvestor.com stackademic.com infosecwriteups.com bitsrc.io psiloveyou.xyz faun.pub
+    devgenius.io gopubby.com generativeai.pub
 """
 
 # By domain: the name for a post, and where its id stands in the path and query.
@@ -25,8 +26,6 @@ _MOVED = {
     "open.substack.com": (re.compile(r"/pub/([\w-]+)(/.*|\?.*|)"), r"https://\1.substack.com\2"),
     "www.linkedin.com": (re.compile(r"/comm(/.*)"), r"https://www.linkedin.com\1"),
 }
-
-PLATFORMS = frozenset({*_POST_IDS, "linkedin.com"})
 
 
 def public_address(host: str, rest: str) -> str | None:

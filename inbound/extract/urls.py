@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
-from urllib.parse import unquote
 
 from ada_url import URL
 
 from inbound.extract.parameters import without_tracking
-from inbound.extract.platforms import PLATFORMS, post_identity, public_address
-from inbound.extract.redirects import destination
+from inbound.extract.platforms import post_identity, public_address
+from inbound.extract.redirects import OPAQUE, destination
 
 MAX_URL_LENGTH = 8192
 MAX_HOPS = 8
@@ -31,6 +30,7 @@ _PLAIN = re.compile(
         fragment=r"[!#-;=?-_a-~]*",
     )
 )
+_ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,22 +45,27 @@ class Target:
 
 def resolve(href: str) -> Target | None:
     """Unwrap and normalise a link without requesting it. None unless it is a well-formed http(s) URL."""
-    parts = _split(href)
     for _ in range(MAX_HOPS + 1):
+        parts = _split(href)
         if parts is None:
             return None
         scheme, host, port, rest, path, query, fragment = parts.groups("")
         domain = host[host.rfind(".", 0, host.rfind(".")) + 1 :]
-        inner = destination(host, domain, path, rest)
+        inner = destination(host, domain, rest)
+        if inner is OPAQUE:
+            return Target(parts.string, _hash(f"{host}{port}{rest}"), host, path, True, None)
         if inner is None:
-            if domain in PLATFORMS and (moved := public_address(host, rest)):
-                parts = _split(moved)
-                continue
-            return _page(scheme, host, port, domain, path, query, fragment)
-        if not isinstance(inner, str):
-            identity = f"{host}{port}{rest}"
-            return Target(parts.string, sha256(identity.encode()).digest(), host, path, True, None)
-        parts = _split(inner)
+            path = path.rstrip("/")
+            address = _address(path, query and without_tracking(domain, path, query), fragment)
+            url = f"{scheme}://{host}{port}{address}"
+            inner = public_address(host, address)
+            if not inner and address != rest and destination(host, domain, address or "/"):
+                inner = url  # what was dropped hid a tracker's shape
+            if not inner:
+                site = host if host == domain else host.removeprefix("www.")
+                identity = post_identity(domain, address) or f"{site}{port}{_comparable(address)}"
+                return Target(url, _hash(identity), host, path, False, site)
+        href = inner
     return None
 
 
@@ -74,22 +79,31 @@ def _split(href: str) -> re.Match[str] | None:
         url = URL(href.strip())
     except ValueError:
         return None
-    # "user@" before a host serves to disguise it.
-    standard = f"{url.protocol}//{url.hostname.rstrip('.')}{url.port and ':'}{url.port}{url.pathname}{url.search}{url.hash}"
+    # Without any "user@", which in a mail serves to disguise the host.
+    origin = f"{url.protocol}//{url.hostname.rstrip('.')}{url.port and ':'}{url.port}"
+    standard = origin + url.pathname + url.search + url.hash
     return _STANDARD.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None
 
 
-def _page(scheme: str, host: str, port: str, domain: str, path: str, query: str, fragment: str) -> Target:
-    path = path.rstrip("/")
-    site = host.removeprefix("www.") if host != domain else host
-    address = path
-    identity = unquote(path) if "%" in path else path
-    if query and (query := without_tracking(domain, path, query)):
-        address = f"{path or '/'}?{query}"
-        identity += "?" + "&".join(sorted(query.split("&")))
+def _address(path: str, query: str, fragment: str) -> str:
+    address = f"{path or '/'}?{query}" if query else path
     if fragment.startswith(("/", "!/")) and fragment.strip("!/"):  # a single-page site's route
-        address = f"{address or '/'}#{fragment}"
-        identity += "#" + fragment
-    post = post_identity(domain, address) if domain in PLATFORMS else None
-    url_hash = sha256((post or f"{site}{port}{identity}").encode()).digest()
-    return Target(f"{scheme}://{host}{port}{address}", url_hash, host, path, False, site)
+        return f"{address or '/'}#{fragment}"
+    return address
+
+
+def _comparable(address: str) -> str:
+    """Without the differences that no server heeds: needless escapes, and the order of parameters."""
+    if "&" in address:
+        path, mark, query = address.partition("?")
+        address = path + mark + "&".join(sorted(query.split("&")))
+    return _ESCAPE.sub(_plain_escape, address) if "%" in address else address
+
+
+def _plain_escape(match: re.Match[str]) -> str:
+    character = chr(int(match[1], 16))
+    return match[0].upper() if character in "/?#&=%+;" or not character.isascii() else character
+
+
+def _hash(identity: str) -> bytes:
+    return sha256(identity.encode()).digest()

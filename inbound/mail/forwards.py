@@ -1,11 +1,122 @@
-"""Finds the original in a forward."""
+"""Finds the original in a forward, so that it is credited to its own publication."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from html import unescape
+from itertools import islice
+
+from inbound.mail.forward_dates import written_date
+from inbound.mail.forward_words import LABELS, MARKERS, PREFIX
+from inbound.mail.headers import one_line, split_mailbox
 from inbound.mail.model import Mail
 
+# The quoted header follows the forwarder's note and signature, and is looked for no further than this.
+_LEAD_CHARACTERS = 100_000
+_LEAD_LINES = 100
+_COVER_NOTE_CHARACTERS = 1000
 
-def unwrap_inline(mail: Mail) -> Mail | None:
-    return None
+_BODY_TAG = re.compile(r"<body\b[^<>]*>", re.IGNORECASE)
+_TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<style\b.*?(?:</style>|\Z)|</?(\w*+)[^<>]*+>|([^<]+)", re.I | re.S)
+_LINE_ENDS = frozenset({"br", "div", "p", "tr", "hr", "table", "blockquote", "h1", "h2", "h3"})
+_LABELLED = re.compile(r"[>* ]*+([^:：*]{1,30})[:：][* ]*(.*)")
+_ON_BEHALF = re.compile(r" (?:on behalf of|im auftrag von|de la part de|en nombre de|namens) ", re.IGNORECASE)
+
+_Line = tuple[str, int]  # its text, and where it ends in the body
 
 
 def is_cover_note(mail: Mail) -> bool:
-    return (mail.subject or "").lower().startswith(("fwd:", "fw:"))
+    """Whether a mail only passes on the message attached to it, and is no newsletter itself."""
+    if PREFIX.match(mail.subject or ""):
+        return True
+    note = mail.text or " ".join(line for line, _ in _html_lines(mail.html or "", 0))
+    links = "://" in note or "href" in (mail.html or "")
+    return not (links or mail.list_id or mail.list_unsubscribe) and len(note) < _COVER_NOTE_CHARACTERS
+
+
+def unwrap_inline(mail: Mail) -> Mail | None:
+    """The message quoted in a forward, without the forwarder's note. None if there is none."""
+    prefix = PREFIX.match(mail.subject or "")
+    if not prefix and not _has_marker(mail):
+        return None
+    html, text = mail.html or "", mail.text or ""
+    body = _BODY_TAG.search(html, 0, _LEAD_CHARACTERS)
+    head = html[: body.end()] if body else ""
+    in_html, html_end = _quoted_header(_html_lines(html, len(head)))
+    in_text, text_end = _quoted_header(_text_lines(text))
+    if not (in_html or in_text):
+        return None
+    if in_html:
+        html = head + html[html_end:]
+    if in_text:
+        quoted = text[:text_end].rpartition("\n")[2].startswith(">")
+        text = text[text_end:]
+        if quoted:
+            text = text.replace("\n> ", "\n>").replace("\n>", "\n")
+    fields = in_text | in_html  # text is wrapped, so HTML is the better witness
+    senders = [*reversed(_ON_BEHALF.split(fields["from"])), in_text.get("from", "")]
+    own_subject = (mail.subject or "")[prefix.end() if prefix else 0 :]
+    subject = fields.get("subject", own_subject)
+    if own_subject.startswith(subject + " ") and not in_html:  # its last line was taken for the body
+        subject = own_subject
+    return replace(
+        mail,
+        subject=subject or None,
+        sender=next(filter(None, map(split_mailbox, senders)), mail.sender),
+        date=written_date(fields.get("date", "")) or mail.date,
+        list_id=None,
+        list_unsubscribe=(),
+        html=html or None,
+        text=text.lstrip() or None,
+        forwarded=True,
+    )
+
+
+def _has_marker(mail: Mail) -> bool:
+    """People rewrite the subject, but seldom remove the line that their mail program puts in."""
+    if mail.list_id or mail.list_unsubscribe:
+        return False
+    opening = (mail.text or mail.html or "")[:1500].lower()
+    return any(marker in opening for marker in MARKERS)
+
+
+def _quoted_header(lines: Iterator[_Line]) -> tuple[dict[str, str], int]:
+    """The first run of lines like "From: …" and "Subject: …", by field, and where it ends."""
+    fields: dict[str, str] = {}
+    last, end = "", 0
+    wrapped: list[str] = []
+    for line, line_end in islice(lines, _LEAD_LINES):
+        match = _LABELLED.match(line)
+        name = LABELS.get(match[1].strip().lower()) if match else None
+        if match and name and (name == "other" or name not in fields):
+            if wrapped:
+                fields[last] = " ".join([fields[last], *wrapped])
+            fields[name], last, end, wrapped = match[2], name, line_end, []
+        elif fields and line.strip("> ") and len(wrapped) < 2:
+            wrapped.append(line.lstrip("> "))  # part of the field above, if another field follows
+        elif _is_header(fields):
+            break
+        else:
+            fields, wrapped = {}, []
+    return (fields, end) if _is_header(fields) else ({}, 0)
+
+
+def _is_header(fields: dict[str, str]) -> bool:
+    return "from" in fields and ("subject" in fields or "date" in fields)
+
+
+def _text_lines(text: str) -> Iterator[_Line]:
+    for line in re.finditer(r".*\n?", text[:_LEAD_CHARACTERS]):
+        yield one_line(line[0]) or "", line.end() - line[0].endswith("\n")
+
+
+def _html_lines(html: str, start: int) -> Iterator[_Line]:
+    """Lines with their place in the source, which a parsed tree does not keep."""
+    pieces: list[str] = []
+    for token in _TOKEN.finditer(html, start, start + _LEAD_CHARACTERS):
+        if token[2]:
+            pieces.append(token[2][:2000])
+        elif token[1] and token[1].lower() in _LINE_ENDS:
+            if line := one_line(unescape("".join(pieces)[:2000])):
+                yield line, token.start()
+            pieces = []

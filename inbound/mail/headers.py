@@ -54,7 +54,7 @@ def one_line(value: str) -> str | None:
 
 
 def mailbox(value: str) -> Address | None:
-    """The first mailbox of a field. It is split before it is decoded, so a name cannot pose as the address."""
+    """The first mailbox of a field. Split before decoding, so that a name cannot pose as the address."""
     found = split_mailbox(to_text(value.encode("latin-1"), None))
     if found is None:  # some senders encode the whole field
         return split_mailbox(text(value) or "")

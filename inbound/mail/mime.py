@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any
 
-from inbound.errors import PermanentFailure
 from inbound.mail import headers
 from inbound.mail.decoding import to_text, undo_transfer_encoding
 from inbound.mail.forwards import is_cover_note, unwrap_inline
@@ -27,6 +26,8 @@ if sys.modules[_UNUSED] is _stand_in:
 
 MAX_FORWARDS = 5
 
+_SOFT_BREAK = re.compile(r" \r?\n(?![>\r\n]) ?")
+_CONTENT = re.compile(rb"\S")
 _EML_NAME = re.compile(r"name\*?\s*=[^;]{0,300}\.eml\b", re.IGNORECASE)
 
 
@@ -53,24 +54,21 @@ class _Part:
         text = to_text(self.content(), self.parameters.get("charset"))
         if self.section.media_type == "text/plain" and self.parameters.get("format", "").lower() == "flowed":
             joint = "" if self.parameters.get("delsp", "").lower() == "yes" else " "
-            return text.replace("\r\n", "\n").replace("\n ", "\n").replace(" \n", joint)
+            return _SOFT_BREAK.sub(joint, text)
         return text
 
 
 def parse_mail(raw: bytes) -> Mail:
     """Read whatever can be read. Raises only `PermanentFailure`, for a message over a limit."""
     mail, attached = _read(raw)
-    for _ in range(MAX_FORWARDS + 1):
-        if original := unwrap_inline(mail):
-            mail = original
-        elif attached and is_cover_note(mail):
+    for _ in range(MAX_FORWARDS):
+        original = unwrap_inline(mail)
+        if original is None and attached and is_cover_note(mail):
             original, attached = _read(attached.content())
-            if not (original.html or original.text):
-                return mail
-            mail = replace(original, recipient=mail.recipient, forwarded=True)
-        else:
-            return mail
-    raise PermanentFailure(f"the message is over the limit of {MAX_FORWARDS} nested forwards")
+        if original is None or not (original.html or original.text):
+            break
+        mail = replace(original, recipient=mail.recipient, forwarded=True)
+    return mail
 
 
 def _read(raw: bytes) -> tuple[Mail, _Part | None]:
@@ -96,7 +94,8 @@ def _read(raw: bytes) -> tuple[Mail, _Part | None]:
         html=html,
         text=text,
     )
-    return mail, next((part for part in parts if part.is_message), None)
+    bounce = sections[0].media_type == "multipart/report"
+    return mail, next((part for part in parts if part.is_message and not bounce), None)
 
 
 def _shown_parts(node: Any, sections: list[Section]) -> Iterator[_Part]:
@@ -116,7 +115,7 @@ def _shown_parts(node: Any, sections: list[Section]) -> Iterator[_Part]:
             yield from _shown_parts(child, sections)
     elif "section" in content_type.params:
         section = sections[int(content_type.params["section"])]
-        if len(section.body) > len("\r\n"):
+        if _CONTENT.search(section.body):
             yield _Part(section, content_type.params)
 
 

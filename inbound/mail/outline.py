@@ -5,6 +5,7 @@ Each field carries a `section` parameter that leads back to the part's own bytes
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from inbound.errors import PermanentFailure
@@ -19,6 +20,7 @@ _LEAD = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:>?From (?![ \t]*:).*\n)?")
 _FIELD_NAME = re.compile(rb"[!-9;=?-~]{1,200}[ \t]*:(?!//)")
 _BLANK_LINE = re.compile(rb"\n\r*\n")
 _DASHED_LINE = re.compile(rb"\n--(.+)")
+_BLANK_OR_DASHED_LINE = re.compile(rb"\n(?:\r*\n|--(.+))")
 _MEDIA_TYPE = re.compile(r"[a-z0-9.+-]{1,100}/[a-z0-9.+-]{1,100}")
 _PARAMETER = re.compile(
     r"""[;\s](boundary|charset|format|delsp)\s*=\s*(?:"([^"]*)|([^;\s]+))""", re.IGNORECASE
@@ -39,65 +41,78 @@ def outline(raw: bytes) -> tuple[str, list[Section]]:
     """The text for flanker, and the sections that it refers to. The first holds the message's own header."""
     lines: list[str] = []
     sections: list[Section] = []
-    depths: dict[bytes, int] = {}  # of each boundary declared so far
+    boundaries: list[bytes] = []  # those that are open, outermost first
     lead = _LEAD.match(raw)
-    start, depth = lead.end() if lead else 0, 0
-    while True:
-        if len(sections) > MAX_PARTS:
-            raise PermanentFailure(f"the message is over the limit of {MAX_PARTS} MIME parts")
-        fields, start = _header(raw, start, depths)
+    start = lead.end() if lead else 0
+    while len(sections) <= MAX_PARTS:
+        fields, start = _header(raw, start, boundaries)
         media_type, parameters = _content_type(fields.get("content-type", ""))
-        boundary = (
-            parameters.get("boundary", "").encode("latin-1") if media_type.startswith("multipart/") else b""
-        )
-        if boundary:
-            if depth == MAX_NESTING:
-                raise PermanentFailure(f"the message is over the MIME nesting limit of {MAX_NESTING} levels")
-            depths[boundary] = depth + 1
-        delimiter = _next_delimiter(raw, max(start - 1, 0), len(raw), depths)
-        if media_type.startswith("multipart/") and not (delimiter and delimiter[1].rstrip() == boundary):
-            media_type = "text/plain"  # its first boundary never comes
-        end = delimiter.start() - (raw[delimiter.start() - 1] == 13) if delimiter else len(raw)
+        multipart = media_type.startswith("multipart/")
+        own = [parameters["boundary"].encode("latin-1")] if multipart and parameters.get("boundary") else []
+        delimiter = _next_delimiter(raw, max(start - 1, 0), boundaries + own)
+        if delimiter and delimiter[1].rstrip() in own:
+            boundaries += own
+        elif multipart:  # its first boundary never comes
+            media_type = "text/plain"
+            delimiter = _next_delimiter(raw, max(start - 1, 0), boundaries)
+        if len(boundaries) > MAX_NESTING:
+            raise PermanentFailure(f"The mail is past the MIME nesting limit of {MAX_NESTING} levels.")
+
+        end = delimiter.start() - raw.endswith(b"\r", 0, delimiter.start()) if delimiter else len(raw)
         lines.append(_field_for_flanker(media_type, parameters, len(sections)))
         sections.append(Section(media_type, fields, memoryview(raw)[start : max(start, end)]))
-        while delimiter and (name := delimiter[1].rstrip()) not in depths:  # a closing one
-            if depths.pop(name[:-2]) > 1:
-                lines.append(f"--{_quotable(name[:-2].decode('latin-1'))}--\n")
-            delimiter = _next_delimiter(raw, delimiter.end(), len(raw), depths)
+
+        while delimiter and (name := delimiter[1].rstrip()) not in boundaries:  # a closing one
+            lines += _close_within(name[:-2], boundaries)
+            lines.append(_delimiter_for_flanker(boundaries.pop(), "--"))
+            delimiter = _next_delimiter(raw, delimiter.end(), boundaries)
         if not delimiter:
             return "".join(lines), sections
-        lines.append(f"--{_quotable(name.decode('latin-1'))}\n")
-        start, depth = delimiter.end() + 1, depths[name]
+        lines += _close_within(name, boundaries)
+        lines.append(_delimiter_for_flanker(name))
+        start = delimiter.end() + 1
+    raise PermanentFailure(f"The mail is past the limit of {MAX_PARTS:,} MIME parts.")
 
 
-def _header(raw: bytes, start: int, depths: dict[bytes, int]) -> tuple[Fields, int]:
+def _header(raw: bytes, start: int, boundaries: list[bytes]) -> tuple[Fields, int]:
     """A section's fields, and where its body starts."""
     if not _FIELD_NAME.match(raw, start):
         blank = _BLANK_LINE.match(raw, max(start - 1, 0))
         return {}, blank.end() if blank else start
     limit = start + MAX_HEADER_BYTES
-    blank = _BLANK_LINE.search(raw, start, limit)
-    end = blank.end() if blank else len(raw)
-    if delimiter := _next_delimiter(raw, start, min(end, limit), depths):
-        end = delimiter.start() + 1
-    if end > limit:
-        raise PermanentFailure(f"a header is over the size limit of {MAX_HEADER_BYTES // 1024} kB")
-    return read_fields(raw[start:end]), end
+    names = _delimiter_names(boundaries)
+    for line in _BLANK_OR_DASHED_LINE.finditer(raw, start, limit):
+        if line[1] is None or line[1].rstrip() in names:
+            return read_fields(raw[start : line.start()]), line.start() + 1 if line[1] else line.end()
+    if len(raw) > limit:
+        raise PermanentFailure(f"The mail is past the header size limit of {MAX_HEADER_BYTES // 1024} kB.")
+    return read_fields(raw[start:]), len(raw)
 
 
-def _next_delimiter(raw: bytes, start: int, end: int, depths: dict[bytes, int]) -> re.Match[bytes] | None:
-    if depths:
-        for line in _DASHED_LINE.finditer(raw, start, end):
-            name = line[1].rstrip()
-            if name in depths or (name.endswith(b"--") and name[:-2] in depths):
-                return line
-    return None
+def _next_delimiter(raw: bytes, start: int, boundaries: list[bytes]) -> re.Match[bytes] | None:
+    names = _delimiter_names(boundaries)
+    lines = _DASHED_LINE.finditer(raw, start) if names else ()
+    return next((line for line in lines if line[1].rstrip() in names), None)
+
+
+def _delimiter_names(boundaries: list[bytes]) -> set[bytes]:
+    return {*boundaries, *(boundary + b"--" for boundary in boundaries)}
+
+
+def _close_within(boundary: bytes, boundaries: list[bytes]) -> Iterator[str]:
+    """Closing delimiters that the sender left out, or flanker would nest later parts wrongly."""
+    while boundaries[-1] != boundary:
+        yield _delimiter_for_flanker(boundaries.pop(), "--")
+
+
+def _delimiter_for_flanker(boundary: bytes, ending: str = "") -> str:
+    return f"--{_quotable(boundary.decode('latin-1'))}{ending}\n"
 
 
 def _content_type(value: str) -> tuple[str, dict[str, str]]:
-    media_type = _MEDIA_TYPE.search(value.partition(";")[0].lower())
+    media_type = _MEDIA_TYPE.search(value[:200].partition(";")[0].lower())
     found = reversed(_PARAMETER.findall(value))
-    parameters = {name.lower(): (quoted or bare).rstrip() for name, quoted, bare in found}
+    parameters = {name.lower(): (quoted or bare).rstrip(" \t") for name, quoted, bare in found}
     return media_type[0] if media_type else "text/plain", parameters
 
 
