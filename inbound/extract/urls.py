@@ -80,7 +80,7 @@ def _split(href: str) -> re.Match[str] | None:
     except ValueError:
         return None
     # Without any "user@", which in a mail serves to disguise the host.
-    origin = f"{url.protocol}//{url.hostname.rstrip('.')}{url.port and ':'}{url.port}"
+    origin = f"{url.protocol}//{url.hostname.removesuffix('.')}{url.port and ':'}{url.port}"
     standard = origin + url.pathname + url.search + url.hash
     return _STANDARD.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None
 

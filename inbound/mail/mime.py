@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from io import IncrementalNewlineDecoder
 from types import ModuleType
 from typing import Any
 
@@ -26,7 +27,7 @@ if sys.modules[_UNUSED] is _stand_in:
 
 MAX_FORWARDS = 5
 
-_SOFT_BREAK = re.compile(r" \r?\n(?![>\r\n]) ?")
+_SOFT_BREAK = re.compile(r" \n(?![>\n]) ?")
 _CONTENT = re.compile(rb"\S")
 _EML_NAME = re.compile(r"name\*?\s*=[^;]{0,300}\.eml\b", re.IGNORECASE)
 
@@ -52,7 +53,10 @@ class _Part:
 
     def text(self) -> str:
         text = to_text(self.content(), self.parameters.get("charset"))
-        if self.section.media_type == "text/plain" and self.parameters.get("format", "").lower() == "flowed":
+        if self.section.media_type != "text/plain":
+            return text
+        text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        if self.parameters.get("format", "").lower() == "flowed":
             joint = "" if self.parameters.get("delsp", "").lower() == "yes" else " "
             return _SOFT_BREAK.sub(joint, text)
         return text

@@ -48,6 +48,7 @@ def test_a_platforms_parameters_stay_on_other_sites():
             "ftp://example.org/",
         ],
         *["https://", "http://[::1", "https://exa mple.org/", "http://example.org:x/", "http://intranet/"],
+        "http://example.1../",
         pytest.param("https://example.org/" + "a" * MAX_URL_LENGTH, id="too long"),
         pytest.param("https://example.org/\ud800", id="lone surrogate"),
     ],

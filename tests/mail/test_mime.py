@@ -174,6 +174,10 @@ def test_an_attachment_is_the_body_when_there_is_no_other():
     )
 
 
+def test_text_has_one_kind_of_line_end():
+    assert parse_mail(HEADER + b"\none\r\ntwo\rthree\n").text == "one\ntwo\nthree\n"
+
+
 def test_flowed_text_is_joined():
     raw = b"Content-Type: text/plain; format=flowed; delsp=yes\n\nhttps://example.org/a- \nb \n\nNext"
     assert parse_mail(raw).text == "https://example.org/a-b \n\nNext"
