@@ -22,12 +22,25 @@ class RateLimit:
 
     async def hit(self, subject: str) -> int | None:
         """Count one hit. Returns the seconds to wait if it is one too many."""
-        hashed = hashlib.sha256(subject.encode()).hexdigest()  # the subject may be a secret
         for window in self._windows:
-            if not await self._limiter.hit(window, self._name, hashed):
-                stats = await self._limiter.get_window_stats(window, self._name, hashed)
-                return max(1, math.ceil(stats.reset_time - time.time()))
+            if not await self._limiter.hit(window, self._name, _hashed(subject)):
+                return await self._seconds_left(window, subject)
         return None
+
+    async def wait(self, subject: str) -> int | None:
+        """The seconds to wait if the next hit would be one too many. Counts nothing."""
+        for window in self._windows:
+            if not await self._limiter.test(window, self._name, _hashed(subject)):
+                return await self._seconds_left(window, subject)
+        return None
+
+    async def _seconds_left(self, window: limits.RateLimitItem, subject: str) -> int:
+        stats = await self._limiter.get_window_stats(window, self._name, _hashed(subject))
+        return max(1, math.ceil(stats.reset_time - time.time()))
+
+
+def _hashed(subject: str) -> str:
+    return hashlib.sha256(subject.encode()).hexdigest()  # the subject may be a secret
 
 
 class _PostgresStorage(Storage):

@@ -1,15 +1,26 @@
 """The Starlette application."""
 
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.routing import Route
 
+from inbound import tokens
 from inbound.db.pool import Pool
 from inbound.intake.http import Ingest
 from inbound.settings import Settings
+from inbound.web.error_pages import error_response
+from inbound.web.guard import INGEST_PATH, Guard
 
 
 def create_app(pool: Pool, settings: Settings) -> Starlette:
-    # Ingest comes first: routes are tried in order, and it is the busiest.
-    app = Starlette(routes=[Route("/api/ingest/email", Ingest(pool, settings).post, methods=["POST"])])
+    app = Starlette(
+        routes=[
+            # Ingest comes first: routes are tried in order, and it is the busiest.
+            Route(INGEST_PATH, Ingest(pool, settings).post, methods=["POST"]),
+        ],
+        middleware=[Middleware(Guard, pool, tokens.api_token(settings))],
+        exception_handlers={HTTPException: error_response},
+    )
     app.state.pool, app.state.settings = pool, settings
     return app
