@@ -1,4 +1,4 @@
-"""Stories whose headline is not a link: a button, a bare address or a picture leads to them."""
+"""Stories whose headline is not a link: a button or a bare address leads to them."""
 
 from bisect import bisect_right
 
@@ -9,102 +9,131 @@ from inbound.extract.story import Story, story_at
 from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING
 from inbound.extract.words_story import READ_ON
 
-_FURTHEST_HEADING = 16
+_FURTHEST_HEADING = 16  # in lines, above a "read more"
+_FURTHEST_FROM_OTHERS = 6  # above a button whose words we do not know
 _LONGEST_TITLE = 160
-_LONGEST_BUTTON = 8
+_LONGEST_BUTTON = 14
 _SHORTEST_BLURB = 50
-_NOT_TITLES = frozenset(
-    {"logo", "banner", "header", "image", "photo", "icon", "jpg", "png", "gif", "screenshot"}
-)
 
 
 def follow_buttons(layout: Layout, spots: list[Spot], headlines: list[Story]) -> list[Story]:
     """Folds each button into the linked headline above it, or gives it the unlinked one as its title."""
-    by_line = {story.line: story for story in headlines}
-    starts = sorted(by_line)
+    starts = [story.line for story in headlines]
     stories: list[Story] = []
-    last = -1  # the line of the last button that made a story
-    for spot in filter(_is_button, spots):
+    for spot in spots:
+        if not _is_button(spot, layout):
+            continue
         position = bisect_right(starts, spot.line)
-        above = by_line[starts[position - 1]] if position else None
-        floor = max(above.line if above else -1, last)
-        heading = _title_line(layout, spot, floor, bool(above) and floor != last)
+        owners = [*headlines[max(position - 1, 0) : position], *stories[-1:]]
+        above = max(owners, key=lambda story: story.spot.line, default=None)
+        heading = _title_line(layout, spot, above)
         if heading is not None:
             if story := _under_heading(layout, spot, heading):
                 stories.append(story)
-                last = spot.line
-        elif above and above.line == floor and spot.line - floor <= _FURTHEST_HEADING:
+        elif above and spot.line - above.spot.line <= (
+            _FURTHEST_HEADING if above.spot.line == above.line else 1
+        ):
             _fold(spot, above)
-        elif stories and spot.line - last <= 1 and not spot.bare:
-            _fold(spot, stories[-1])
-    return stories
+    # One button under a subheading of an essay is an aside.
+    essay = (
+        len(headlines) == 1 == len(stories) and layout.headings[starts[0]] > layout.headings[stories[0].line]
+    )
+    return [] if essay and starts[0] < stories[0].line else stories
 
 
-def _is_button(spot: Spot) -> bool:
+def _is_button(spot: Spot, layout: Layout) -> bool:
     if spot.shape is Shape.PICTURE:
         return False
-    if spot.shape is Shape.INLINE:  # "… and so it ended. Read more"
-        opens_sentence = not spot.before[-1:].isalpha() or spot.words.unspaced
-        return spot.pointer and opens_sentence and len(spot.after) <= 3
-    return spot.pointer or (spot.shape is Shape.ALONE and spot.words.count <= _LONGEST_BUTTON)
+    if spot.shape is not Shape.INLINE:
+        return spot.pointer or (spot.shape is Shape.ALONE and spot.words.count <= _LONGEST_BUTTON)
+    if layout.plain and spot.bare and any(layout.headings[max(spot.line - 2, 0) : spot.line]):
+        return True
+    # "… and so it ended. Read more", or "The full story is here."
+    stands_free = not spot.before[-1:].isalpha() or spot.words.unspaced or is_pointer(Words(spot.before))
+    return spot.pointer and stands_free and len(spot.after) <= 3
 
 
 def _fold(spot: Spot, story: Story) -> None:
-    if spot.target is None or (spot.bare and not spot.target.opaque and spot.target != story.target):
-        return
-    spot.dropped = "a button of the story above it"
-    if story.target.opaque and not spot.target.opaque and READ_ON.opens(spot.words):
-        story.target = spot.target
+    """A link that is known to lead elsewhere stays, as a mention."""
+    target = spot.target
+    if target is None or target.opaque or target.url_hash == story.target.url_hash:
+        spot.dropped = "a button of the story above it"
+    elif (
+        story.target.opaque and READ_ON.opens(spot.words) and spot.line - story.line <= _FURTHEST_FROM_OTHERS
+    ):
+        spot.dropped, story.target = "a button of the story above it", target
 
 
-def _title_line(layout: Layout, spot: Spot, floor: int, under_headline: bool) -> int | None:
+def _title_line(layout: Layout, spot: Spot, above: Story | None) -> int | None:
     """The unlinked line that titles a button, looking no further up than the story before."""
-    lines, headings = layout.lines, layout.headings
-    if spot.before and len(_bold_lead(layout, spot.line)) > 10:
+    floor = above.spot.line if above else -1
+    if spot.line > floor and spot.before and len(_bold_lead(layout, spot.line)) > 10:
         return spot.line
-    first = max(floor + 1, spot.line - _FURTHEST_HEADING)
-    for index in range(spot.line - 1, first - 1, -1):
-        if (
-            not headings[index]
-            or any(run.anchor for run in lines[index].runs)
-            or is_pointer(Words(lines[index].text))
-        ):
-            continue
-        if (
-            under_headline
-            and headings[index] < headings[floor]
-            and layout.joint(layout.boundary(floor, index)) >= layout.joint(floor)
-        ):
-            continue  # a subtitle or subheading of the linked story
-        if layout.plain and _opens_block(layout, spot, index + 1) is not None:
-            break
-        subtitled = (
-            index > first and headings[index - 1] > headings[index] and Words(lines[index - 1].text).count > 3
-        )
-        return index - subtitled
-    return None if under_headline and not spot.bare else _opens_block(layout, spot, first)
+    first = max(floor + 1, spot.line - (_FURTHEST_HEADING if spot.pointer else _FURTHEST_FROM_OTHERS))
+    box = _box_top(layout, spot.line, first)
+    heading = next(
+        (index for index in range(spot.line - 1, first - 1, -1) if _can_title(layout, index)), None
+    )
+    linked = above.line if above and above.line == floor else None
+    if heading is None:
+        return _opens_block(layout, spot, first) if linked is None or spot.bare else None
+    if (
+        not layout.plain
+        and heading < box - 1
+        and box < spot.line - 1
+        and (inner := _opens_block(layout, spot, box))
+    ):
+        return inner  # the heading is outside the link's box
+    if linked is not None and _is_subtitle(layout, heading, linked):
+        return None
+    if layout.plain:  # a paragraph with a first line of its own makes the heading a section's
+        inner = _opens_block(layout, spot, heading + 1)
+        return inner if inner and layout.joint(inner) < layout.joint(inner + 1) else heading
+    upper = heading - 1
+    if upper >= first and _can_title(layout, upper) and layout.headings[upper] > layout.headings[heading]:
+        if Words(layout.lines[upper].text).count > 3 and layout.joint(heading) >= layout.joint(heading + 1):
+            return upper
+    return heading
+
+
+def _can_title(layout: Layout, index: int) -> bool:
+    text, runs, _ = layout.lines[index]
+    return (
+        bool(layout.headings[index]) and not any(run.anchor for run in runs) and not is_pointer(Words(text))
+    )
+
+
+def _is_subtitle(layout: Layout, heading: int, headline: int) -> bool:
+    lighter = layout.headings[heading] < layout.headings[headline]
+    return lighter and heading - headline <= 2 and layout.joint(heading) >= layout.joint(headline)
+
+
+def _box_top(layout: Layout, line: int, first: int) -> int:
+    """The first line of the box or paragraph that holds the line above `line`."""
+    top = line - 1
+    inside = max(layout.joint(line), 2 if layout.plain else 0)
+    while top > first and layout.joint(top) >= inside:
+        top -= 1
+    return top
 
 
 def _opens_block(layout: Layout, spot: Spot, first: int) -> int | None:
     """Where nothing is set in bold, the title is the short line that opens the link's paragraph or box."""
-    if not spot.pointer or first >= spot.line:
+    if not spot.pointer or first >= spot.line or (spot.bare and spot.shape is Shape.INLINE):
         return None
-    top = spot.line - 1
-    while top > first and layout.joint(top) >= max(
-        layout.joint(spot.line), layout.joint(top + 1) if layout.plain else 0
-    ):
-        top -= 1
-    for index in (top, spot.line - 1):
+    top = _box_top(layout, spot.line, first)
+    # In a text mail a blank line may also part the title from its blurb.
+    for index in (top, spot.line - 1, *([top - 1] if layout.plain and top > first else [])):
         text = layout.lines[index].text
         sentence = text.endswith((".", "。", ",", "、")) and not text.endswith("..")
-        if len(text) <= _LONGEST_TITLE and not sentence and not is_pointer(Words(text)) and "://" not in text:
+        if len(text) <= _LONGEST_TITLE and not sentence and "://" not in text and not is_pointer(Words(text)):
             return index
     return None
 
 
 def _bold_lead(layout: Layout, index: int) -> str:
     run = layout.lines[index].runs[0]
-    return run.text if layout.stands_out(run.look) and not run.anchor else ""
+    return run.text if layout.stands_out(run.look) and not run.anchor and not layout.headings[index] else ""
 
 
 def _under_heading(layout: Layout, spot: Spot, heading: int) -> Story | None:
@@ -117,43 +146,3 @@ def _under_heading(layout: Layout, spot: Spot, heading: int) -> Story | None:
     if not spot.pointer and (len(blurb) < _SHORTEST_BLURB or blurb.endswith(":")):
         return None
     return story_at(spot, "article", "the link under an unlinked headline", title, heading)
-
-
-def follow_pictures(layout: Layout, spots: list[Spot], stories: list[Story]) -> list[Story]:
-    """A picture is a story only where no words link to it: its title is the heading below it, or its alt text."""
-    known = {story.target.url_hash for story in stories}
-    linked = {spot.line for spot in spots if spot.shape is not Shape.PICTURE} | {
-        story.line for story in stories
-    }
-    found = []
-    for spot in spots:
-        if spot.shape is not Shape.PICTURE or spot.target is None:
-            continue
-        spot.dropped = "a picture with no story of its own"
-        crowded = not linked.isdisjoint(range(spot.line - 2, spot.line + 3))
-        if (
-            spot.target.url_hash in known
-            or (crowded and not _is_described(spot))
-            or (crowded and spot.target.opaque)
-        ):
-            continue
-        below = layout.lines[spot.line : spot.line + 2]
-        if (
-            len(below) == 2
-            and layout.headings[spot.line]
-            and len(below[1].text) >= _SHORTEST_BLURB
-            and not crowded
-        ):
-            found.append(story_at(spot, "article", "a picture above an unlinked headline", below[0].text))
-        elif _is_described(spot):
-            found.append(story_at(spot, "article", "a picture that names its story", spot.text))
-    # Amid much text, linked pictures are illustrations and banners.
-    if layout.length > 600 * len(found) + 300 * len(stories) or (len(found) == 1 and stories):
-        return []
-    for story in found:
-        story.spot.dropped = None
-    return found
-
-
-def _is_described(spot: Spot) -> bool:
-    return spot.words.count > 2 and _NOT_TITLES.isdisjoint(spot.words.words) and not is_pointer(spot.words)

@@ -2,119 +2,118 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from inbound.extract.layout import Layout
+from inbound.extract.names import name_in, reads_as_name
 from inbound.extract.phrases import Words
 from inbound.extract.spots import is_pointer
 from inbound.extract.story import Story
-from inbound.extract.words_chrome import LABELS, PROMPTS
-from inbound.extract.words_story import BY, NAME_PARTICLES, NOT_NAMES, PAID
+from inbound.extract.words_chrome import LABELS
+from inbound.extract.words_story import BY, PAID
 
 _BY = re.compile(rf"[\W_]{{0,4}}(?:{BY})(?:(?<=\W)|:? ) ?", re.I)
-# What follows a name: a publication, a date, a reading time.
-_NAME_END = re.compile(r" (?:in|on|at|for|from|via|[-–—/]) |[|·•∙(（｜]|(?:^| )\d|\. (?<=[a-z]{4}\. )|[:;]")
-_LONGEST_LINE = 200
-_LONGEST_NAME = 80
+_BY_AFTER_DATE = re.compile(r"(?:\d|[|·•]) [Bb]y (?=[A-Z])")
+_SOURCE = re.compile(r"[.!?…\"”] \(([^()]{3,60})\)$")
+_LONGEST_LINE = 160
 _LINES_BELOW = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Byline:
+class Byline(NamedTuple):
     name: str
-    line: int
+    line: int | None  # None where it shares a line with the title or the blurb
     slot: tuple[object, ...]  # its side of the title and its look: a newsletter keeps these for every story
-    stated: bool  # it says "By"
-    linked: bool
     likely: bool  # it reads as a name
+    evidence: int  # 2 if it says "By", 1 if it is linked or in small print
 
 
 def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
-    options = {story: _options(layout, story) for story in stories if story.card}
-    seen = Counter(slot for bylines in options.values() for slot in {byline.slot for byline in bylines})
-    likely = Counter(slot for bylines in options.values() for slot in {b.slot for b in bylines if b.likely})
-    enough = min(2, len(options))
-    slots = {
-        slot for slot, count in likely.items() if count >= max(enough, seen[slot] * 0.5, len(options) * 0.3)
-    }
+    """A name counts on its own evidence, or because other stories have a name in the same slot."""
+    options = {story: _options(layout, story) for story in stories}
+    everyone = [byline for bylines in options.values() for byline in bylines]
+    seen = Counter([byline.slot for byline in everyone])
+    likely = Counter([byline.slot for byline in everyone if byline.likely])
+    enough = max(2, len(stories) * 0.15)
+    slots = {slot for slot, count in likely.items() if count >= max(enough, seen[slot] * 0.4)}
     chosen = {}
     for story, bylines in options.items():
-        credible = [b for b in bylines if b.slot in slots or (b.likely and (b.stated or b.linked))]
+        sole = len(stories) <= 2
+        credible = [
+            b
+            for b in bylines
+            if b.slot in slots or (b.likely and (b.evidence or (sole and b.line == story.line + 1)))
+        ]
         if credible:
-            chosen[story] = max(credible, key=lambda b: (likely[b.slot], b.stated, b.linked, b.likely))
+            chosen[story] = max(credible, key=lambda b: (likely[b.slot], b.evidence, b.likely))
     return chosen
 
 
 def _options(layout: Layout, story: Story) -> list[Byline]:
-    found = []
-    if story.line == story.spot.line and (by := _BY.match(story.spot.after)):
-        name = _name_in(story.spot.after[by.end() :])
-        if _reads_as_name(name, 1):
-            found.append(Byline(name, story.line, ("beside",), True, False, True))
-    for index in range(story.card.start, min(story.card.stop, story.line + 1 + _LINES_BELOW)):
-        if index != story.line and (byline := _on_line(layout, story, index)):
-            found.append(byline)
-    return found
+    found = [_beside_title(story)] if story.spot.after and story.line == story.spot.line else []
+    for index in range(story.card.start, story.card.stop):
+        text = layout.lines[index].text
+        if index == story.line or (index == story.spot.line and story.spot.pointer):
+            continue
+        if len(text) <= _LONGEST_LINE:
+            found.append(_on_line(layout, story, index))
+        if (
+            text[-1] == ")"
+            and (source := _SOURCE.search(text[-70:]))
+            and reads_as_name(source[1].replace("/", " "), 1)
+        ):
+            found.append(Byline(source[1], None, ("after the blurb",), True, 0))
+    return [byline for byline in found if byline]
+
+
+def _beside_title(story: Story) -> Byline | None:
+    by = _BY.match(story.spot.after + " ")
+    if by is None:
+        return None
+    name = name_in(story.spot.after[by.end() :] or story.spot.next_link)
+    return Byline(name, None, ("beside the title",), True, 2) if reads_as_name(name, 1) else None
 
 
 def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     text, runs, _ = layout.lines[index]
-    if len(text) > _LONGEST_LINE or (index == story.spot.line and story.spot.pointer):
-        return None
-    first = runs[0]
-    by = _BY.match(text)
+    first, above = runs[0], index < story.line
+    small = first.look.size <= layout.body_size - 2
+    slot = (above, first.look.size, first.look.bold, first.look.colour, first.anchor is None)
+    if by := _BY.match(text) or _BY_AFTER_DATE.search(text):
+        name = name_in(text[by.end() :])
+        return Byline(name, index, (*slot, "by"), True, 2) if reads_as_name(name, 1) else None
+
     linked = first.anchor is not None and first.anchor.href != story.spot.anchor.href
-    above = index < story.line
-    if not by and (layout.is_large(first.look) or (above and not linked and not _credits(text))):
+    if layout.is_large(first.look) or (index - story.line > _LINES_BELOW and not small):
         return None
-    if by:
-        text = text[by.end() :]
-    elif len(runs) > 1 and first.text.count(" ") and not runs[1].text.lstrip().startswith((",", "&", "and ")):
-        if not (linked or first.look != runs[1].look):
-            return None
-        text = first.text
-    name = _name_in(text)
-    if not name or (not by and (text[-1] in "?!…" or len(name.split()) > 9)):
+    # Above a title, plain capitalised words are a section's name, unless they say where the author writes.
+    if above and not (linked or " in " in text):
         return None
-    likely = _reads_as_name(name, 1 if by else 2)
-    if not likely and (by or len(name.split()) > 5 or not name[0].isalpha() or name[-1] == "."):
-        return None
-    words = Words(name)
-    if not by and (
-        is_pointer(words)
-        or PAID.is_all_of(words)
-        or PROMPTS.opens(words)
-        or (linked and LABELS.is_all_of(words))
+    if len(runs) > 1 and not runs[1].text.lstrip().startswith((",", "&", "and ")):
+        rest = len(text) - len(first.text)
+        if (linked and rest > 90) or (not linked and first.look.bold and not small and rest > 30):
+            return None  # a sentence that opens with a link or in bold
+        if linked or first.look != runs[1].look:
+            text = first.text
+    name = name_in(text, whole=linked)
+    if linked and (first.look.background != story.spot.look.background or is_pointer(Words(name))):
+        return None  # a button
+    if not linked and (
+        not (text[0].isalpha() or text[0] in "—–") or (_is_sentence(text) and f"{name} - " not in text)
     ):
         return None
-    slot = (above, first.look.size, first.look.bold, first.look.colour, linked, bool(by))
-    return Byline(name, index, slot, bool(by), linked, likely)
+    likely = reads_as_name(name, 2)
+    if not likely and not _could_be_name(name, linked):
+        return None
+    return Byline(name, index, slot, likely, int(linked or (small and not above and index - story.line <= 2)))
 
 
-def _credits(text: str) -> bool:
-    """Above a title, plain capitalised words are a section's name unless they say where the author writes."""
-    return " in " in text
+def _is_sentence(text: str) -> bool:
+    return text[-1] in "?!…:。" or (text[-1] in ".)" and len(text) > 60)
 
 
-def _name_in(text: str) -> str:
-    text = " ".join(text.split()).lstrip("—–- ")
-    end = _NAME_END.search(text)
-    parts = (text[: end.start()] if end else text).split(", ")
-    # After a comma comes another author, or the first one's job.
-    count = 1
-    while count < len(parts) and _reads_as_name(parts[count].removeprefix("and "), 2):
-        count += 1
-    name = ", ".join(parts[:count]).strip(" ,…")
-    return name if len(name) <= _LONGEST_NAME else ""
-
-
-def _reads_as_name(name: str, fewest: int) -> bool:
-    parts = name.split()
-    if not parts or "/" in name or parts[0] in NAME_PARTICLES:
+def _could_be_name(name: str, linked: bool) -> bool:
+    """People also go by one word, a handle or lower case, but not by a sentence or a button's label."""
+    if not name or name.count(" ") > (8 if linked else 4) or (name[-1] == "." and not linked):
         return False
     words = Words(name)
-    if words.unspaced:
-        return fewest == 1 and len(name) <= 12
-    most = 4 + 3 * (name.count(",") + name.count(" and ") + name.count(" & "))
-    capitalised = all(part.lstrip("“\"'(")[:1].isupper() or part in NAME_PARTICLES for part in parts)
-    return fewest <= len(parts) <= most and capitalised and not NOT_NAMES.occurs_in(words)
+    return not (is_pointer(words) or (linked and LABELS.is_all_of(words)) or PAID.occurs_in(words))

@@ -16,7 +16,7 @@ _MINUTES = r"\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
 _TRAILING_NOTE = re.compile(
     rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$", re.I
 )
-_LEADING_MARK = re.compile(r"(?:[-*•・▶►▼■●◆○→>»]+\ufe0f? ?|\d{1,2}[.)] |\[(?:PDF|HTML)\] )+")
+_LEADING_MARK = re.compile(r"(?:[-*•・▶►▼■●◆○→>»]+\ufe0f? ?|\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] )+")
 _SEPARATORS = " -–—―:：|/·•.,"
 
 

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from inbound.extract.chrome_urls import ACTS, chrome_by_url, has_slug, is_disputable
+from inbound.extract.chrome_urls import ACTS, ON_THE_WEB, chrome_by_url, has_slug, is_disputable
 from inbound.extract.layout import Layout
 from inbound.extract.phrases import Words
 from inbound.extract.spots import Shape, Spot
 from inbound.extract.urls import Target, resolve
-from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
+from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING, LABELS, POLLS, PROMPTS, WEB_VERSION
 from inbound.mail.model import Mail
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}(?:19|20)\d\d", re.I)
@@ -30,6 +30,7 @@ def drop_chrome(mail: Mail, layout: Layout, spots: list[Spot]) -> None:
     }
     for spot in spots:
         spot.dropped = spot.dropped or _by_words(spot, layout, spot in headlines) or _by_place(spot, layout)
+    _drop_polls(layout, spots)
     _drop_footer(layout, spots, headlines)
 
     acting = {spot.anchor.href for spot in spots if spot.dropped == ACTS} | set(mail.list_unsubscribe)
@@ -55,7 +56,7 @@ def _by_words(spot: Spot, layout: Layout, headline: bool) -> str | None:
         if ACTIONS.occurs_in(words):
             return ACTS
         if WEB_VERSION.occurs_in(words):
-            return "the mail on the web"
+            return ON_THE_WEB
         if LABELS.is_all_of(words) or (
             words.count <= 5 and PROMPTS.opens(words) and not _is_titled(spot, headline)
         ):
@@ -80,7 +81,7 @@ def _by_context(spot: Spot, layout: Layout) -> str | None:
         if not spot.pointer:
             return None
         line = f"{spot.before[-_NEAR:]} {spot.after[:_NEAR]}"
-    elif spot.shape is Shape.ALONE:
+    elif spot.shape is Shape.ALONE and not spot.before:
         introduced = spot.line and (spot.bare or "here" in spot.words.words)
         if not introduced or len(line := layout.lines[spot.line - 1].text) > _LONGEST_NOTE // 2:
             return None
@@ -96,11 +97,33 @@ def _by_place(spot: Spot, layout: Layout) -> str | None:
     region = layout.region(spot.look)
     if region and region != "sponsor" and not (spot.look.heading and spot.words.count > 4):
         return f"in the {region} container"
+    in_masthead = spot.line < 2 and layout.length > _LONGEST_FOOTER
+    if in_masthead and spot.pointer and not spot.bare and len(spot.before) < _NEAR and not spot.after:
+        return ON_THE_WEB
     if spot.neighbours and spot.words.count <= 3 and len(spot.before) <= 3 and len(spot.after) <= 3:
         runs = layout.lines[spot.line].runs[:40]
-        if all(len(run.text.strip()) <= (30 if run.anchor else 3) for run in runs):
+        if all(
+            len(run.text.strip()) <= 30 if run.anchor else not any(map(str.isalpha, run.text)) for run in runs
+        ):
             return "in a row of short links"
     return None
+
+
+def _drop_polls(layout: Layout, spots: list[Spot]) -> None:
+    """The short links straight under "What did you think of this issue?" are its answers."""
+    last = -2  # the line of the last answer
+    for spot in spots:
+        if (
+            spot.dropped
+            or spot.shape is not Shape.ALONE
+            or spot.words.count > 7
+            or spot.look.heading
+            or not spot.line
+        ):
+            continue
+        above = layout.lines[spot.line - 1].text
+        if spot.line - 1 == last or (above[-1] in "?？" and POLLS.occurs_in(Words(above))):
+            spot.dropped, last = "an answer to a poll", spot.line
 
 
 def _drop_footer(layout: Layout, spots: list[Spot], headlines: set[Spot]) -> None:

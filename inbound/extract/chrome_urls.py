@@ -5,6 +5,7 @@ import re
 from inbound.extract.urls import Target
 
 ACTS = "acts for the reader"
+ON_THE_WEB = "the mail on the web"
 
 _PROFILE = "a profile or channel"
 _SHARE = "a share button"
@@ -20,7 +21,7 @@ _PLATFORMS = {
     "linkedin.com": (
         (r"/(?:shareArticle|sharing|cws/share)", _SHARE),
         (r"$|/(?:in|company|school|showcase|groups|profile|today/author)/", _PROFILE),
-        (r"/(?:e/|help|psettings|mypreferences|feed(?:$|/?\?)|premium|mynetwork|messaging)", _SERVICE),
+        (r"/(?:help|psettings|mypreferences|feed(?:$|/?\?)|premium|mynetwork|messaging)", _SERVICE),
     ),
     "instagram.com tiktok.com threads.net threads.com snapchat.com xing.com vk.com weibo.com patreon.com "
     "ko-fi.com buymeacoffee.com discord.gg": ((r"(?:/[^/]*)?$", _PROFILE),),
@@ -44,9 +45,7 @@ _PLATFORMS = {
         (r"/(?:app|signup)(?:$|[/?])|/app-link/(?!post)", _SERVICE),
     ),
     "list-manage.com list-manage1.com list-manage2.com": ((r"/(?!track/)", ACTS),),
-    "mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com": (
-        ("", "the mail on the web"),
-    ),
+    "mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com": (("", ON_THE_WEB),),
     "mailchimp.com": ((r"/(?:monkey-rewards|email-referral|referral|abuse)", _SERVICE),),
     "google.com": (
         (

@@ -1,9 +1,11 @@
-"""Takes from the text part the destinations that the HTML hides behind opaque trackers."""
+"""Finds elsewhere in the mail the destinations that opaque trackers hide."""
 
 import re
+from itertools import islice
 
-from inbound.extract.chrome_urls import chrome_by_url
+from inbound.extract.chrome_urls import ON_THE_WEB, chrome_by_url
 from inbound.extract.phrases import Words
+from inbound.extract.spots import Spot
 from inbound.extract.story import Story
 from inbound.extract.urls import Target, resolve
 from inbound.extract.words_chrome import WEB_VERSION
@@ -12,13 +14,32 @@ from inbound.mail.html_limits import MAX_LINKS
 from inbound.mail.model import Mail
 
 _REFERENCE = re.compile(rf"({URL})|\[(\d{{1,4}})\]")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_SIGNS = re.compile(r"[\W_]+")
 _KEY = 8  # letters; a shorter label, such as "here", proves nothing
-_LONGEST_LABEL = 400
+_SLUG_KEY = 14
+_LONGEST_LABEL = 320
 _LONGEST_TEXT = 1_000_000
+_MOST_RIVALS = 50
 
 
-def reveal_destinations(mail: Mail, stories: list[Story]) -> None:
+def reveal_from_slugs(spots: list[Spot], stories: list[Story]) -> None:
+    """Another link may spell out the story's title in its path. That link is then the same page."""
+    hidden = {_letters(story.title or "")[:_SLUG_KEY]: story for story in stories if story.target.opaque}
+    claimed = {story.spot for story in stories}
+    for spot in spots if hidden else ():
+        target = resolve(spot.anchor.href) if spot.dropped == ON_THE_WEB else spot.target
+        if target is None or target.opaque or "?" in target.url or spot in claimed:
+            continue
+        slug = _letters(target.path.rpartition("/")[2])
+        story = hidden.get(slug[:_SLUG_KEY]) if len(slug) >= _SLUG_KEY else None
+        if story and _letters(story.title or "").startswith(slug):
+            spot.dropped = "another address of a story"
+            if story.target.opaque:
+                story.target = target
+
+
+def reveal_from_text(mail: Mail, stories: list[Story]) -> None:
+    """The text part often has the direct URL after the same words."""
     hidden = [story for story in stories if story.target.opaque]
     if not (hidden and mail.text and mail.html):
         return
@@ -26,21 +47,24 @@ def reveal_destinations(mail: Mail, stories: list[Story]) -> None:
     by_ending = _labelled_urls(text, {story.target.host for story in hidden})
     subject = _letters(mail.subject or "")
     for story in hidden if by_ending else ():
-        for label in dict.fromkeys((_letters(story.spot.text), _letters(story.title or ""))):
-            urls = {url for before, url in by_ending.get(label[-_KEY:], ())[:50] if before.endswith(label)}
+        for label in map(_letters, dict.fromkeys((story.spot.text, story.title or ""))):
+            if len(label) < _KEY:
+                continue
+            rivals = by_ending.get(label[-_KEY:], [])[:_MOST_RIVALS]
+            urls = {url for before, url in rivals if before.endswith(label)}
             if not urls and label == subject and story.kind == "article":
                 urls = _own_address(text)
-            if len(label) >= _KEY and (target := _only_page(urls)):
+            if target := _only_page(urls):
                 story.target = target
                 break
 
 
 def _labelled_urls(text: str, trackers: set[str]) -> dict[str, list[tuple[str, str]]]:
     """Each URL with the letters that stand before it, by the last few of them."""
-    notes = dict(FOOTNOTE.findall(text)) if "]" in text and "[1]" in text else {}
+    notes = dict(FOOTNOTE.findall(text)) if "[1]" in text else {}
     found: dict[str, list[tuple[str, str]]] = {}
     position = 0
-    for _, reference in zip(range(MAX_LINKS), _REFERENCE.finditer(text), strict=False):
+    for reference in islice(_REFERENCE.finditer(text), MAX_LINKS):
         url = reference[1] or notes.get(reference[2])
         if url and url.split("/", 3)[2] not in trackers:
             before = _letters(text[max(position, reference.start() - _LONGEST_LABEL) : reference.start()])
@@ -57,11 +81,12 @@ def _own_address(text: str) -> set[str]:
 
 
 def _only_page(urls: set[str]) -> Target | None:
-    targets = [target for target in map(resolve, sorted(urls)) if target and not target.opaque]
-    if len({target.url_hash for target in targets}) != 1 or chrome_by_url(targets[0]):
+    """The same words on links to several pages prove nothing."""
+    targets = [target for target in map(resolve, sorted(urls)) if target]
+    if len({target.url_hash for target in targets}) != 1 or targets[0].opaque or chrome_by_url(targets[0]):
         return None
     return targets[0]
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text).casefold()
+    return _SIGNS.sub("", text).casefold()

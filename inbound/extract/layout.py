@@ -31,6 +31,7 @@ class Layout:
         self.false_regions = {name for name, size in regions.items() if size > max(1500, self.length * 0.7)}
         # The weight of each line that is a heading, and 0 for the others.
         self.headings = [self._heading_weight(line) for line in self.lines]
+        self.heading_lines = [index for index, weight in enumerate(self.headings) if weight]
 
     def is_large(self, look: Look) -> bool:
         return look.size >= self.body_size + 2 or (look.heading and look.size >= self.body_size - 1)

@@ -8,19 +8,29 @@ _SHORT_MAIL = 1_000
 _HEADING_DISTANCE = 4
 
 
-def find_mentions(layout: Layout, spots: list[Spot], stories: list[Story]) -> list[Story]:
-    if not stories and layout.length < _SHORT_MAIL and _is_about(layout, spots):
-        return [
-            story_at(spot, "article", "what a short mail is about", _title(layout, spot)) for spot in spots
-        ]
+def promote_in_short_mail(layout: Layout, spots: list[Spot]) -> list[Story]:
+    """A short mail with no story is about its links, if it has one page to show or little else to say."""
+    pages = {spot.target.url_hash for spot in spots if spot.target}
+    about = len(pages) == 1 or sum(len(spot.text) for spot in spots) * 3 >= layout.length
+    if layout.length >= _SHORT_MAIL or not about:
+        return []
+    return [story_at(spot, "article", "what a short mail is about", _title(layout, spot)) for spot in spots]
+
+
+def find_mentions(spots: list[Spot], stories: list[Story]) -> list[Story]:
     titles = {
         story.spot.words.text for story in stories if story.spot.words.count > 3 and not story.spot.pointer
+    }
+    buttons = {
+        index: story.spot.words.text for story in stories if story.spot.pointer for index in story.card
     }
     mentions = []
     for spot in spots:
         opaque = spot.target is not None and spot.target.opaque
         if opaque and spot.words.text in titles:
             spot.dropped = "repeats a headline"
+        elif opaque and spot.words.count > 1 and spot.words.text in buttons.get(spot.line, ""):
+            spot.dropped = "named again by its story's button"
         elif (
             spot.shape is Shape.ALONE
             and not spot.bare
@@ -33,12 +43,6 @@ def find_mentions(layout: Layout, spots: list[Spot], stories: list[Story]) -> li
                 story_at(spot, "mention", "cited in passing", None if spot.pointer else spot.text)
             )
     return mentions
-
-
-def _is_about(layout: Layout, spots: list[Spot]) -> bool:
-    """Whether the mail has one page to show, or is little more than its links."""
-    pages = {spot.target.url_hash for spot in spots if spot.target}
-    return len(pages) == 1 or sum(len(spot.text) for spot in spots) * 3 >= layout.length
 
 
 def _title(layout: Layout, spot: Spot) -> str | None:

@@ -6,6 +6,7 @@ _WORD = re.compile(r"[\w\u0900-\u0dff\u0e31-\u0e4e]+")  # Indic and Thai vowel s
 # Thai, Japanese, Chinese and Korean join words or their particles without spaces.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_ASCII_WORDS = bytes(byte if _WORD.match(chr(byte)) else ord(" ") for byte in range(256)).lower()
 _LONGEST = 400
 
 
@@ -16,12 +17,16 @@ class Words:
 
     def __init__(self, text: str) -> None:
         text = text[:_LONGEST]
-        self.words: list[str] = _WORD.findall(text.casefold())
+        if text.isascii():  # the same words, several times sooner
+            self.words = text.encode().translate(_ASCII_WORDS).decode().split()
+            self.unspaced = False
+        else:
+            self.words = _WORD.findall(text.casefold())
+            self.unspaced = _UNSPACED.search(text) is not None
         self.text = " ".join(self.words)
-        self.unspaced = not text.isascii() and _UNSPACED.search(text) is not None
         self.count = len(self.words)
         if self.unspaced:
-            self.count = max(self.count, len(_IDEOGRAPH.findall(text)) * 2 // 5)
+            self.count = max(self.count, len(_IDEOGRAPH.findall(text)) // 2)
 
 
 class Phrases:

@@ -7,6 +7,7 @@ from inbound.extract.phrases import Words
 from inbound.extract.story import Story
 from inbound.extract.words_story import NOTICES, PAID, PAID_BY
 
+_NEWS = frozenset({"current", "world", "recent", "global"})
 _LONGEST_MARK = 80
 _LONGEST_ADVERT = 14
 _TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,16})[)\]】）]")
@@ -30,7 +31,9 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
             paid.update(i for i in range(max(index - 30, 0), index) if layout.lines[i].text.endswith("*"))
         elif owner and index > owner.line and _closes_card(layout, index, owner):
             paid.update(owner.card)
-        elif not words.text.endswith(_DANGLING) or layout.leans_forward(index):  # else only a logo follows
+        elif not words.text.endswith(_DANGLING) or (
+            index and layout.leans_forward(index)
+        ):  # else only a logo follows
             paid.update(_advert_from(layout, index, titles))
     return paid
 
@@ -82,7 +85,9 @@ def notice_lines(layout: Layout, stories: list[Story]) -> set[int]:
     for index, heading in enumerate(layout.headings):
         if heading and index not in titles and heading >= section - 1:
             words = Words(layout.lines[index].text)
-            section = heading if words.count <= 4 and NOTICES.occurs_in(words) else 0
+            named = NOTICES.occurs_in(words) or ("events" in words.words and _NEWS.isdisjoint(words.words))
+            section = heading if named and words.count <= 4 else 0
         elif section:
             lines.add(index)
-    return lines
+    # To the reader of a mail that lists nothing else, these are the items.
+    return set() if titles <= lines and len(titles) > 2 else lines

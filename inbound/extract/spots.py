@@ -3,17 +3,18 @@
 import re
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 
 from inbound.extract.layout import weight
 from inbound.extract.phrases import Words
 from inbound.extract.urls import Target
 from inbound.extract.words_story import POINTERS, READ_ON
-from inbound.mail.document import Anchor, Document, Line, Look, Run
+from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced
 
 # What may stand before a headline: bullets, numbers and emoji, a [tag], or a short label.
 _MARKER = re.compile(r"[\W\d_]*+(?:(?<=[\[(【])\w[\w ]{0,14}[\])】]\W*+)?")
 _LABEL = re.compile(r"\W*+\w{1,15}(?: \w{1,15})? ?[:：|]\W*+")
-_SEPARATOR = re.compile(r"[.!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|by |von |par |via )")
+_SEPARATOR = re.compile(r"[.!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via )")
 _LETTER = re.compile(r"[^\W\d_]")
 _BARE_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,6}/\S*")
 _CONTEXT = 300
@@ -37,6 +38,7 @@ class Spot:
     shape: Shape
     before: str = ""  # the text on its line, back to the last link and on to the next
     after: str = ""
+    next_link: str = ""  # the text of the link after that
     neighbours: int = 0  # other links on its line
     bare: bool = False  # its text is an address
     pointer: bool = False  # its text leads to a story without naming it
@@ -97,7 +99,7 @@ def _spots_on(line: Line, index: int) -> list[Spot]:
         look = group[0].look if len(group) == 1 else max(group, key=lambda run: len(run.text)).look
         if len(group) > 1 and (title := _without_subtitle(group)):
             look, texts[number] = title.look, title.text
-        text = " ".join(texts[number].split())
+        text = line.text if texts[number] is line.text else single_spaced(texts[number])
         spot = Spot(anchor, index, look, text, Words(text), Shape.ALONE)
         spot.bare = "." in text and _BARE_URL.fullmatch(text) is not None
         spot.pointer = spot.bare or is_pointer(spot.words)
@@ -114,8 +116,9 @@ def _spots_on(line: Line, index: int) -> list[Spot]:
                 else Shape.INLINE
             )
         spots.append(spot)
-    for spot in spots:
-        spot.neighbours = len(spots) - 1
+    for spot, later in pairwise(spots):
+        spot.next_link = later.text
+        spot.neighbours = later.neighbours = len(spots) - 1
     return spots
 
 

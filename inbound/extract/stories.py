@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from inbound.extract.authors import attribute
-from inbound.extract.buttons import follow_buttons, follow_pictures
+from inbound.extract.buttons import follow_buttons
 from inbound.extract.bylines import find_bylines
 from inbound.extract.cards import MAX_SUMMARY, clean_title, clip, deal_cards, summarise
 from inbound.extract.chrome import drop_chrome
-from inbound.extract.destinations import reveal_destinations
+from inbound.extract.destinations import reveal_from_slugs, reveal_from_text
 from inbound.extract.headlines import find_headlines
 from inbound.extract.layout import Layout
-from inbound.extract.mentions import find_mentions
+from inbound.extract.mentions import find_mentions, promote_in_short_mail
 from inbound.extract.model import Link
+from inbound.extract.pictures import follow_pictures
 from inbound.extract.roundups import find_roundups
 from inbound.extract.sections import notice_lines, paid_lines
 from inbound.extract.spots import Spot, find_spots
@@ -58,19 +59,21 @@ def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
     stories = find_headlines(layout, _unclaimed(spots, []))
     stories += follow_buttons(layout, _unclaimed(spots, stories), stories)
     stories += follow_pictures(layout, _unclaimed(spots, stories), stories)
+    stories = stories or promote_in_short_mail(layout, _unclaimed(spots, []))
     stories.sort(key=lambda story: story.line)
     deal_cards(layout, stories)
     _describe(layout, _unclaimed(spots, stories), stories)
+    reveal_from_slugs(spots, stories)
     paid, notices = paid_lines(layout, stories), notice_lines(layout, stories)
 
     stories += find_roundups(layout, _unclaimed(spots, stories), stories)
-    stories += find_mentions(layout, _unclaimed(spots, stories), stories)
+    stories += find_mentions(_unclaimed(spots, stories), stories)
     for story in stories:
         if story.line in paid or layout.region(story.spot.look) == "sponsor":
             story.kind, story.reason = "sponsor", "marked as paid"
         elif story.line in notices and story.kind == "article":
             story.kind, story.reason = "mention", "listed among jobs or events"
-    reveal_destinations(mail, stories)
+    reveal_from_text(mail, stories)
     return spots, _one_per_page(spots, stories)
 
 
@@ -85,9 +88,10 @@ def _describe(layout: Layout, spots: list[Spot], stories: list[Story]) -> None:
         byline = bylines.get(story)
         story.byline = byline.name if byline else None
         story.summary = summarise(layout, story, byline.line if byline else None)
-    credits = {byline.line for story, byline in bylines.items() if byline.line != story.line}
+    credits = {byline.line for byline in bylines.values()}
+    names = {story.line: byline.name for story, byline in bylines.items()}
     for spot in spots:
-        if spot.line in credits:
+        if spot.line in credits or spot.text in names.get(spot.line, ""):
             spot.dropped = "a byline"
 
 

@@ -34,7 +34,7 @@ ACTIONS = Phrases("""
 """)
 
 WEB_VERSION = Phrases("""
-    in browser, in your browser, in a browser, in your web browser, view online, read online, view it online
+    in browser, in your browser, in a browser, in your web browser, view online, read online, open online, open in app, view it online
     read it online, view on the web, read on the web, post on the web, view on web, web version, online version
     browser version, view this email, view email, view as a web, view as web, email online, trouble viewing
     not displaying, im browser, webversion, webansicht, online ansehen, online lesen, online version
@@ -50,7 +50,7 @@ WEB_VERSION = Phrases("""
 HOUSEKEEPING = Phrases("""
     subscribe, sign up, signup, subscriber, upgrade to, upgrade your subscription, become a member, free trial
     become a paid, paid subscription, gift subscription, give a gift, forwarded this, forwarded to you
-    forward this, forward to, forward it, a friend, your friends, referral, referrals, share this, click to share
+    forward this, forward to, forward it, a friend, your friends, your link, let us know, tell us, referral, referrals, share this, click to share
     follow us, follow me, find us, find me on, join us on, connect with us, on twitter, on instagram, on linkedin
     contact us, email us, write to us, get in touch, advertise, sponsor this, sponsor us, sponsorship
     become a sponsor, privacy policy, privacy notice, privacy statement, cookie policy, terms of service
@@ -58,9 +58,9 @@ HOUSEKEEPING = Phrases("""
     address book, safe sender, you received this, you are receiving, you're receiving, this email was
     this newsletter, our newsletter, our newsletters, other newsletters, mailing list, rights reserved
     powered by, sent by, sent via, sent with, sent from, curated by, published by, get the app, download the app
-    our app, app store, google play, start writing, leave a comment, your feedback, our survey, did you think
-    what'd you think, did you like, how was today's, rate this, buy me a coffee, support us, support my work
-    support our, we're hiring, past issues, previous issues, the archives, your topics, your recommendations
+    our app, app store, google play, start writing, leave a comment, your feedback, our survey
+    buy me a coffee, support us, support my work
+    support our, donate, we're hiring, past issues, previous issues, the archives, your topics, your recommendations
     abonnieren, weiterleiten, weitergeleitet, weiterempfehlen, impressum, datenschutz, datenschutzerklärung
     folgen sie uns, folge uns, folgt uns, diesen newsletter, unseren newsletter, bisherigen newsletter
     diese e mail, jetzt spenden, unterstützen sie, rechte vorbehalten, nutzungsbedingungen
@@ -77,6 +77,13 @@ HOUSEKEEPING = Phrases("""
     구독하기, 구독 신청, 개인정보, 이용약관, 문의하기, 지난 뉴스레터, 지난 레터, 피드백, 공유하기, 추천하기, 후원하기, 광고 문의
 """)
 
+# A question whose answers are links.
+POLLS = Phrases("""
+    you think, you like, you enjoy, how was, how did we, how are we doing, you rate, rate this, helpful, useful
+    gefallen, gefällt, fandest du, fanden sie, avez vous pensé, avez aimé, avez vous aimé, te ha parecido, te gustó
+    achou, gostou, piaciuta, vond je, понравил, いかがでしたか, 满意, 어땠, 어떠셨
+""")
+
 # These open a short label.
 PROMPTS = Phrases("""
     share, tweet, forward, follow, like us, join, upgrade, donate, refer, invite, manage, confirm, verify, activate
@@ -91,7 +98,7 @@ LABELS = Phrases("""
     home, homepage, website, web, blog, about, about us, contact, help, faq, faqs, support, shop, store, careers
     jobs, privacy, terms, legal, imprint, archive, archives, preferences, settings, profile, account, my account
     your account, feedback, like, comment, comments, discuss, discussion, restack, save, bookmark, rss, email
-    e mail, app, ios, android, podcast, podcasts, newsletter, newsletters, view, permalink, yes, no, top
+    e mail, app, ios, android, podcast, podcasts, newsletter, newsletters, view, permalink, yes, no, top, online
     back to top, more like this, less like this, upvote, member only, member only story, ad choices, adchoices
     facebook, twitter, x, instagram, linkedin, youtube, tiktok, threads, bluesky, mastodon, pinterest, whatsapp
     telegram, discord, reddit, github, spotify, apple podcasts, snapchat, xing, line, wechat, weibo, slack

@@ -50,10 +50,10 @@ PAID = Phrases("""
     advertentie, annons, annonse, mainos, reklama, reklam, реклама, pr, 広告, 提供, 广告, 推广, 廣告, 광고
 """)
 
-# These name a section whose items are notices, and not reading.
+# These name a section whose items are notices, and not reading. "Events" alone does too.
 NOTICES = Phrases("""
     jobs, job board, job listings, job openings, job opportunities, open roles, open positions, vacancies, hiring
-    upcoming, events, meetups, stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois
+    meetups, stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois
     agenda, événements, empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘, 채용
 """)
 
@@ -61,13 +61,14 @@ BY = "by|written by|posted by|words by|story by|author:|von|par|por|di|door|av|a
 
 # Lower-case words that a name may hold.
 NAME_PARTICLES = frozenset(
-    "and & und et y e en de da do dos del della di du la le van von der den ten bin al al. of the for".split()
+    ["and", "&", "und", "et", "y", "e", "en", "de", "da", "do", "dos", "del", "della", "di", "du", "la", "le", "van", "von", "der", "den", "ten", "bin", "al", "al.", "of", "the", "for"]
 )
 
 # A line that holds one of these is not a name.
 NOT_NAMES = Phrases("""
     photo, photos, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock, read, min
     minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday, editor, founder
-    ceo, cto, director, manager, correspondent, reporter, writer, professor, president, hi, hello, hey, dear, thanks
+    ceo, cto, director, manager, correspondent, reporter, writer, professor, president, host, producer, officer, head, hi, hello, hey, dear, thanks
     cheers, regards, you, your, our, my, we, this, how, why, what, is, are, to, with, issue, edition
+    now, more, get, shop, see, view, watch, learn, join, register, start, try, download, explore, discover, it, here
 """)

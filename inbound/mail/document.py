@@ -10,13 +10,24 @@ _PADDING = re.compile(
 )
 
 
+_SLICE = 50_000
+_SLICES = re.compile(rf".{{1,{_SLICE}}}\S*", re.S)
+
+
 def unpadded(text: str) -> str:
     return _PADDING.sub("", text)
 
 
+def single_spaced(text: str) -> str:
+    if len(text) < _SLICE:
+        return " ".join(text.split())
+    # Megabytes split at once would take twenty times their size.
+    return " ".join(filter(None, (" ".join(piece[0].split()) for piece in _SLICES.finditer(text))))
+
+
 def tidy(text: str) -> str:
     """The text as it is shown: single spaces, and no padding."""
-    return " ".join((text if text.isascii() else unpadded(text)).split())
+    return single_spaced(text if text.isascii() else unpadded(text))
 
 
 class Look(NamedTuple):

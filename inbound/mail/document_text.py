@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy
 from inbound.mail.html_limits import MAX_LINES, check, check_links, check_size
 
-# Brackets belong to a URL only in pairs, and CJK punctuation ends one.
-URL = r"(?i:https?)://(?:[^\s<>\"()\[\]\u3000-\u303f\uff00-\uffef]|\([^\s<>()]{0,200}\)|\[\w{0,20}\])+(?<![.,;:!?*'])"
+# Brackets belong to a URL only in pairs, punctuation only inside it, and CJK punctuation ends it.
+_URL_PIECE = r"[^\s<>\"()\[\].,;:!?*'\u3000-\u303f\uff00-\uffef]++|\([^\s<>()]{0,200}\)|\[\w{0,20}\]"
+URL = rf"[hH][tT][tT][pP][sS]?://(?:[.,;:!?*']*+(?:{_URL_PIECE})){{1,2000}}"
 FOOTNOTE = re.compile(rf"^[ \t]*+\[(\d{{1,4}})\]:?[ \t]++<?({URL})>?[ \t\r]*+$", re.M)
 
 _LINK = re.compile(
@@ -15,15 +16,20 @@ _LINK = re.compile(
     rf"|(?:[(<\[（] ?)?(?P<url>{URL})(?: ?[)>\]）])?|\[(?P<note>\d{{1,4}})\]"
 )
 _ONLY_URL = re.compile(rf"(?:[(<\[→⇒>-]+ ?)?{URL} ?[)>\]]?")
-_RULE = re.compile(r"(?:[-=_*~#+─━═―ー＝・…■□◆◇┏┓┗┛] ?){4,}+")
-_HEADING = re.compile(r"(?:#{1,6} |\*\* |={2,} |[■□◆◇●◎★☆▣┃]+ ?|(?=【))(.+)")
+_RULE = re.compile(r"(?:[-=_*~#+─━═―ー＝・…■□◆◇┏┓┗┛] ?){4,200}")
+_FRAMED = re.compile(r"([*=~_━-])\1{2,20} ?(\w.{0,100}?) ?\1{3,80}|#{1,2} (.+)")
+_MARKED = re.compile(r"(?:#{3,6} |\*\* ?|[■□◆◇●◎★☆▣┃]++ ?|(?=【))(.+)")
 _BULLET = re.compile(r"[-*•・▶►▼○] ?|\d{1,2}[.)] ")
 _SENTENCE_END = re.compile(r"[a-z]{3}[.!?] |[。！？].")
+_CAPITALS = re.compile(r"[A-ZА-Я]{2} .{0,20}[A-ZА-Я]{2}")
 _SEPARATORS = "-–—:|/·•("
 _WRAPPED_WIDTH = range(55, 81)
-_LONGEST_LABEL = 200
+_NARROWEST_MARGIN = 70
+_LONGEST_SIGNATURE = 20
+_LONGEST_LABEL = 130
 
-_PLAIN, _TITLE, _ITEM = Look(), Look(bold=True, heading=True), Look(listed=True)
+_PLAIN, _ITEM, _SIGNATURE = Look(), Look(listed=True), Look(region="footer")
+_TITLE, _SECTION = Look(bold=True, heading=True), Look(size=20, bold=True, heading=True)
 
 
 def read_text(text: str) -> Document:
@@ -44,36 +50,59 @@ def read_text(text: str) -> Document:
 
 def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
     """Each logical line, its look, and its joint: 2 inside a paragraph, 1 after a blank, 0 after a rule."""
+    lines = [tidy(line.lstrip("> ")) for line in text.split("\n")]
+    long = [len(line) for line in lines if len(line) > _WRAPPED_WIDTH.start and "://" not in line]
+    wrapped = sum(length in _WRAPPED_WIDTH for length in long) >= max(3, len(long) * 0.9)
+    signature = len(lines) - lines[::-1].index("--") if "--" in lines[-_LONGEST_SIGNATURE:] else len(lines)
     pieces: list[str] = []
     look, joint, gap = _PLAIN, 0, 0
-    for written in text.split("\n"):
-        line = tidy(written.lstrip("> "))
-        if not line or _RULE.fullmatch(line):
-            if line and gap == 2 and len(pieces) <= 2 and joint < 2 and "://" not in pieces[-1]:
-                look = _TITLE  # underlined
+    for number, line in enumerate(lines):
+        if not line or line == "--" or _RULE.fullmatch(line):
+            if line and gap == 2 and len(pieces) <= 2 and joint < 2 and _could_be_title(pieces[-1]):
+                look = _SECTION if line[0] in "=━═" else _TITLE  # underlined
             gap = 0 if line else min(gap, 1)
-        elif gap == 2 and _continues(pieces[-1], line):
+        elif gap == 2 and _continues(pieces[-1], line, wrapped):
             pieces.append(line)
         else:
             if pieces:
                 yield " ".join(pieces), look, joint
-            heading = _HEADING.fullmatch(line)
-            look = _TITLE if heading else _ITEM if _BULLET.match(line) else _PLAIN
-            pieces, joint, gap = [heading[1].rstrip("=#■□◆◇★☆ ") or line if heading else line], gap, 2
+            line, look = _dress(line) if number < signature else (line, _SIGNATURE)
+            pieces, joint, gap = [line], gap, 2
     if pieces:
         yield " ".join(pieces), look, joint
 
 
-def _continues(previous: str, line: str) -> bool:
+def _dress(line: str) -> tuple[str, Look]:
+    """The look that a line's typed ornaments stand for, and the line without them."""
+    if framed := _FRAMED.fullmatch(line):
+        return framed[2] or framed[3], _SECTION
+    if marked := _MARKED.fullmatch(line):
+        return marked[1].rstrip("*#■□◆◇★☆ ") or line, _TITLE
+    if line.isupper() and line.count(" ") and _could_be_title(line) and _CAPITALS.search(line):
+        return line, _TITLE
+    return line, _ITEM if _BULLET.match(line) else _PLAIN
+
+
+def _could_be_title(line: str) -> bool:
+    return "://" not in line and line[-1] not in ".。,"
+
+
+def _continues(previous: str, line: str, wrapped: bool) -> bool:
     if _ONLY_URL.fullmatch(line):
         return "://" not in previous and (previous[-1] in ":：(" or line[0] == "(")
     if line.startswith(("( http", "(http", ")", "— ", "– ")):
         return True
-    if len(previous) not in _WRAPPED_WIDTH or _BULLET.match(line) or _ONLY_URL.fullmatch(previous):
+    if (
+        not wrapped
+        or len(previous) not in _WRAPPED_WIDTH
+        or _BULLET.match(line)
+        or _ONLY_URL.fullmatch(previous)
+    ):
         return False
-    return line[0].islower() or (
-        len(previous) + len(line.partition(" ")[0]) > 70 and previous[-1] not in ".!?…"
-    )
+    if previous.isupper() != line.isupper():
+        return False
+    overflowed = len(previous) + len(line.partition(" ")[0]) > _NARROWEST_MARGIN
+    return line[0].islower() or (overflowed and previous[-1] not in ".!?…")
 
 
 def _runs(content: str, look: Look, notes: dict[str, str], index: int) -> list[Run]:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from inbound.mail.document import Document
 from inbound.mail.document_text import read_text
-from inbound.mail.html_limits import check_markup
+from inbound.mail.html_rehearsal import check_markup
 from inbound.mail.html_walk import Node, walk
 from inbound.mail.model import Mail
 

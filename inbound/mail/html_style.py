@@ -31,6 +31,9 @@ _COLOUR_WORDS = {"white": "#ffffff", "black": "#000000"}
 _OFF_SCREEN = -500
 _LONGEST_STYLE = 2_000  # bounds what the memo below holds
 
+# The attributes that `restyle` reads, besides "style" and "class".
+OTHER_STYLING = frozenset({"id", "size", "color", "bgcolor", "background", "hidden"})
+
 _TAG_STYLES = {
     "h1": "font-size:2em;font-weight:bold",
     "h2": "font-size:1.5em;font-weight:bold",
@@ -67,7 +70,7 @@ def read_sheet(css: str) -> dict[str, str]:
             depth += 1
             selectors = text if depth == 1 else ""
         elif piece == "}":
-            for selector in map(str.strip, selectors.split(",")):
+            for selector in map(str.strip, selectors.split(",")) if selectors else ():
                 if _SIMPLE_SELECTOR.fullmatch(selector):
                     rules[selector] = f"{rules.get(selector, '')};{text[:_LONGEST_STYLE]}"[-_LONGEST_STYLE:]
             depth, selectors = max(depth - 1, 0), ""
@@ -97,7 +100,7 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
     css = f"{css};{get('style') or ''}"
     style = _parse(css) if len(css) <= _LONGEST_STYLE else _parse.__wrapped__(css)
     size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
-    return Look(
+    inner = Look(
         min(size, 200.0),
         look.bold if style.bold is None else style.bold,
         look.heading or tag in _HEADINGS,
@@ -108,6 +111,7 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
         look.removed or style.removed or "hidden" in attributes,
         look.invisible if style.invisible is None else style.invisible,
     )
+    return look if inner == look else inner  # the walk remembers looks by identity
 
 
 @lru_cache(maxsize=1024)

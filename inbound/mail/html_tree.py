@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from html5lib import HTMLParser
 from html5lib.treebuilders.base import TreeBuilder
 
 from inbound.mail.html_limits import check_depth
+from inbound.mail.html_tokens import Tokenizer
 
 _XHTML = "http://www.w3.org/1999/xhtml"
 
 
 def parse(html: str) -> tuple[Element | None, str]:
     """The root element, and the text of the style sheets."""
-    parser: Any = HTMLParser(tree=_Builder)
-    root = parser.parse(html).first_child
+    parser: Any = _Parser(tree=_Builder)
+    # html5lib trips over its own assertions on a few misnestings of SVG in tables. What it has read stands.
+    with suppress(AssertionError):
+        parser.read(html)
+    root = parser.tree.document.first_child
     sheets = (sheet.first_child for sheet in parser.tree.sheets)
     return root, "".join(text.text_content for text in sheets if text)
 
@@ -89,6 +94,18 @@ class Element:
 
     def hasContent(self) -> bool:
         return self.first_child is not None
+
+
+class _Parser(HTMLParser):
+    def read(self, html: str) -> None:
+        """`parse`, with our tokenizer."""
+        self.innerHTMLMode = self.scripting = False
+        self.tokenizer = Tokenizer(html, self)
+        self.reset()
+        self.mainLoop()
+
+    def parseError(self, errorcode: str = "", datavars: Any = None) -> None:
+        """Nobody reads them, and placing each one scans the text before it."""
 
 
 class _Builder(TreeBuilder):

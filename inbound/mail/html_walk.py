@@ -6,15 +6,14 @@ import re
 from collections.abc import Mapping
 from typing import Protocol
 
-from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy, unpadded
+from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy, unpadded
 from inbound.mail.html_limits import MAX_DEPTH, check_depth, check_links
-from inbound.mail.html_style import read_sheet, restyle
+from inbound.mail.html_style import OTHER_STYLING, read_sheet, restyle
 
 _BLOCKS = frozenset(
-    "address article aside blockquote br caption center dd details div dl dt figcaption figure footer form h1 h2 "
-    "h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul".split()
+    ["address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl", "dt", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
 )
-_UNRENDERED = frozenset("-comment head iframe noembed noframes script select style template title".split())
+_UNRENDERED = frozenset(["-comment", "head", "iframe", "noembed", "noframes", "script", "select", "style", "template", "title"])
 _LAYOUT = frozenset({"div", "p", "span", "table", "tbody", "td", "tr"})  # bare, these change no look
 _LEGIBLE_SIZE = 3
 _PIXEL_WIDTH = re.compile(r"\d{1,4}(?![\d%])")
@@ -59,7 +58,15 @@ def walk(node: Node | None, css: str) -> Document:
             attributes = node.attributes
             if attributes or tag not in _LAYOUT:
                 href = attributes.pop("href") or "" if tag == "a" and "href" in attributes else None
-                key = (id(look), tag, *attributes, *attributes.values())
+                if OTHER_STYLING.isdisjoint(attributes):
+                    key: tuple[object, ...] = (
+                        id(look),
+                        tag,
+                        attributes.get("style"),
+                        attributes.get("class"),
+                    )
+                else:
+                    key = (id(look), tag, *attributes.items())
                 look = looks.get(key) or looks.setdefault(key, restyle(look, tag, attributes, sheet))
                 if href is not None:
                     anchor = page.add_anchor(href, look)
@@ -133,11 +140,11 @@ class _Page:
                 self.labels[anchor] = []
             self.labels[anchor].append(text if anchor.last == len(lines) else " " + text)
             anchor.last = len(lines)
-        lines.append(Line(" ".join("".join([run.text for run in runs]).split()), runs, self.joint))
+        lines.append(Line(single_spaced("".join([run.text for run in runs])), runs, self.joint))
         self.joint = depth
 
     def _end_passage(self) -> None:
-        if passage := " ".join("".join(self.hiding).split()):
+        if passage := single_spaced("".join(self.hiding)):
             self.document.hidden_text.append(passage)
         self.hiding = []
 
@@ -145,5 +152,5 @@ class _Page:
         self.end_line(0)
         self._end_passage()
         for anchor, label in self.labels.items():
-            anchor.text = " ".join("".join(label).split())
+            anchor.text = single_spaced("".join(label))
         return self.document

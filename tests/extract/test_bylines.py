@@ -1,0 +1,59 @@
+import pytest
+
+from tests.support.stories import PROSE, cards, names
+
+HEADLINE = '<h2><a href="{a}">{title}</a></h2>'
+BLURB = "<p>{blurb}</p>"
+
+
+@pytest.mark.parametrize(
+    ("card", "name"),
+    [
+        (HEADLINE + "<p>By Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + BLURB + '<p>by <a href="{b}">Ada Quill</a> · 4 min read</p>', "Ada Quill"),
+        ("<p>By Ada Quill</p>" + HEADLINE + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>Jan {n}, 2027 by Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>By Ada Quill on Jan {n}, 2027 09:00 am</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>By Ada Quill, Senior Editor</p>" + BLURB, "Ada Quill"),
+        (
+            HEADLINE + "<p>By Ada Quill, Bo Reed and Cy van der Mast</p>",
+            "Ada Quill, Bo Reed and Cy van der Mast",
+        ),
+        (HEADLINE + "<p>Von Jörg Möller | 3. Januar</p>" + BLURB, "Jörg Möller"),
+        (HEADLINE + "<p>作者：王小明</p>" + BLURB, "王小明"),
+        (HEADLINE + BLURB + "<small>Ada Quill</small>", "Ada Quill"),
+        (HEADLINE + "<p>A Quill, B Reed - Journal of Ports, 2026</p>" + BLURB, "A Quill, B Reed"),
+        ('<p><a href="{b}">Ada Quill</a> in <a href="{c}">Ports {n}</a></p>' + HEADLINE + BLURB, "Ada Quill"),
+        ('<p><a href="{a}">{title}</a> by Ada Quill</p>', "Ada Quill"),
+        ('<p><a href="{a}">{title}</a> by <a href="{b}">Ada Quill</a></p>', "Ada Quill"),
+        ("<h2>{title}</h2><p>By Ada Quill</p>" + BLURB + '<a href="{a}">Read more</a>', "Ada Quill"),
+        ("<p>Harbour News</p>" + HEADLINE + BLURB, None),
+        (HEADLINE + "<p>By the time it thawed, the fleet had gone.</p>", None),
+        (HEADLINE + "<small>Ada Quill/Getty Images</small>" + BLURB, None),
+        (HEADLINE + "<small>January {n}, 2027</small>" + BLURB, None),
+        (HEADLINE + BLURB + '<a href="{b}">Shop Now</a>', None),
+    ],
+)
+def test_the_byline_of_each_card(card, name):
+    assert names(PROSE + cards(f"<div>{card}</div>")) == [name] * 4
+
+
+def test_one_card_needs_no_others_to_show_its_byline():
+    assert names('<div><a href="https://a.example/x">A title</a><span>By Ada Quill</span></div>') == [
+        "Ada Quill"
+    ]
+
+
+def test_a_single_word_is_a_name_where_other_cards_have_theirs():
+    writers = ["Ada Quill", "mothman", "Bo Reed", "Harbourmaster"]
+    html = "".join(
+        f'<h2><a href="https://a.example/{n}">Part {n}</a></h2><small>{w}</small>'
+        for n, w in enumerate(writers)
+    )
+    assert names(html) == writers
+
+
+def test_a_byline_is_not_lent_to_the_next_card():
+    html = """<div><h2><a href="https://a.example/1">One</a></h2><p>By Ada Quill</p></div>
+              <div><h2><a href="https://a.example/2">Two</a></h2></div>"""
+    assert names(html) == ["Ada Quill", None]

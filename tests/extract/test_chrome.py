@@ -1,0 +1,105 @@
+import pytest
+
+from inbound.mail.model import Address
+from tests.support.stories import PROSE, TITLES, articles, cards, kinds, links, tracker
+
+STORIES = cards('<h2><a href="{url}">{title}</a></h2><p>{blurb}</p>')
+ONLY_STORIES = [("article", title) for title in TITLES]
+T = tracker("chrome")
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Unsubscribe", "Manage your preferences", "View this email in your browser", "Privacy Policy", "Share on Facebook", "Sign in\n    ", "Newsletter abbestellen", "Im Browser ansehen", "Se désabonner", "Darse de baja", "Annulla l'iscrizione", "Cancelar inscrição\n    ", "Uitschrijven", "Avsluta prenumeration", "Wypisz się", "Отписаться от рассылки", "配信停止はこちら", "点击退订", "수신거부"],
+)
+def test_chrome_is_known_by_its_words(label):
+    assert links(f'<p><a href="{T}">{label}</a></p>') == []
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://quay.example/unsubscribe?u=1",
+        "https://quay.example/email/preferences",
+        "https://quay.example/profile",
+        "https://quay.example/confirm/9f8e7d",
+        "https://quay.example/?action=confirm&id=4",
+        "https://login.quay.example/a?token=1",
+        "https://news.us1.list-manage.com/profile?u=1",
+        "https://twitter.com/quay",
+        "https://twitter.com/intent/tweet?url=https://a.example/x",
+        "https://www.facebook.com/sharer/sharer.php?u=https://a.example/x",
+        "https://www.linkedin.com/in/ada",
+        "https://www.youtube.com/@quay",
+        "https://medium.com/@ada",
+        "https://medium.com/me/settings",
+        "mailto:ada@quay.example",
+        "javascript:alert(1)",
+        "#top",
+        "http://[broken",
+    ],
+)
+def test_chrome_is_known_by_its_address(url):
+    assert links(f'<p><a href="{url}">Words that give nothing away</a></p>') == []
+
+
+@pytest.mark.parametrize(
+    "chrome",
+    [
+        f'<div class="email-footer"><a href="{T}">Words that give nothing away</a></div>',
+        f'<footer><a href="{T}">Words that give nothing away</a></footer>',
+        f'<table id="socialLinks"><tr><td><a href="{T}">Words that give nothing away</a></td></tr></table>',
+        f'<p>If you no longer want these, <a href="{T}">click here</a>.</p>',
+        f'<p>To unsubscribe:</p><p><a href="{T}">Click here</a></p>',
+        f'<h2><a href="{T}">Confirm your subscription to The Quay</a></h2>',
+        f'<p><a href="{T}">World</a> | <a href="{T}1">Sport</a> | <a href="{T}2">Arts</a></p>',
+        '<a href="https://github.com/quay"><img src="x.png" width="24" alt="Our code on the web"></a>',
+        f'<p>© 2027 Example Press</p><p><a href="{T}">Words that give nothing away</a></p>',
+        f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p><p><a href="{T}1">Not for me at all</a></p>',
+        f'<p style="display:none"><a href="{T}">Words that nobody sees at all</a></p>',
+    ],
+)
+def test_chrome_is_known_by_its_place(chrome):
+    assert kinds(STORIES + chrome) == ONLY_STORIES
+
+
+def test_the_list_unsubscribe_address_is_never_a_link():
+    html = f'{STORIES}<h2><a href="{T}">Words that give nothing away</a></h2>'
+    assert len(links(html)) == 5
+    assert kinds(html, list_unsubscribe=(T,)) == ONLY_STORIES
+
+
+def test_an_address_that_acts_is_dropped_under_every_label():
+    assert (
+        kinds(f'<h2><a href="{T}">We are sorry to see you go</a></h2>{STORIES}<a href="{T}">Unsubscribe</a>')
+        == ONLY_STORIES
+    )
+
+
+def test_the_masthead_is_chrome():
+    html = f'<h1><a href="{T}">The Quay</a></h1>{STORIES}'
+    assert kinds(html, sender=Address("The Quay", "hi@quay.example")) == ONLY_STORIES
+
+
+@pytest.mark.parametrize(
+    ("url", "title"),
+    [
+        ("https://www.youtube.com/watch?v=abcdefghijk", "Cranes at dawn"),
+        ("https://github.com/ada/login", "A small library that handles passkeys"),
+        (
+            "https://a.example/how-to-unsubscribe-from-everything",
+            "How to unsubscribe from everything at once",
+        ),
+        ("https://a.example/why-nobody-reads-them", "Why nobody reads a privacy policy"),
+        (T, "Share prices fall as ports close"),
+        (T, "Follow the money"),
+        (T, "Running a database in the browser"),
+    ],
+)
+def test_a_headline_may_look_like_chrome(url, title):
+    assert articles(f'{STORIES}<h2><a href="{url}">{title}</a></h2>{PROSE}') == [*TITLES, title]
+
+
+def test_a_wrapper_named_footer_does_not_hide_the_mail():
+    html = cards('<p><a href="{url}">{title}</a></p>' + PROSE * 2)
+    assert articles(f'<div class="sticky-footer">{html}</div>') == list(TITLES)

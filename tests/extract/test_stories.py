@@ -1,0 +1,192 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inbound.extract.cards import MAX_SUMMARY, MAX_TITLE
+from inbound.extract.stories import explain, extract_links
+from inbound.mail.html import read_document
+from inbound.mail.model import Mail
+from tests.support.stories import BLURB, PROSE, TITLES, articles, cards, document, kinds, links, page, tracker
+
+CARD = '<div><h2><a href="{url}">{title}</a></h2><p>{blurb}</p></div>'
+FIRST, REST = cards(CARD, TITLES[:1]), cards(CARD)[len(cards(CARD, TITLES[:1])) :]
+AD = f'<h2><a href="{tracker("ad")}">Rope that never frays</a></h2>'
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="%s">A title</a>',
+        '<p>Have a look at <a href="%s">A title</a> today.</p>',
+        '<h2>A title</h2><a href="%s">Read more</a>',
+        '<h2>A title <a href="%s"><img src="x.png"></a></h2>',
+    ],
+)
+def test_a_tiny_mail_gives_its_one_link_as_an_article(html):
+    assert [(x.kind, x.title, x.url) for x in links(html % page(0))] == [("article", "A title", page(0))]
+
+
+def test_a_repeated_link_keeps_its_first_real_title_and_author():
+    html = f"""<a href="{page(0)}?utm_source=a"><img src="x.png"></a>
+        <div><h2><a href="{page(0)}">The first title</a></h2><p>By Ada Quill</p></div>
+        <div><h2><a href="{page(0)}/#again">Read it again today</a></h2><p>By Bo Reed</p></div>"""
+    [link] = links(html)
+    assert (link.title, link.author.name, link.href) == ("The first title", "Ada Quill", page(0))
+
+
+def test_a_mention_that_also_has_a_card_is_an_article():
+    assert kinds(f'<p>We begin with <a href="{page(0)}">cranes</a> today.</p>{FIRST}') == [
+        ("article", TITLES[0])
+    ]
+
+
+def test_an_essay_is_its_own_post_and_its_links_are_mentions():
+    html = f"""<h1><a href="{tracker(0)}">On cranes</a></h1><h3>And why they stop</h3>
+        <p style="font-size:11px"><a href="{tracker(1)}">Ada Quill</a></p>{PROSE * 5}
+        <p>As <a href="{page(1)}">one study</a> found, they rust.</p>{PROSE * 5}
+        <div><p><a href="{page(2)}">Bo Reed @boreed</a></p><p style="font-size:22px"><a href="{page(2)}">{BLURB}</a></p></div>
+        {PROSE * 5}<p><a href="{tracker(2)}">Upgrade to paid</a></p>"""
+    found = links(html)
+    assert [(link.kind, link.href) for link in found] == [
+        ("article", tracker(0)),
+        ("mention", page(1)),
+        ("mention", page(2)),
+    ]
+    assert (found[0].title, found[0].author.name) == ("On cranes", "Ada Quill")
+
+
+@pytest.mark.parametrize(
+    "advert",
+    [
+        f"<div><p>Presented by Rope Co</p>{AD}<p>{BLURB}</p></div>",
+        f"<h4>TOGETHER WITH ROPE CO</h4>{AD}<p>{BLURB}</p>",
+        f"<div><p>Anzeige</p>{AD}</div>",
+        f"<div>{AD}<p>Rope Co <span>sponsor</span></p></div>",
+        f"<div>{AD}<p>Sponsored</p></div>",
+        AD.replace("frays", "frays (Sponsor)"),
+        f'<div class="sponsored-block">{AD}</div>',
+    ],
+)
+def test_a_paid_card_is_a_sponsor_and_its_neighbours_are_not(advert):
+    expected = [("article", title) for title in TITLES]
+    expected.insert(1, ("sponsor", "Rope that never frays"))
+    assert kinds(FIRST + advert + REST) == expected
+
+
+def test_a_sponsors_logo_in_the_masthead_marks_no_story():
+    html = f'<p>Together with <a href="{tracker(0)}"><img src="x.png" alt="Rope Co"></a></p>{cards(CARD)}'
+    assert articles(html) == list(TITLES)
+
+
+def test_jobs_are_mentions_up_to_the_next_section():
+    job = f'<h2><a href="{tracker(0)}">Crane driver, night shift</a></h2>'
+    found = kinds(f"{FIRST}<h1>Jobs</h1>{job}<h1>Reading</h1>{REST}")
+    assert [kind for kind, _ in found] == ["article", "mention", "article", "article", "article"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        cards("{title}\n( {url} )\n{blurb}\n\n"),
+        cards("{title} [{n}]\n\n").upper() + cards("[{n}] {url}\n"),
+        cards("[{title}]({url})\n"),
+    ],
+)
+def test_the_text_part_gives_the_destination_behind_a_tracker(text):
+    found = links(cards(CARD.replace("{url}", "{a}")), text=text)
+    assert [(link.url, link.href) for link in found] == [(page(n), tracker(("a", n))) for n in range(4)]
+
+
+def test_the_same_words_before_two_addresses_reveal_neither():
+    text = f"{TITLES[0]} {page(1)}\n{TITLES[0]} {page(2)}"
+    assert links(FIRST.replace(page(0), tracker(0)), text=text)[0].url == tracker(0)
+
+
+def test_a_post_takes_its_address_from_a_link_that_spells_its_title():
+    url = "https://quay.example/p/why-the-harbour-cranes-went"
+    html = f'<a href="{url}">Open in app</a>' + FIRST.replace(page(0), tracker(0))
+    assert [(link.url, link.title) for link in links(html)] == [(url, TITLES[0])]
+
+
+def test_a_post_takes_its_address_from_the_opening_of_the_text():
+    [link] = links(
+        FIRST.replace(page(0), tracker(0)),
+        text=f"View this post on the web at {page(7)}\n",
+        subject=TITLES[0],
+    )
+    assert link.url == page(7)
+
+
+def test_title_and_summary_are_bounded():
+    [link] = links(f'<h2><a href="{page(0)}">{"long " * 500}</a></h2><p>{"words " * 500}</p>')
+    assert 200 < len(link.title) <= MAX_TITLE
+    assert 400 < len(link.summary) <= MAX_SUMMARY
+
+
+def test_explain_rules_on_every_anchor():
+    html = f'{FIRST}<a href="{page(0)}">Read more</a><p><a href="{tracker(0)}">Unsubscribe</a></p>'
+    assert [(r.text, r.kept, r.reason) for r in explain(Mail(html=html), document(html))] == [
+        (TITLES[0], True, "article: a headline that stands out"),
+        ("Read more", False, "a button of the story above it"),
+        ("Unsubscribe", False, "acts for the reader"),
+    ]
+
+
+PIECES = [
+    *(
+        f"<{end}{tag}>"
+        for tag in ["p", "h1", "h3", "b", "li", "div", "table", "td", "small", "svg", "select"]
+        for end in ("", "/")
+    ),
+    *(f'<a href="{href}">' for href in (page(0), page(1), tracker(0), tracker(1), "", "http://[")),
+    *(
+        "</a>",
+        "<br>",
+        '<img alt="A field guide to moths">',
+        "<i hidden>",
+        "<!--",
+        "&#0;",
+        "&#xd800;",
+        "\u200c",
+        " ",
+        "\n",
+        "\n\n",
+    ),
+    *(
+        "Read more",
+        "By ",
+        "Ada Quill",
+        "Sponsored",
+        "Jobs",
+        "*",
+        "(",
+        ")",
+        "?",
+        ". ",
+        ", ",
+        "— ",
+        "@ada",
+        "■",
+        "-----",
+        "[1]",
+        "--",
+    ),
+    *(TITLES[0], BLURB, page(2), "続きを読む"),
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+def test_any_body_gives_storable_links_that_explain_agrees_with(body):
+    for mail, parser in (
+        (Mail(html=body), "html5lib"),
+        (Mail(html=body, text=body), "lexbor"),
+        (Mail(text=body), "lexbor"),
+    ):
+        read = read_document(mail, parser)
+        found, rulings = extract_links(mail, read), explain(mail, read)
+        assert len({link.url_hash for link in found}) == len(found)
+        assert sorted(ruling.href for ruling in rulings if ruling.kept) == sorted(link.href for link in found)
+        assert len(rulings) == len(read.anchors)
+        assert all(ruling.reason for ruling in rulings)
+        assert not any(b"\0" in f"{link.title}{link.summary}".encode() for link in found)
