@@ -4,6 +4,7 @@ Run it with `procrastinate --app=inbound.worker.app worker`.
 """
 
 import contextlib
+import logging
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from typing import Literal
@@ -12,8 +13,10 @@ import procrastinate
 from psycopg_pool import AsyncConnectionPool
 
 from inbound.db.database import open_database
+from inbound.errors import SetupError
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
+from inbound.jobs.outages import BriefOutages
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.logs import configure_logging
@@ -42,12 +45,25 @@ class Runtime(procrastinate.PsycopgConnector):
 
     async def open_async(self, pool: AsyncConnectionPool | None = None) -> None:
         configure_logging()
-        self.settings = load_settings()
+        logging.root.handlers[0].addFilter(BriefOutages())
+        try:
+            await self._open()
+        except SetupError as error:
+            # Procrastinate would print its causes too, and those may quote a secret.
+            raise SystemExit(f"Error: {error}") from None
+
+    async def _open(self) -> None:
+        settings = self.settings = load_settings()
         async with contextlib.AsyncExitStack() as resources:
-            pool = await resources.enter_async_context(open_database(self.settings))
+            pool = await resources.enter_async_context(open_database(settings))
             sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
-            await sandbox.run(read, WARM_UP_MAIL, self.settings.html_parser)
-            self.analyser = Analyser(pool, self.settings, sandbox)
+            await sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
+            self.analyser = Analyser(pool, settings, sandbox)
+            if settings.webhook_urls and settings.webhook_secret:
+                from inbound.events.courier import delivering  # spares everyone else the import of httpx
+
+                couriers = delivering(pool, settings.webhook_urls, settings.webhook_secret)
+                await resources.enter_async_context(couriers)
             await super().open_async(pool)
             self._resources = resources.pop_all()
 

@@ -3,9 +3,14 @@
 import json
 import signal
 
+import pytest
+
+from inbound.events.courier import AT_ONCE
+from inbound.events.outbox import publish
 from inbound.intake.reconcile import reconcile
 from tests.support.mails import STORY, newsletter
 from tests.support.processes import WORKER, eventually, started
+from tests.support.webhooks import SECRET, WebhookReceiver
 
 
 async def test_exactly_six_attempts_and_logs_that_follow_the_intake(pipeline, tmp_path):
@@ -59,3 +64,37 @@ async def test_the_worker_reconciles_by_itself(pipeline, tmp_path):
 
     with started(WORKER, tmp_path / "log"):
         assert await eventually(lambda: pipeline.count("newsletters")) == 1
+
+
+async def test_a_hanging_receiver_holds_up_no_mail_and_no_other_receiver(pipeline, tmp_path):
+    with WebhookReceiver() as hanging, WebhookReceiver() as healthy:
+        hanging.stall()
+        async with pipeline.pool.connection() as connection, connection.transaction():
+            for _ in range(1000):
+                await publish(connection, "intake.failed", {}, [hanging.url])
+        settings = {"WEBHOOK_URLS": f"{hanging.url},{healthy.url}", "WEBHOOK_SECRET": SECRET}
+
+        with started([*WORKER, "--concurrency=1"], tmp_path / "log", **settings):
+            await eventually(lambda: len(hanging.posts) == AT_ONCE)
+            await pipeline.accept(newsletter())
+            await eventually(lambda: healthy.posts)
+            # The first requests to the hanging receiver are still open.
+            assert await pipeline.count("deliveries WHERE failed_attempts > 0") == 0
+
+    assert healthy.posts[0].event["type"] == "newsletter.received"
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"WEBHOOK_SECRET": "hush!"}, "Error: INBOUND_WEBHOOK_SECRET: "),
+        ({"DATABASE_URL": "host=/nowhere password=hush"}, "Error: Cannot reach the database: "),
+    ],
+)
+def test_a_worker_that_cannot_start_says_why_in_one_line(tmp_path, settings, cause):
+    with started(WORKER, tmp_path / "log", **settings) as worker:
+        assert worker.wait() == 1
+
+    (line,) = (tmp_path / "log").read_text().splitlines()
+    assert line.startswith(cause)
+    assert "hush" not in line

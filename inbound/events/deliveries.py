@@ -85,6 +85,7 @@ async def resend(connection: Connection, event_ids: list[int] | None, urls: Sequ
 
     What was meant for a URL that is not among `urls` goes to all of them: its receiver has moved.
     """
+    assert urls, "the events would be dropped"
     cursor = await connection.execute(
         f"""WITH chosen AS (
                 SELECT event_id, receiver, receiver = ANY(%(set)s) AS still_set

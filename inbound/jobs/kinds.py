@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 # Higher runs first. Jobs that wait for a later time go last, so that a fetch never steps over them.
-UPKEEP, LIVE, DELIVERY, BULK, LATER = 10, 0, -5, -10, -20
+UPKEEP, LIVE, BULK, LATER = 10, 0, -10, -20
 
 # Every job ends within this time, or the reconciler takes it for lost.
 TIME_LIMIT_SECONDS = 60
@@ -21,4 +21,3 @@ PROCESS_IMPORT = replace(PROCESS, priority=BULK)
 RECONCILE = JobKind("reconcile", "maintenance", UPKEEP)
 PRUNE = JobKind("prune", "maintenance", UPKEEP)
 RESCORE = JobKind("rescore", "maintenance", UPKEEP)
-DELIVER = JobKind("deliver_webhooks", "webhooks", DELIVERY)

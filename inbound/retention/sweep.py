@@ -10,6 +10,8 @@ from inbound.settings import Settings
 
 BATCH = 1000
 EVENT_RETENTION = timedelta(days=30)
+# One that is still owed or was given up stays until it is delivered or dropped.
+_SPENT_EVENT = "created_at < %(before)s AND NOT EXISTS (SELECT FROM deliveries WHERE event_id = events.id)"
 
 log = structlog.get_logger()
 
@@ -33,7 +35,7 @@ async def sweep(pool: Pool, settings: Settings, now: datetime) -> Swept:
             ),
             jobs=await _delete(connection, "procrastinate_jobs", "status NOT IN ('todo', 'doing')", now),
             rate_windows=await _delete(connection, "rate_windows", "ends_at < %(before)s", now),
-            events=await _delete(connection, "events", "created_at < %(before)s", now - EVENT_RETENTION),
+            events=await _delete(connection, "events", _SPENT_EVENT, now - EVENT_RETENTION),
         )
     log.info("retention.swept", **asdict(swept))
     return swept

@@ -54,14 +54,17 @@ async def test_a_reader_waits_at_an_open_transaction_and_writers_do_not(pool):
 
 async def test_unrelated_transactions_hold_no_reader_up(pool, migrated_server):
     with cloned_database(migrated_server) as neighbour:
-        async with await connect(neighbour) as other, pool.connection() as long, pool.connection() as writer:
-            async with other.transaction(), long.transaction():
-                await add(other, "in another database")
-                await long.execute(
-                    "SELECT pg_current_xact_id(), pg_advisory_xact_lock(0), count(*) FROM events"
-                )
-                await add(writer, "seen")
-                assert await names_after(pool) == ["seen"]
+        async with (
+            await connect(neighbour) as other,
+            other.transaction(),
+            pool.connection() as long,
+            long.transaction(),
+            pool.connection() as writer,
+        ):
+            await add(other, "in another database")
+            await long.execute("SELECT pg_current_xact_id(), pg_advisory_xact_lock(0), count(*) FROM events")
+            await add(writer, "seen")
+            assert await names_after(pool) == ["seen"]
 
 
 async def test_a_long_transaction_takes_one_lock(pipeline):

@@ -1,0 +1,67 @@
+"""Working off the webhook queue: a task for each receiver, beside the worker's job slots and not in them."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import structlog
+
+from inbound.db.pool import Pool
+from inbound.errors import describe
+from inbound.events import deliveries
+from inbound.events.outbox import events_by_id
+from inbound.events.receiver import REQUEST_SECONDS, Receiver
+
+AT_ONCE = 8
+LEASE_SECONDS = REQUEST_SECONDS + 10
+REST_SECONDS = 1.0
+# No longer, or a hanging receiver would hold up the restart of a worker, and with it the mail.
+STOP_SECONDS = 2.0
+
+log = structlog.get_logger()
+
+
+@contextlib.asynccontextmanager
+async def delivering(pool: Pool, urls: Sequence[str], secret: str) -> AsyncIterator[None]:
+    """Deliver in the background. Any number of processes may do so at once."""
+    # Host names are looked up in the loop's threads, and a stalled look-up must not take the last one.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32 + 4 * AT_ONCE * len(urls)))
+    stop = asyncio.Event()
+    couriers = [asyncio.create_task(_serve(pool, Receiver(url, secret), stop)) for url in set(urls)]
+    try:
+        yield
+    finally:
+        stop.set()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*couriers), STOP_SECONDS)
+
+
+async def deliver_due(pool: Pool, receiver: Receiver) -> int:
+    """Send one batch, holding no connection meanwhile. Returns how many events the receiver took."""
+    async with pool.connection() as connection:
+        if not (claimed := await deliveries.claim(connection, receiver.id, AT_ONCE, LEASE_SECONDS)):
+            return 0
+        events = await events_by_id(connection, claimed)
+    answers = await asyncio.gather(*map(receiver.send, events))
+    errors = {event.id: error for event, error in zip(events, answers, strict=True)}
+    async with pool.connection() as connection:
+        given_up = await deliveries.settle(connection, receiver.id, errors)
+
+    if failed := {event_id: error for event_id, error in errors.items() if error}:
+        log.warning("webhook.failed", receiver=receiver.id, events=list(failed), error=min(failed.values()))
+    if given_up:
+        log.error("webhook.given_up", receiver=receiver.id, events=given_up)
+    return len(errors) - len(failed)
+
+
+async def _serve(pool: Pool, receiver: Receiver, stop: asyncio.Event) -> None:
+    while not stop.is_set():
+        try:
+            if await deliver_due(pool, receiver):
+                continue
+        except Exception as error:
+            log.warning("webhook.postponed", receiver=receiver.id, error=describe(error))
+        # Resting after failures too keeps a dead receiver's backlog from using up the processor.
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), REST_SECONDS)

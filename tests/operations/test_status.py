@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+from inbound.db import counters
+from inbound.events.outbox import publish
+from inbound.intake.failures import redrive
+from inbound.operations.status import read_status
+from tests.support.mails import newsletter
+
+
+@pytest.fixture
+def status(pool):
+    async def read():
+        await counters.save(pool)
+        async with pool.connection() as connection:
+            return await read_status(connection)
+
+    return read
+
+
+async def add_worker(pipeline, silent_for="0"):
+    await pipeline.rows(
+        "INSERT INTO procrastinate_workers (last_heartbeat) VALUES (now() - %s::interval)", silent_for
+    )
+
+
+async def let_an_hour_pass(pipeline):
+    await pipeline.rows(
+        """UPDATE inbound_intake SET accepted_at = accepted_at - interval '1 hour',
+               processed_at = processed_at - interval '1 hour';
+           UPDATE procrastinate_events SET at = at - interval '1 hour';
+           UPDATE deliveries SET queued_at = queued_at - interval '61 min'"""
+    )
+
+
+async def test_it_counts_what_happened(pipeline, status):
+    await pipeline.deliver(newsletter("One"))
+    await pipeline.deliver(newsletter("Two"))
+    await pipeline.accept(newsletter("Two"))
+    await pipeline.accept(newsletter("Three"))
+    await pipeline.rows("UPDATE newsletters SET verdict = 'held' WHERE subject = 'One'")
+    await add_worker(pipeline)
+    await add_worker(pipeline, silent_for="1 min")
+
+    found = await status()
+
+    assert (found.accepts["new"], found.accepts["duplicate"], found.accepts["too-large"]) == (3, 1, 0)
+    assert (found.attempts["processed"], found.attempts["failed"]) == (2, 0)
+    assert (found.queue_depth, found.held, found.live_workers, found.problems) == (1, 1, 1, ())
+    assert [(stage.name, stage.count) for stage in found.stages][:2] == [("accept", 4), ("read", 2)]
+
+
+async def test_waiting_mail_needs_a_worker_that_gets_to_it(pipeline, status):
+    assert (await status()).problems == ()
+    await pipeline.accept(newsletter())
+    assert "no worker is running" in (await status()).problems[0]
+
+    await add_worker(pipeline)
+    await let_an_hour_pass(pipeline)
+    found = await status()
+    assert found.oldest_wait_seconds >= 3600
+    assert [problem[:15] for problem in found.problems] == ["Mail has waited"]
+
+    await pipeline.rows("UPDATE inbound_intake SET failed_attempts = 4")
+    assert (await status()).problems == ()  # it is waiting for its retry
+
+
+async def test_a_long_import_is_a_problem_only_when_it_stands_still(pipeline, status):
+    await add_worker(pipeline)
+    first, _ = [await pipeline.accept(newsletter(subject), imported=True) for subject in "AB"]
+    await let_an_hour_pass(pipeline)
+    assert len((await status()).problems) == 1
+
+    await pipeline.attempt(first)
+    assert (await status()).problems == ()
+
+
+async def test_a_dead_letter_is_a_problem_until_it_is_retried(pipeline, status):
+    await add_worker(pipeline)
+    await pipeline.accept(newsletter())
+    await pipeline.rows("UPDATE inbound_intake SET status = 'failed'")
+    await let_an_hour_pass(pipeline)
+    found = await status()
+    assert (found.dead_letters, found.queue_depth, found.oldest_wait_seconds) == (1, 0, 0)
+    assert found.problems[0].startswith("1 mail could not be processed.")
+
+    async with pipeline.pool.connection() as connection:
+        await redrive(connection, None)
+    assert (await status()).problems == ()
+
+
+async def test_late_and_given_up_deliveries_are_problems(pipeline, status):
+    await add_worker(pipeline)
+    async with pipeline.pool.connection() as connection:
+        await publish(connection, "intake.failed", {}, ["https://a.example/", "https://b.example/"])
+    found = await status()
+    assert (found.owed_deliveries, found.problems) == (2, ())
+
+    await let_an_hour_pass(pipeline)
+    assert "owed for over an hour" in (await status()).problems[0]
+
+    await pipeline.rows("UPDATE deliveries SET due_at = NULL")
+    found = await status()
+    assert (found.owed_deliveries, found.given_up_deliveries) == (0, 2)
+    assert [problem[:31] for problem in found.problems] == ["Gave up on 2 webhook deliveries"]
+
+
+async def test_the_command_fails_when_something_needs_a_person(pipeline, cli):
+    healthy = await cli("status")
+    await pipeline.accept(newsletter())
+    ailing, as_json = await cli("status"), await cli("status", "--json")
+
+    assert (healthy.exit_code, ailing.exit_code, as_json.exit_code) == (0, 1, 1)
+    assert healthy.output.endswith("Nothing needs attention.\n")
+    assert "no worker is running" in ailing.output
+    assert json.loads(as_json.output)["queue_depth"] == 1
