@@ -11,6 +11,7 @@ from inbound.operations.demo import samples
 from inbound.operations.supervisor import Supervisor
 from inbound.operations.supervisor_host import local_address
 from inbound.settings import Settings, load_settings
+from inbound.web.access import sign_in_link
 
 
 @click.command()
@@ -25,7 +26,7 @@ def welcome(settings: Settings, on_terminal: bool) -> str:
     """What is not a terminal is probably a log, so it is told where the tokens are and not what they are."""
     address = f"http://{local_address(settings.bind)}"
     if on_terminal:
-        sign_in = "Sign in with the API token."
+        sign_in = f"Sign in: {sign_in_link(settings)}"
     else:
         source = "INBOUND_API_TOKEN" if settings.api_token else settings.data_dir / tokens.API_TOKEN_FILE
         sign_in = f"Sign in with the token in {source}"

@@ -98,8 +98,7 @@ async def test_from_first_start_through_crashes_to_a_clean_stop(tmp_path):
             process.kill()
         await service.stores("After every part was killed")
         for name in ("ingest-token", "api-token"):
-            with suppress(FileNotFoundError):
-                assert (service.data_dir / name).read_text().strip() not in service.log.read_text()
+            assert (service.data_dir / name).read_text().strip() not in service.log.read_text()
 
         orphans = psutil.Process(up.pid).children(recursive=True)
         up.kill()
