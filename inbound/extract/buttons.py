@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from inbound.extract.cards import clip, first_sentence
 from inbound.extract.layout import Layout
 from inbound.extract.phrases import Words
 from inbound.extract.spots import Shape, Spot, is_pointer
@@ -34,6 +35,8 @@ def follow_buttons(layout: Layout, spots: list[Spot], headlines: list[Story]) ->
             _FURTHEST_HEADING if above.spot.line == above.line else 1
         ):
             _fold(spot, above)
+        elif story := _after_teaser(layout, spot):
+            stories.append(story)
     # One button under a subheading of an essay is an aside.
     essay = (
         len(headlines) == 1 == len(stories) and layout.headings[starts[0]] > layout.headings[stories[0].line]
@@ -46,11 +49,29 @@ def _is_button(spot: Spot, layout: Layout) -> bool:
         return False
     if spot.shape is not Shape.INLINE:
         return spot.pointer or (spot.shape is Shape.ALONE and spot.words.count <= _LONGEST_BUTTON)
-    if layout.plain and spot.bare and any(layout.headings[max(spot.line - 2, 0) : spot.line]):
+    if (
+        layout.plain
+        and spot.bare
+        and spot.neighbours < 2
+        and any(layout.headings[max(spot.line - 2, 0) : spot.line])
+    ):
         return True
     # "… and so it ended. Read more", or "The full story is here."
     stands_free = not spot.before[-1:].isalpha() or spot.words.unspaced or is_pointer(Words(spot.before))
     return spot.pointer and stands_free and len(spot.after) <= 3
+
+
+def _after_teaser(layout: Layout, spot: Spot) -> Story | None:
+    """With no headline, a "read more" is titled by the first sentence of the text that it continues."""
+    index = spot.line if spot.before else spot.line - 1
+    if index < 0 or not READ_ON.opens(spot.words) or spot.words.count > 3 or "here" in spot.words.words:
+        return None
+    teaser = layout.lines[index].text
+    if len(teaser) < _SHORTEST_BLURB:
+        return None
+    return story_at(
+        spot, "article", "continues a teaser", clip(first_sentence(teaser), _LONGEST_TITLE), index
+    )
 
 
 def _fold(spot: Spot, story: Story) -> None:
@@ -90,17 +111,19 @@ def _title_line(layout: Layout, spot: Spot, above: Story | None) -> int | None:
         inner = _opens_block(layout, spot, heading + 1)
         return inner if inner and layout.joint(inner) < layout.joint(inner + 1) else heading
     upper = heading - 1
-    if upper >= first and _can_title(layout, upper) and layout.headings[upper] > layout.headings[heading]:
-        if Words(layout.lines[upper].text).count > 3 and layout.joint(heading) >= layout.joint(heading + 1):
-            return upper
+    heavier = (
+        upper >= first and _can_title(layout, upper) and layout.headings[upper] > layout.headings[heading]
+    )
+    if heavier and Words(layout.lines[upper].text).count > 3 and not layout.leans_forward(heading):
+        return upper  # the nearer one is its subtitle
     return heading
 
 
 def _can_title(layout: Layout, index: int) -> bool:
     text, runs, _ = layout.lines[index]
-    return (
-        bool(layout.headings[index]) and not any(run.anchor for run in runs) and not is_pointer(Words(text))
-    )
+    if not layout.headings[index] or text in layout.rubrics:
+        return False
+    return not any(run.anchor for run in runs) and not is_pointer(Words(text))
 
 
 def _is_subtitle(layout: Layout, heading: int, headline: int) -> bool:
@@ -122,8 +145,12 @@ def _opens_block(layout: Layout, spot: Spot, first: int) -> int | None:
     if not spot.pointer or first >= spot.line or (spot.bare and spot.shape is Shape.INLINE):
         return None
     top = _box_top(layout, spot.line, first)
-    # In a text mail a blank line may also part the title from its blurb.
-    for index in (top, spot.line - 1, *([top - 1] if layout.plain and top > first else [])):
+    options = [top, spot.line - 1]
+    if layout.plain and layout.joint(spot.line + 1) == layout.joint(spot.line) == 2:
+        options.reverse()  # the address stands between the title and the blurb
+    if layout.plain and top > first:
+        options.append(top - 1)  # a blank line may also part the title from its blurb
+    for index in options:
         text = layout.lines[index].text
         sentence = text.endswith((".", "。", ",", "、")) and not text.endswith("..")
         if len(text) <= _LONGEST_TITLE and not sentence and "://" not in text and not is_pointer(Words(text)):

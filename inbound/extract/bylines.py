@@ -31,7 +31,8 @@ def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
     """A name counts on its own evidence, or because other stories have a name in the same slot."""
     options = {story: _options(layout, story) for story in stories}
     everyone = [byline for bylines in options.values() for byline in bylines]
-    seen = Counter([byline.slot for byline in everyone])
+    # One capitalised word may be a name or a rubric, and counts neither way.
+    seen = Counter([b.slot for b in everyone if " " in b.name or not b.name[0].isupper()])
     likely = Counter([byline.slot for byline in everyone if byline.likely])
     enough = max(2, len(stories) * 0.15)
     slots = {slot for slot, count in likely.items() if count >= max(enough, seen[slot] * 0.4)}
@@ -98,7 +99,8 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     if linked and (first.look.background != story.spot.look.background or is_pointer(Words(name))):
         return None  # a button
     if not linked and (
-        not (text[0].isalpha() or text[0] in "—–") or (_is_sentence(text) and f"{name} - " not in text)
+        not (text[0].isalpha() or text[0] in "—–")
+        or (_is_sentence(text) and not text[len(name) :].lstrip("…").startswith(" - "))
     ):
         return None
     likely = reads_as_name(name, 2)

@@ -6,8 +6,9 @@ from inbound.extract.layout import Layout
 from inbound.extract.spots import Shape
 from inbound.extract.story import Story
 
-MAX_TITLE = 300
+MAX_TITLE = 1_000
 MAX_SUMMARY = 600
+SENTENCE_END = re.compile(r"[.!?](?<![A-Z.].)(?<!Inc.|Ltd.)[”’\"']?(?: |$|(?=[A-Z][a-z]))|[。！？]")
 
 _LINES_ABOVE = 3
 _LINES_BELOW = 12
@@ -70,6 +71,11 @@ def clean_title(title: str | None) -> str | None:
     if title.endswith((")", "]", "）", "read")):
         title = _TRAILING_NOTE.sub("", title)
     return clip(title.rstrip(" :：→›"), MAX_TITLE)
+
+
+def first_sentence(text: str) -> str:
+    end = SENTENCE_END.search(text, _SHORTEST_SUMMARY, MAX_TITLE)
+    return text[: end.end() if end else MAX_TITLE].strip()
 
 
 def clip(text: str | None, limit: int) -> str | None:

@@ -8,13 +8,14 @@ from inbound.extract.layout import Layout
 from inbound.extract.phrases import Words
 from inbound.extract.spots import Shape, Spot
 from inbound.extract.urls import Target, resolve
-from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING, LABELS, POLLS, PROMPTS, WEB_VERSION
+from inbound.extract.words_chrome import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, POLLS, PROMPTS, WEB_VERSION
 from inbound.mail.model import Mail
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}(?:19|20)\d\d", re.I)
 _LONGEST_FOOTER = 1_200
 _LONGEST_NOTE = 350  # a longer line is prose, whatever words it holds
 _NEAR = 70
+_MASTHEAD = 3  # lines
 _SMALLEST_PICTURE = 100
 
 
@@ -52,6 +53,8 @@ def _by_words(spot: Spot, layout: Layout, headline: bool) -> str | None:
             return "an icon"
         spot.words = Words(spot.text)
     words = spot.words
+    if spot.line < _MASTHEAD and not layout.is_large(spot.look) and WEB_VERSION.occurs_in(words):
+        return ON_THE_WEB
     if not spot.bare and not (headline and words.count > 4):
         if ACTIONS.occurs_in(words):
             return ACTS
@@ -61,6 +64,8 @@ def _by_words(spot: Spot, layout: Layout, headline: bool) -> str | None:
             words.count <= 5 and PROMPTS.opens(words) and not _is_titled(spot, headline)
         ):
             return "a share, social or site button"
+        if 1 < words.count <= 3 and words.words[-1] in COUNTERS and not spot.look.heading:
+            return "a count of comments or votes"
         if words.count <= 12 and HOUSEKEEPING.occurs_in(words):
             return "the mail's own housekeeping"
     if headline or spot.shape is Shape.PICTURE:
@@ -158,6 +163,6 @@ def _by_target(spot: Spot, headline: bool, sender: str) -> str | None:
         return ACTS
     if words.text and not spot.pointer and words.text.replace(" ", "") == sender.replace(" ", ""):
         return "the publication's own name"
-    if spot.line < 3 and not target.path and "?" not in target.url and spot.shape is Shape.PICTURE:
+    if spot.line < _MASTHEAD and not target.path and "?" not in target.url and spot.shape is Shape.PICTURE:
         return "the masthead"
     return None

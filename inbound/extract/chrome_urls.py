@@ -64,16 +64,16 @@ _BY_DOMAIN = {
 
 # Whole path segments, or the first label of a host, on any site.
 _ACTING = """
-    optout opt-out opt_out optin opt-in disable_email leave abmelden abmeldung austragen desinscription desabonnement
-    afmelden baja confirm confirmation confirm-email confirm-subscription confirm_subscription verify verify-email
-    activate login log-in signin sign-in sign_in logout magic-link reset-password preferences email-preferences
-    manage-preferences preference-center manage manage-subscription edit_subscription update-profile settings
-    account email-reaction
+    optout opt-out opt_out optin opt-in disable_email leave abmelden abmeldung austragen desinscription
+    desabonnement afmelden baja confirm confirmation confirm-email confirm-subscription confirm_subscription
+    verify verify-email activate login log-in signin sign-in sign_in logout magic-link reset-password
+    preferences email-preferences manage-preferences preference-center manage manage-subscription
+    edit_subscription update-profile settings account email-reaction
 """
 _HOUSEKEEPING = """
-    subscribe subscription subscriptions signup sign-up join upgrade refer referral referrals share forward advertise
-    sponsorship privacy privacy-policy terms terms-of-service tos legal imprint impressum datenschutz contact kontakt
-    feedback web-version webversion view-in-browser vcard profile comments polls
+    subscribe subscription subscriptions signup sign-up join upgrade refer referral referrals share forward
+    advertise sponsorship privacy privacy-policy terms terms-of-service tos legal imprint impressum
+    datenschutz contact kontakt feedback web-version webversion view-in-browser vcard profile comments polls
 """
 _SEGMENTS = dict.fromkeys(_HOUSEKEEPING.split(), _SERVICE) | dict.fromkeys(_ACTING.split(), ACTS)
 _ACTING_ANYWHERE = re.compile(

@@ -1,6 +1,7 @@
 """What stands out in a mail, and which lines belong together."""
 
 from collections import Counter
+from functools import cached_property
 
 from inbound.mail.document import Document, Line, Look
 
@@ -33,6 +34,12 @@ class Layout:
         self.headings = [self._heading_weight(line) for line in self.lines]
         self.heading_lines = [index for index, weight in enumerate(self.headings) if weight]
 
+    @cached_property
+    def rubrics(self) -> set[str]:
+        """Headings that recur, such as "Why it matters", and so title nothing."""
+        uses = Counter([self.lines[index].text for index in self.heading_lines])
+        return {text for text, count in uses.items() if count > 1}
+
     def is_large(self, look: Look) -> bool:
         return look.size >= self.body_size + 2 or (look.heading and look.size >= self.body_size - 1)
 
@@ -56,6 +63,8 @@ class Layout:
     def _heading_weight(self, line: Line) -> float:
         text, runs, _ = line
         if len(text) > _LONGEST_HEADING or not (self.stands_out(runs[0].look) or len(runs[0].text) < 5):
+            return 0
+        if text[-1] in ",，":  # a greeting
             return 0
         looks = [run.look for run in runs if any(map(str.isalpha, run.text))]
         if not looks or not all(map(self.stands_out, looks)):

@@ -13,7 +13,7 @@ _LONGEST = 80
 
 
 def name_in(text: str, whole: bool = False) -> str:
-    """The name that a byline opens with. `whole` is for the text of a link, which is seldom more than that."""
+    """The name that a byline opens with. `whole` is for a link, whose text is seldom more."""
     text = " ".join(text.split()).lstrip("—–- ")
     end = (_END_OF_LINK if whole else _END).search(text)
     name, *others = (text[: end.start()] if end else text).split(", ")

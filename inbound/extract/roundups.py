@@ -1,10 +1,10 @@
 """Lists whose items are prose with a link somewhere inside."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from inbound.extract.cards import SENTENCE_END, first_sentence
 from inbound.extract.layout import Layout
 from inbound.extract.spots import Spot
 from inbound.extract.story import Story, story_at
@@ -16,7 +16,6 @@ _LONGEST_ITEM = 300
 _LONGEST_LED_ITEM = 450
 _LONGEST_BRIEF = 800
 _LONGEST_TITLE = 140
-_SENTENCE_END = re.compile(r"[.!?](?<![A-Z.].)(?<!Inc.|Ltd.)[”’\"']?(?: |$|(?=[A-Z][a-z]))|[。！？]")
 
 _Links = dict[int, list[Spot]]  # by line
 
@@ -74,9 +73,7 @@ def _item(line: Line, spot: Spot) -> Story:
     elif not spot.pointer and (named or spot.words.count > 4):
         title = spot.text
     else:
-        title = line.text.removeprefix(lead).strip() if lead.endswith(":") else line.text
-        end = _SENTENCE_END.search(title, 20)
-        title = title[: end.end()].strip() if end else title
+        title = first_sentence(line.text.removeprefix(lead) if lead.endswith(":") else line.text)
     story = story_at(spot, "article", "an item in a list of links", title)
     story.summary = line.text if len(line.text) > len(title) + 20 else None
     return story
@@ -86,11 +83,11 @@ def _run_on_list(spots: list[Spot]) -> list[Story]:
     """A paragraph in which nearly every sentence is a headline with one link."""
     if len(spots) < _FEWEST_SENTENCES:
         return []
-    if sum(len(_SENTENCE_END.findall(spot.after)) == 1 for spot in spots) < len(spots) * 0.7:
+    if sum(len(SENTENCE_END.findall(spot.after)) == 1 for spot in spots) < len(spots) * 0.7:
         return []
     stories = []
     for spot in spots:
-        opening, closing = _SENTENCE_END.split(spot.before)[-1], _SENTENCE_END.split(spot.after)[0]
+        opening, closing = SENTENCE_END.split(spot.before)[-1], SENTENCE_END.split(spot.after)[0]
         title = f"{opening} {spot.text}{' ' * closing[:1].isalnum()}{closing}".strip()
         stories.append(story_at(spot, "article", "a sentence in a list of links", title))
     return (
@@ -111,8 +108,7 @@ def _briefs(layout: Layout, links: _Links, taken: set[int]) -> list[Story]:
                 title = layout.lines[heading].text
                 stories.append(story_at(inside[0], "article", "the one link under a heading", title, heading))
                 stories[-1].summary = layout.lines[heading + 1].text
-    titles = Counter(story.title for story in stories)  # a recurring heading is a rubric
-    stories = [story for story in stories if titles[story.title] == 1]
+    stories = [story for story in stories if story.title not in layout.rubrics]
     headings = Counter(layout.headings[index] for index in layout.heading_lines if index not in taken)
     briefs = Counter(layout.headings[story.line] for story in stories)
     usual = {

@@ -1,4 +1,4 @@
-"""Links that have a line to themselves and still are no headline: kickers, subtitles, buttons and embeds."""
+"""Links that stand apart and still are no headline: kickers, subtitles, buttons and embeds."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ def mark_quoted_posts(layout: Layout, spots: list[Spot]) -> None:
 
 
 def without_satellites(layout: Layout, candidates: list[Spot]) -> list[Spot]:
-    """Behind trackers, a linked kicker, subtitle or blurb is known only by its place beside a heavier link."""
+    """Behind trackers, a linked kicker, subtitle or blurb is known only by its place."""
     kept: list[Spot] = []
     for number, spot in enumerate(candidates):
         following = candidates[number + 1] if number + 1 < len(candidates) else None
@@ -112,9 +112,13 @@ def _closes_section(spot: Spot, layout: Layout) -> bool:
     if spot.words.count > _LONGEST_BUTTON or spot.line < 2:
         return False
     below = spot.line + 1
-    if below < len(layout.lines) and layout.joint(below) >= layout.joint(spot.line):
-        if layout.headings[below] <= weight(spot.look) and not layout.lines[below].runs[0].look.region:
-            return False
+    runs_on = below < len(layout.lines) and layout.joint(below) >= layout.joint(spot.line)
+    if (
+        runs_on
+        and layout.headings[below] <= weight(spot.look)
+        and not layout.lines[below].runs[0].look.region
+    ):
+        return False
     for index in range(spot.line - 1, max(spot.line - 6, -1), -1):
         if any(run.anchor for run in layout.lines[index].runs[:1]):
             return False

@@ -155,7 +155,11 @@ def _shape(spot: Spot, following: Run | None, ends_line: bool) -> Shape:
     opening = following.text.lstrip()[0]
     fades = weight(following.look) < weight(spot.look) and not (opening.islower() or opening in ",’'")
     new_sentence = spot.words.count > 3 and (opening.isupper() or spot.after[:2] == ". ")
-    return Shape.LEADING if fades or new_sentence or _SEPARATOR.match(spot.after) else Shape.INLINE
+    return (
+        Shape.LEADING
+        if fades or new_sentence or _SEPARATOR.match(spot.after or following.text.lstrip())
+        else Shape.INLINE
+    )
 
 
 def is_pointer(words: Words) -> bool:

@@ -67,7 +67,7 @@ def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
     paid, notices = paid_lines(layout, stories), notice_lines(layout, stories)
 
     stories += find_roundups(layout, _unclaimed(spots, stories), stories)
-    stories += find_mentions(_unclaimed(spots, stories), stories)
+    stories += find_mentions(layout, _unclaimed(spots, stories), stories)
     for story in stories:
         if story.line in paid or layout.region(story.spot.look) == "sponsor":
             story.kind, story.reason = "sponsor", "marked as paid"

@@ -5,70 +5,77 @@ from inbound.extract.phrases import Phrases
 # These open a short label that leads to a story without naming it.
 READ_ON = Phrases("""
     read more, read on, read the, read this, read it, read now, read in, read full, read article, read story
-    read post, read here, read our, read my, continue reading, keep reading, learn more, find out more, see more
-    view more, view the, view post, view article, view story, view details, more info, more information, more here
-    more details, full story, full article, full post, go deeper, check it out, click here, watch now, watch the
-    watch here, watch video, listen now, listen to, listen here, listen and, download now, download the, go to
-    weiterlesen, weiter lesen, mehr erfahren, mehr lesen, mehr dazu, mehr infos, mehr informationen, zum, zur
-    weitere informationen, weitere infos, jetzt lesen, jetzt ansehen, jetzt anhören, hier lesen, hier klicken
-    hier geht, hier geht's, hier entlang, artikel lesen, beitrag lesen, lesen sie, erfahren sie mehr
-    lire la suite, lire l'article, lire plus, lire le, en savoir plus, en lire plus, voir plus, cliquez ici
-    leer más, lee más, seguir leyendo, sigue leyendo, leer el, leer artículo, ver más, saber más, más información
-    leia mais, ler mais, saiba mais, continue lendo, veja mais, clique aqui, leggi tutto, leggi di più, leggi l
-    leggi il, continua a leggere, scopri di più, clicca qui, lees meer, lees verder, lees het, meer lezen
+    read post, read here, read our, read my, continue reading, keep reading, learn more, find out more
+    see more, view more, view the, view post, view article, view story, view details, more info
+    more information, more here, more details, full story, full article, full post, go deeper, check it out
+    click here, watch now, watch the, watch here, watch video, listen now, listen to, listen here
+    listen and, download now, download the, go to, weiterlesen, weiter lesen, mehr erfahren, mehr lesen
+    mehr dazu, mehr infos, mehr informationen, zum, zur, weitere informationen, weitere infos, jetzt lesen
+    jetzt ansehen, jetzt anhören, hier lesen, hier klicken, hier geht, hier geht's, hier entlang
+    artikel lesen, beitrag lesen, lesen sie, erfahren sie mehr, lire la suite, lire l'article, lire plus
+    lire le, en savoir plus, en lire plus, voir plus, cliquez ici, leer más, lee más, seguir leyendo
+    sigue leyendo, leer el, leer artículo, ver más, saber más, más información, leia mais, ler mais
+    saiba mais, continue lendo, veja mais, clique aqui, leggi tutto, leggi di più, leggi l, leggi il
+    continua a leggere, scopri di più, clicca qui, lees meer, lees verder, lees het, meer lezen
     meer informatie, klik hier, läs mer, läs hela, læs mere, les mer, lue lisää, czytaj więcej, czytaj dalej
     dowiedz się, číst dál, číst více, tovább, citește, devamını oku, διαβάστε, читать далее, читать дальше
-    читать полностью, узнать больше, читати далі, اقرأ المزيد, קרא עוד, और पढ़ें, baca selengkapnya, xem thêm
-    đọc thêm, อ่านต่อ, อ่านเพิ่มเติม, 続きを読む, 続きは, 詳しくは, 詳しく見る, 詳細は, 詳細を見る, もっと見る, もっと読む
-    記事を読む, こちら, こちらから, 阅读全文, 阅读更多, 阅读原文, 查看详情, 查看全文, 了解更多, 点击查看, 閱讀全文, 閱讀更多, 繼續閱讀
-    더 보기, 더보기, 자세히 보기, 자세히보기, 보러가기, 보러 가기, 읽으러 가기, 읽기, 바로가기, 더 알아보기, 원문 보기
+    читать полностью, узнать больше, читати далі, اقرأ المزيد, קרא עוד, और पढ़ें, baca selengkapnya
+    xem thêm, đọc thêm, อ่านต่อ, อ่านเพิ่มเติม, 続きを読む, 続きは, 詳しくは, 詳しく見る, 詳細は, 詳細を見る
+    もっと見る, もっと読む, 記事を読む, こちら, こちらから, 阅读全文, 阅读更多, 阅读原文, 查看详情, 查看全文
+    了解更多, 点击查看, 閱讀全文, 閱讀更多, 繼續閱讀, 더 보기, 더보기, 자세히 보기, 자세히보기, 보러가기
+    보러 가기, 읽으러 가기, 읽기, 바로가기, 더 알아보기, 원문 보기
 """)
 
 # The same, as the whole label.
 POINTERS = Phrases("""
-    here, this, link, more, read, source, article, story, post, details, watch, listen, download, continue, open
-    url, hier, mehr, weiter, lesen, quelle, ici, lire, lien, suite, découvrir, aquí, leer, más, enlace, fuente, aqui
-    qui, leggi, continua, meer, här, her, więcej, tutaj, zde, více, здесь, тут, далее, читать, подробнее, 詳細
-    详情, 原文, 链接, 全文, 링크, 여기, 원문
+    here, this, link, more, read, source, article, story, post, details, watch, listen, download, continue
+    open, url, hier, mehr, weiter, lesen, quelle, ici, lire, lien, suite, découvrir, aquí, leer, más, enlace
+    fuente, aqui, qui, leggi, continua, meer, här, her, więcej, tutaj, zde, více, здесь, тут, далее, читать
+    подробнее, 詳細, 详情, 原文, 链接, 全文, 링크, 여기, 원문
 """)
 
 # These open a short line that marks what it stands by as paid.
 PAID_BY = Phrases("""
-    sponsored, presented by, together with, brought to you by, in partnership with, supported by, a message from
-    message from our, a word from our, from our sponsor, from our sponsors, from our partner, from our partners
-    our sponsor, our sponsors, today's sponsor, this week's sponsor, thanks to our sponsor, paid post, paid content
-    partner content, promoted, advertisement, classifieds, präsentiert von, gesponsert, en partenariat avec
-    sponsorisé, présenté par, contenu sponsorisé, patrocinado, presentado por, apresentado por, sponsorizzato
-    in collaborazione con, gesponsord, aangeboden door, sponsrat, sponsorowany, на правах рекламы, スポンサー
-    赞助, 贊助, 스폰서, 협찬
+    sponsored, presented by, together with, brought to you by, in partnership with, supported by
+    a message from, message from our, a word from our, from our sponsor, from our sponsors, from our partner
+    from our partners, our sponsor, our sponsors, today's sponsor, this week's sponsor
+    thanks to our sponsor, paid post, paid content, partner content, promoted, advertisement, classifieds
+    präsentiert von, gesponsert, en partenariat avec, sponsorisé, présenté par, contenu sponsorisé
+    patrocinado, presentado por, apresentado por, sponsorizzato, in collaborazione con, gesponsord
+    aangeboden door, sponsrat, sponsorowany, на правах рекламы, スポンサー, 赞助, 贊助, 스폰서, 협찬
 """)
 
 # The same, as a whole line or a tag on one.
 PAID = Phrases("""
-    sponsor, sponsors, sponsored, sponsored link, sponsored post, ad, ads, advert, advertisement, promoted, partner
-    anzeige, werbung, publicité, sponsorisé, partenaire, publicidad, publicidade, patrocinado, pubblicità
-    advertentie, annons, annonse, mainos, reklama, reklam, реклама, pr, 広告, 提供, 广告, 推广, 廣告, 광고
+    sponsor, sponsors, sponsored, sponsored link, sponsored post, ad, ads, advert, advertisement, promoted
+    partner, anzeige, werbung, publicité, sponsorisé, partenaire, publicidad, publicidade, patrocinado
+    pubblicità, advertentie, annons, annonse, mainos, reklama, reklam, реклама, pr, 広告, 提供, 广告, 推广
+    廣告, 광고
 """)
 
 # These name a section whose items are notices, and not reading. "Events" alone does too.
 NOTICES = Phrases("""
-    jobs, job board, job listings, job openings, job opportunities, open roles, open positions, vacancies, hiring
-    meetups, stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois
-    agenda, événements, empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘, 채용
+    jobs, job board, job listings, job openings, job opportunities, open roles, open positions, vacancies
+    hiring, meetups, stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois
+    agenda, événements, empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘
+    채용
 """)
 
-BY = "by|written by|posted by|words by|story by|author:|von|par|por|di|door|av|af|przez|autor:|автор:|作者[:：]|文[:：/／]|著者[:：]|글[:：.]"
+BY = (
+    "by|written by|posted by|words by|story by|author:|von|par|por|di|door|av|af|przez|autor:|автор:"
+    "|作者[:：]|文[:：/／]|著者[:：]|글[:：.]"
+)
 
 # Lower-case words that a name may hold.
-NAME_PARTICLES = frozenset(
-    ["and", "&", "und", "et", "y", "e", "en", "de", "da", "do", "dos", "del", "della", "di", "du", "la", "le", "van", "von", "der", "den", "ten", "bin", "al", "al.", "of", "the", "for"]
-)
+_PARTICLES = "and & und et y e en de da do dos del della di du la le van von der den ten bin al al. of the"
+NAME_PARTICLES = frozenset(_PARTICLES.split())
 
 # A line that holds one of these is not a name.
 NOT_NAMES = Phrases("""
-    photo, photos, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock, read, min
-    minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday, editor, founder
-    ceo, cto, director, manager, correspondent, reporter, writer, professor, president, host, producer, officer, head, hi, hello, hey, dear, thanks
-    cheers, regards, you, your, our, my, we, this, how, why, what, is, are, to, with, issue, edition
-    now, more, get, shop, see, view, watch, learn, join, register, start, try, download, explore, discover, it, here
+    photo, photos, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock, read
+    min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
+    editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president
+    host, producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we
+    this, how, why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn
+    join, register, start, try, download, explore, discover, it, here
 """)

@@ -40,6 +40,7 @@ class Look(NamedTuple):
     region: str = ""  # "footer", "social", "navigation" or "sponsor", by a container's name
     colour: str = "#000000"
     background: str = "#ffffff"  # "" over a picture
+    faint: bool = False  # the two colours are all but the same
     removed: bool = False  # hidden in a way that no descendant can undo
     invisible: bool = False
 

@@ -1,4 +1,4 @@
-"""A text-only mail as a Document: wrapped lines are joined, and a URL becomes a link on the words before it."""
+"""A text-only mail as a Document: wrapped lines are joined, and a URL links the words before it."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"[a-z]{3}[.!?] |[。！？].")
 _CAPITALS = re.compile(r"[A-ZА-Я]{2} .{0,20}[A-ZА-Я]{2}")
 _SEPARATORS = "-–—:|/·•("
 _WRAPPED_WIDTH = range(55, 81)
-_NARROWEST_MARGIN = 70
+
 _LONGEST_SIGNATURE = 20
 _LONGEST_LABEL = 130
 
@@ -37,7 +37,7 @@ def read_text(text: str) -> Document:
     check(text.count("\n"), MAX_LINES, "lines")
     check_links(text.count("://"))
     notes = dict(FOOTNOTE.findall(text))
-    cited = {number for number in re.findall(r"\[(\d{1,4})\]", FOOTNOTE.sub("", text))} if notes else set()
+    cited = set(re.findall(r"\[(\d{1,4})\]", FOOTNOTE.sub("", text))) if notes else set()
     text = FOOTNOTE.sub(lambda note: "" if note[1] in cited else note[2], text)
     document = Document(plain=True)
     for content, look, joint in _unwrap(text):
@@ -52,7 +52,8 @@ def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
     """Each logical line, its look, and its joint: 2 inside a paragraph, 1 after a blank, 0 after a rule."""
     lines = [tidy(line.lstrip("> ")) for line in text.split("\n")]
     long = [len(line) for line in lines if len(line) > _WRAPPED_WIDTH.start and "://" not in line]
-    wrapped = sum(length in _WRAPPED_WIDTH for length in long) >= max(3, len(long) * 0.9)
+    filled = sorted(length for length in long if length in _WRAPPED_WIDTH)
+    margin = filled[len(filled) * 3 // 4] if len(filled) >= max(3, len(long) * 0.9) else None
     signature = len(lines) - lines[::-1].index("--") if "--" in lines[-_LONGEST_SIGNATURE:] else len(lines)
     pieces: list[str] = []
     look, joint, gap = _PLAIN, 0, 0
@@ -61,7 +62,7 @@ def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
             if line and gap == 2 and len(pieces) <= 2 and joint < 2 and _could_be_title(pieces[-1]):
                 look = _SECTION if line[0] in "=━═" else _TITLE  # underlined
             gap = 0 if line else min(gap, 1)
-        elif gap == 2 and _continues(pieces[-1], line, wrapped):
+        elif gap == 2 and _continues(pieces[-1], line, margin):
             pieces.append(line)
         else:
             if pieces:
@@ -87,13 +88,14 @@ def _could_be_title(line: str) -> bool:
     return "://" not in line and line[-1] not in ".。,"
 
 
-def _continues(previous: str, line: str, wrapped: bool) -> bool:
+def _continues(previous: str, line: str, margin: int | None) -> bool:
+    """`margin` is the width at which the mail was wrapped, if it was."""
     if _ONLY_URL.fullmatch(line):
         return "://" not in previous and (previous[-1] in ":：(" or line[0] == "(")
     if line.startswith(("( http", "(http", ")", "— ", "– ")):
         return True
     if (
-        not wrapped
+        margin is None
         or len(previous) not in _WRAPPED_WIDTH
         or _BULLET.match(line)
         or _ONLY_URL.fullmatch(previous)
@@ -101,7 +103,7 @@ def _continues(previous: str, line: str, wrapped: bool) -> bool:
         return False
     if previous.isupper() != line.isupper():
         return False
-    overflowed = len(previous) + len(line.partition(" ")[0]) > _NARROWEST_MARGIN
+    overflowed = len(previous) + len(line.partition(" ")[0]) >= margin
     return line[0].islower() or (overflowed and previous[-1] not in ".!?…")
 
 

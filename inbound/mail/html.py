@@ -1,5 +1,6 @@
 """Reads a mail's body with either HTML parser, or from its text when it has no HTML."""
 
+from dataclasses import replace
 from typing import Literal
 
 from inbound.mail.document import Document
@@ -19,6 +20,8 @@ def read_document(mail: Mail, parser: Parser) -> Document:
     document = walk(*_PARSERS[parser](mail.html))
     if mail.text and not (document.lines or document.anchors or document.hidden_text):
         return read_text(mail.text)
+    if not document.anchors and any("://" in line.text for line in document.lines):  # addresses typed as text
+        return replace(read_text(document.visible_text), hidden_text=document.hidden_text)
     return document
 
 

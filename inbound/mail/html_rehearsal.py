@@ -3,33 +3,28 @@
 import re
 from collections import Counter
 
-from inbound.mail.html_grammar import ATTRIBUTE, COMMENT, TAG
+from inbound.mail.html_grammar import ATTRIBUTE, COMMENT, TAG, tag_names
 from inbound.mail.html_limits import MAX_ATTRIBUTES, MAX_TAGS, check, check_depth, check_links, check_size
 
-
-def _tags(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_FORMATTING = _tags("b big code em font i nobr s small strike strong tt u")
+_FORMATTING = tag_names("b big code em font i nobr s small strike strong tt u")
 # These are empty, or closed by their next sibling, so they cannot pile up.
-_FLAT = _tags("""
+_FLAT = tag_names("""
     area base basefont bgsound br col embed frame hr image img input keygen link meta param source track wbr
     a body head html tbody thead tfoot tr colgroup option
 """)
-_RAW_TEXT = _tags("script style textarea title xmp iframe noembed noframes")
-_CELLS = _tags("td th caption")
-_LISTS = _tags("ul ol dl")
-_ITEMS = _tags("li dd dt")
+_RAW_TEXT = tag_names("script style textarea title xmp iframe noembed noframes")
+_CELLS = tag_names("td th caption")
+_LISTS = tag_names("ul ol dl")
+_ITEMS = tag_names("li dd dt")
 _BLOCKS = (
     _LISTS
     | _ITEMS
-    | _tags("""
+    | tag_names("""
     address article aside blockquote center details dir div fieldset figcaption figure footer h1 header hgroup
     listing main menu nav p pre section summary
 """)
 )
-_WALLS = _CELLS | _tags("table object applet marquee template")
+_WALLS = _CELLS | tag_names("table object applet marquee template")
 _ALIASES = dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "h1")  # any heading's end tag closes any other
 
 _FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/>]", re.I)

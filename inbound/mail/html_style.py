@@ -28,6 +28,8 @@ _SIZE_WORDS = {
 }
 _FONT_TAG_SIZES = {"1": "10", "2": "13", "3": "16", "4": "18", "5": "24", "6": "32", "7": "48"}
 _COLOUR_WORDS = {"white": "#ffffff", "black": "#000000"}
+_HEX = re.compile(r"#[0-9a-f]{6}")
+_UNSEEN_CONTRAST = 8
 _OFF_SCREEN = -500
 _LONGEST_STYLE = 2_000  # bounds what the memo below holds
 
@@ -100,18 +102,29 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
     css = f"{css};{get('style') or ''}"
     style = _parse(css) if len(css) <= _LONGEST_STYLE else _parse.__wrapped__(css)
     size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
+    colour = look.colour if style.colour is None else style.colour
+    background = look.background if style.background is None else style.background
     inner = Look(
         min(size, 200.0),
         look.bold if style.bold is None else style.bold,
         look.heading or tag in _HEADINGS,
         look.listed or tag == "li",
         region,
-        look.colour if style.colour is None else style.colour,
-        look.background if style.background is None else style.background,
+        colour,
+        background,
+        _blend(colour, background),
         look.removed or style.removed or "hidden" in attributes,
         look.invisible if style.invisible is None else style.invisible,
     )
     return look if inner == look else inner  # the walk remembers looks by identity
+
+
+@lru_cache(maxsize=1024)
+def _blend(colour: str, background: str) -> bool:
+    if not (_HEX.fullmatch(colour) and _HEX.fullmatch(background)):
+        return colour in (background, "transparent")
+    channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(background[1:]), strict=True)
+    return all(abs(ink - paper) <= _UNSEEN_CONTRAST for ink, paper in channels)
 
 
 @lru_cache(maxsize=1024)
@@ -171,7 +184,7 @@ def _colour(value: str) -> str | None:
     if rgb := _RGB.match(value):
         clear = rgb[4] and not rgb[4].strip("0.")
         return "transparent" if clear else "#" + "".join(f"{int(part):02x}" for part in rgb.groups()[:3])
-    word = value.partition(" ")[0]
+    word = value.partition(" ")[0][:30]
     if len(word) == 4 and word[0] == "#":
         return "#" + "".join(digit * 2 for digit in word[1:])
     return None if word in ("", "inherit", "none", "initial", "unset") else _COLOUR_WORDS.get(word, word)

@@ -54,14 +54,15 @@ class Tokenizer(HTMLTokenizer):
             if name:
                 if not ending:  # cut off by the end of the mail
                     return
-                self.currentToken = {
+                tag: Any = {
                     "type": _END if slash else _START,
                     "name": name if name.islower() else name.translate(asciiUpper2Lower),
                     "data": _attributes(attributes) if attributes else {},
                     "selfClosing": ending.endswith("/>"),
                     "selfClosingAcknowledged": False,
                 }
-                yield self.currentToken
+                self.currentToken = tag  # raw text ends at the end tag of this name
+                yield tag
             elif text:
                 yield {"type": _TEXT, "data": _IN_TEXT.sub(_in_text, text) if "&" in text else text}
             elif not space:

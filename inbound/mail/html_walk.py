@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy, unpadded
+from inbound.mail.html_grammar import tag_names
 from inbound.mail.html_limits import MAX_DEPTH, check_depth, check_links
 from inbound.mail.html_style import OTHER_STYLING, read_sheet, restyle
 
-_BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl", "dt", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
-)
-_UNRENDERED = frozenset(["-comment", "head", "iframe", "noembed", "noframes", "script", "select", "style", "template", "title"])
+_BLOCKS = tag_names("""
+    address article aside blockquote br caption center dd details div dl dt figcaption figure footer form h1
+    h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul
+""")
+_UNRENDERED = tag_names("-comment head iframe noembed noframes script select style template title")
 _LAYOUT = frozenset({"div", "p", "span", "table", "tbody", "td", "tr"})  # bare, these change no look
 _LEGIBLE_SIZE = 3
 _PIXEL_WIDTH = re.compile(r"\d{1,4}(?![\d%])")
@@ -106,8 +108,8 @@ class _Page:
 
     def add_text(self, text: str, look: Look, anchor: Anchor | None) -> None:
         # A button's fill often comes from CSS that is not read here, so a link is never judged by colour.
-        blends_in = look.colour in (look.background, "transparent") and not anchor
-        if look.removed or look.invisible or look.size < _LEGIBLE_SIZE or blends_in:
+
+        if look.removed or look.invisible or look.size < _LEGIBLE_SIZE or (look.faint and not anchor):
             self.hiding.append(text)
             return
         if not text.isascii() and not (text := unpadded(text)).strip():

@@ -10,7 +10,27 @@ T = tracker("chrome")
 
 @pytest.mark.parametrize(
     "label",
-    ["Unsubscribe", "Manage your preferences", "View this email in your browser", "Privacy Policy", "Share on Facebook", "Sign in\n    ", "Newsletter abbestellen", "Im Browser ansehen", "Se désabonner", "Darse de baja", "Annulla l'iscrizione", "Cancelar inscrição\n    ", "Uitschrijven", "Avsluta prenumeration", "Wypisz się", "Отписаться от рассылки", "配信停止はこちら", "点击退订", "수신거부"],
+    [
+        "Unsubscribe",
+        "Manage your preferences",
+        "View this email in your browser",
+        "Privacy Policy",
+        "Share on Facebook",
+        "Sign in\n    ",
+        "Newsletter abbestellen",
+        "Im Browser ansehen",
+        "Se désabonner",
+        "Darse de baja",
+        "Annulla l'iscrizione",
+        "Cancelar inscrição\n    ",
+        "Uitschrijven",
+        "Avsluta prenumeration",
+        "Wypisz się",
+        "Отписаться от рассылки",
+        "配信停止はこちら",
+        "点击退订",
+        "수신거부",
+    ],
 )
 def test_chrome_is_known_by_its_words(label):
     assert links(f'<p><a href="{T}">{label}</a></p>') == []

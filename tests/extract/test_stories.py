@@ -119,7 +119,7 @@ def test_a_post_takes_its_address_from_the_opening_of_the_text():
 
 def test_title_and_summary_are_bounded():
     [link] = links(f'<h2><a href="{page(0)}">{"long " * 500}</a></h2><p>{"words " * 500}</p>')
-    assert 200 < len(link.title) <= MAX_TITLE
+    assert 900 < len(link.title) <= MAX_TITLE
     assert 400 < len(link.summary) <= MAX_SUMMARY
 
 

@@ -51,6 +51,7 @@ def test_anchors_have_their_href_as_parsed_and_their_visible_text():
         '<div style="max-height:0;overflow:hidden">',
         '<div style="position:absolute;left:-9999px">',
         '<div style="color:#FFF">',
+        '<div style="color:#fefefd">',
         '<div style="color:transparent">',
         '<div style="background:#123456;color:rgb(18, 52, 86)">',
         '<div><font color="white">',
@@ -105,7 +106,23 @@ def test_what_trips_a_parser_costs_only_itself(parser, tail):
 MARKUP = [
     *(
         f"<{end}{tag}>"
-        for tag in ["p", "div", "b", "i", "h2", "li", "ul", "table", "tr", "td", "font", "center", "title", "style", "a"]
+        for tag in [
+            "p",
+            "div",
+            "b",
+            "i",
+            "h2",
+            "li",
+            "ul",
+            "table",
+            "tr",
+            "td",
+            "font",
+            "center",
+            "title",
+            "style",
+            "a",
+        ]
         for end in ("", "/")
     ),
     *(
