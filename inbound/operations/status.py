@@ -7,6 +7,7 @@ from psycopg.rows import class_row
 
 from inbound.db.counters import totals
 from inbound.db.pool import Connection
+from inbound.intake.mailboxes import mailbox_problems
 from inbound.jobs.rescue import SILENT_WORKER_SECONDS
 from inbound.operations.status_counts import StageTime, outcomes, stage_times
 
@@ -86,7 +87,7 @@ async def read_status(connection: Connection) -> Status:
         live_workers=gauges.live_workers,
         owed_deliveries=gauges.owed_deliveries,
         given_up_deliveries=gauges.given_up_deliveries,
-        problems=(*_problems(gauges),),
+        problems=(*_problems(gauges), *await mailbox_problems(connection)),
     )
 
 
