@@ -105,7 +105,8 @@ def _by_place(spot: Spot, layout: Layout) -> str | None:
     in_masthead = spot.line < 2 and layout.length > _LONGEST_FOOTER
     if in_masthead and spot.pointer and not spot.bare and len(spot.before) < _NEAR and not spot.after:
         return ON_THE_WEB
-    if spot.neighbours and spot.words.count <= 3 and len(spot.before) <= 3 and len(spot.after) <= 3:
+    crowded = spot.neighbours and len(spot.before) <= 3 and len(spot.after) <= 3
+    if crowded and spot.words.count <= 3 and COUNTERS.isdisjoint(Words(spot.next_link).words):
         runs = layout.lines[spot.line].runs[:40]
         if all(
             len(run.text.strip()) <= 30 if run.anchor else not any(map(str.isalpha, run.text)) for run in runs

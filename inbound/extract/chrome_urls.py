@@ -76,9 +76,9 @@ _HOUSEKEEPING = """
     datenschutz contact kontakt feedback web-version webversion view-in-browser vcard profile comments polls
 """
 _SEGMENTS = dict.fromkeys(_HOUSEKEEPING.split(), _SERVICE) | dict.fromkeys(_ACTING.split(), ACTS)
-_ACTING_ANYWHERE = re.compile(
-    r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)"
-    r"|[?&](?:action|do|op|act|mode)=(?:confirm|verify|share|restack|opt|remove|sign|log)|[?&]submitlike="
+_UNSUBSCRIBE = re.compile(r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)")
+_ACTING_PARAMETER = re.compile(
+    r"&(?:(?:action|do|op|act|mode)=(?:confirm|verify|share|restack|opt|remove|sign|log)|submitlike=)"
 )
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg")
 _SLUG = re.compile(r"[^\W\d_]{2}(?:[-_][^\W_]{1,20}){3}")
@@ -91,7 +91,7 @@ def chrome_by_url(target: Target) -> str | None:
         if shape.match(address):
             return reason
     url = target.url.lower()
-    if ("unsub" in url or "=" in url) and _ACTING_ANYWHERE.search(url):
+    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or _ACTING_PARAMETER.search(url.replace("?", "&")):
         return ACTS
     if target.opaque:
         return None
@@ -101,7 +101,7 @@ def chrome_by_url(target: Target) -> str | None:
     names = path.removesuffix(".php").removesuffix(".html").removesuffix(".aspx").split("/")
     if host.count(".") > 1:
         names.append(host.partition(".")[0])
-    if found := _SEGMENTS.keys() & names:
+    if found := [name for name in names if name in _SEGMENTS]:
         if any(_SEGMENTS[name] == ACTS for name in found):
             return None if has_slug(target) and "?" not in url else ACTS
         return None if has_slug(target) else _SERVICE

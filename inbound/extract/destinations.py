@@ -14,10 +14,10 @@ from inbound.mail.html_limits import MAX_LINKS
 from inbound.mail.model import Mail
 
 _REFERENCE = re.compile(rf"({URL})|\[(\d{{1,4}})\]")
-_SIGNS = re.compile(r"[\W_]+")
+
 _KEY = 8  # letters; a shorter label, such as "here", proves nothing
 _SLUG_KEY = 14
-_LONGEST_LABEL = 320
+_LONGEST_LABEL = 240
 _LONGEST_TEXT = 1_000_000
 _MOST_RIVALS = 50
 
@@ -54,7 +54,7 @@ def reveal_from_text(mail: Mail, stories: list[Story]) -> None:
             urls = {url for before, url in rivals if before.endswith(label)}
             if not urls and label == subject and story.kind == "article":
                 urls = _own_address(text)
-            if target := _only_page(urls):
+            if urls and (target := _only_page(urls)):
                 story.target = target
                 break
 
@@ -89,4 +89,4 @@ def _only_page(urls: set[str]) -> Target | None:
 
 
 def _letters(text: str) -> str:
-    return _SIGNS.sub("", text).casefold()
+    return "".join(Words(text).words)

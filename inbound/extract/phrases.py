@@ -6,7 +6,7 @@ _WORD = re.compile(r"[\w\u0900-\u0dff\u0e31-\u0e4e]+")  # Indic and Thai vowel s
 # Thai, Japanese, Chinese and Korean join words or their particles without spaces.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_ASCII_WORDS = bytes(byte if _WORD.match(chr(byte)) else ord(" ") for byte in range(256)).lower()
+_ASCII_WORDS = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
 _LONGEST = 400
 
 
@@ -21,7 +21,7 @@ class Words:
             self.words = text.encode().translate(_ASCII_WORDS).decode().split()
             self.unspaced = False
         else:
-            self.words = _WORD.findall(text.casefold())
+            self.words = _WORD.findall(text.casefold().replace("_", " "))
             self.unspaced = _UNSPACED.search(text) is not None
         self.text = " ".join(self.words)
         self.count = len(self.words)

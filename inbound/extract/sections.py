@@ -20,20 +20,21 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
     paid: set[int] = set()
     for index, (text, runs, _) in enumerate(layout.lines):
         owner = owners.get(index)
-        if _is_tagged(text, runs[-1].text if len(runs) > 1 and not runs[-1].anchor else ""):
+        ending = runs[-1].text if len(runs) > 1 and not runs[-1].anchor else ""
+        if _is_tagged(text, ending):
             paid.update(owner.card if owner else (index,))
         if len(text) > _LONGEST_MARK or index in titles:
             continue
         words = Words(text)
-        if not (PAID.is_all_of(words) or PAID_BY.opens(words)):
+        signed = words.text.endswith(" sponsor") and words.count <= 4 and not runs[-1].anchor
+        if not (signed or PAID.is_all_of(words) or PAID_BY.opens(words)):
             continue
+        only_a_logo_follows = words.text.endswith(_DANGLING) and not (index and layout.leans_forward(index))
         if text[0] == "*" != text[-1]:  # a footnote that explains the stars
             paid.update(i for i in range(max(index - 30, 0), index) if layout.lines[i].text.endswith("*"))
         elif owner and index > owner.line and _closes_card(layout, index, owner):
             paid.update(owner.card)
-        elif not words.text.endswith(_DANGLING) or (
-            index and layout.leans_forward(index)
-        ):  # else only a logo follows
+        elif not only_a_logo_follows and (not signed or PAID_BY.opens(words)):
             paid.update(_advert_from(layout, index, titles))
     return paid
 
@@ -44,7 +45,7 @@ def _is_tagged(text: str, last_run: str) -> bool:
         tags += _TAG.findall(text[-20:])
     if 0 < len(last_run) <= 16 and len(text) <= _LONGEST_MARK:
         tags.append(last_run)
-    return any(PAID.is_all_of(Words(tag)) for tag in tags)
+    return bool(tags) and any(PAID.is_all_of(Words(tag)) for tag in tags)
 
 
 def _closes_card(layout: Layout, index: int, owner: Story) -> bool:
@@ -67,11 +68,9 @@ def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:
             break
         if stop in titles or layout.headings[stop]:
             outranked = section > layout.headings[stop] and section > layout.body_size + 2
-            if (
-                not outranked
-                and (seen_title or (stop > mark + 2 and not boxed))
-                and (stop in titles or layout.is_large(layout.lines[stop].runs[0].look))
-            ):
+            had_its_say = seen_title or (stop > mark + 2 and not boxed)
+            opens_story = stop in titles or layout.is_large(layout.lines[stop].runs[0].look)
+            if had_its_say and opens_story and not outranked:
                 break
             seen_title = True
         stop += 1

@@ -11,6 +11,8 @@ _URL_PIECE = r"[^\s<>\"()\[\].,;:!?*'\u3000-\u303f\uff00-\uffef]++|\([^\s<>()]{0
 URL = rf"[hH][tT][tT][pP][sS]?://(?:[.,;:!?*']*+(?:{_URL_PIECE})){{1,2000}}"
 FOOTNOTE = re.compile(rf"^[ \t]*+\[(\d{{1,4}})\]:?[ \t]++<?({URL})>?[ \t\r]*+$", re.M)
 
+_AFTER_RULE, _AFTER_BLANK, IN_PARAGRAPH = range(3)  # the joints between lines
+
 _LINK = re.compile(
     rf"\[(?P<label>[^\[\]]{{1,300}})\]\((?P<marked>{URL})\)"
     rf"|(?:[(<\[（] ?)?(?P<url>{URL})(?: ?[)>\]）])?|\[(?P<note>\d{{1,4}})\]"
@@ -49,26 +51,32 @@ def read_text(text: str) -> Document:
 
 
 def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
-    """Each logical line, its look, and its joint: 2 inside a paragraph, 1 after a blank, 0 after a rule."""
+    """Each logical line, its look, and its joint."""
     lines = [tidy(line.lstrip("> ")) for line in text.split("\n")]
     long = [len(line) for line in lines if len(line) > _WRAPPED_WIDTH.start and "://" not in line]
     filled = sorted(length for length in long if length in _WRAPPED_WIDTH)
     margin = filled[len(filled) * 3 // 4] if len(filled) >= max(3, len(long) * 0.9) else None
     signature = len(lines) - lines[::-1].index("--") if "--" in lines[-_LONGEST_SIGNATURE:] else len(lines)
     pieces: list[str] = []
-    look, joint, gap = _PLAIN, 0, 0
+    look, joint, gap = _PLAIN, _AFTER_RULE, _AFTER_RULE
     for number, line in enumerate(lines):
         if not line or line == "--" or _RULE.fullmatch(line):
-            if line and gap == 2 and len(pieces) <= 2 and joint < 2 and _could_be_title(pieces[-1]):
+            if (
+                line
+                and gap == IN_PARAGRAPH
+                and len(pieces) <= 2
+                and joint < IN_PARAGRAPH
+                and _could_be_title(pieces[-1])
+            ):
                 look = _SECTION if line[0] in "=━═" else _TITLE  # underlined
-            gap = 0 if line else min(gap, 1)
-        elif gap == 2 and _continues(pieces[-1], line, margin):
+            gap = _AFTER_RULE if line else min(gap, _AFTER_BLANK)
+        elif gap == IN_PARAGRAPH and _continues(pieces[-1], line, margin):
             pieces.append(line)
         else:
             if pieces:
                 yield " ".join(pieces), look, joint
             line, look = _dress(line) if number < signature else (line, _SIGNATURE)
-            pieces, joint, gap = [line], gap, 2
+            pieces, joint, gap = [line], gap, IN_PARAGRAPH
     if pieces:
         yield " ".join(pieces), look, joint
 
@@ -91,7 +99,10 @@ def _could_be_title(line: str) -> bool:
 def _continues(previous: str, line: str, margin: int | None) -> bool:
     """`margin` is the width at which the mail was wrapped, if it was."""
     if _ONLY_URL.fullmatch(line):
-        return "://" not in previous and (previous[-1] in ":：(" or line[0] == "(")
+        bracketed = line[0] == "(" or (
+            line[0] == "<" and previous[-1] != "." and len(previous) <= _LONGEST_LABEL
+        )
+        return "://" not in previous and (bracketed or previous[-1] in ":：(")
     if line.startswith(("( http", "(http", ")", "— ", "– ")):
         return True
     if (

@@ -14,7 +14,8 @@ _PROPERTY = re.compile(
 _LENGTH = re.compile(r"(-?(?:\d{1,6}(?:\.\d*)?|\.\d+))(px|pt|r?em|%)?")
 _FONT_SIZE = re.compile(r"(?<![\d.])[\d.]{1,8}(?:px|pt|r?em|%)")
 _RGB = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})(?:[\s,/]+([\d.]+))?")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|@(?:import|charset)[^;{]*+;?", re.S)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
+_STATEMENT = re.compile(r"@(?:import|charset)[^;{]*+;?")
 _BRACE = re.compile(r"([{}])")
 _SIMPLE_SELECTOR = re.compile(r"body|[a-z0-9]*[.#][\w-]+")
 _PIXELS = {"": 1.0, "px": 1.0, "pt": 4 / 3, "rem": 16.0, "em": 16.0, "%": 0.16}
@@ -67,7 +68,8 @@ def read_sheet(css: str) -> dict[str, str]:
     """Declarations by simple selector. Rules inside a media query hold only sometimes, and are left out."""
     rules: dict[str, str] = {}
     depth, selectors, text = 0, "", ""
-    for piece in _BRACE.split(_COMMENT.sub("", css).lower()):
+    css = _STATEMENT.sub("", _COMMENT.sub("", css).lower()).replace("<!--", "").replace("-->", "")
+    for piece in _BRACE.split(css):
         if piece == "{":
             depth += 1
             selectors = text if depth == 1 else ""

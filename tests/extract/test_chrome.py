@@ -75,7 +75,8 @@ def test_chrome_is_known_by_its_address(url):
         f'<p><a href="{T}">World</a> | <a href="{T}1">Sport</a> | <a href="{T}2">Arts</a></p>',
         '<a href="https://github.com/quay"><img src="x.png" width="24" alt="Our code on the web"></a>',
         f'<p>© 2027 Example Press</p><p><a href="{T}">Words that give nothing away</a></p>',
-        f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p><p><a href="{T}1">Not for me at all</a></p>',
+        f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p>'
+        f'<p><a href="{T}1">Not for me at all</a></p>',
         f'<p style="display:none"><a href="{T}">Words that nobody sees at all</a></p>',
     ],
 )

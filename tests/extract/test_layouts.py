@@ -15,26 +15,35 @@ WITH_BLURBS = {
     "picture, headline and button": PICTURE % ""
     + '<h2><a href="{b}">{title}</a></h2><p>{blurb}</p>'
     + BUTTON % "Step in {n}",
-    "read more after the blurb": '<h2><a href="{a}">{title}</a></h2><p>{blurb}</p><a href="{b}">Read more »</a>',
-    "linked blurb": '<div><a href="{a}" style="font-size:22px">{title}</a><p><a href="{b}">{blurb}</a></p></div>',
-    "linked kicker": '<div><p><a href="{a}">Topic {n}</a></p><h2><a href="{b}">{title}</a></h2><p>{blurb}</p></div>',
-    "one link around the card": '<a href="{a}"><div style="font-size:12px">NATURE</div><div><b>{title}</b></div><div>{blurb}</div></a>',
+    "read more after the blurb": '<h2><a href="{a}">{title}</a></h2><p>{blurb}</p>'
+    '<a href="{b}">Read more »</a>',
+    "linked blurb": '<div><a href="{a}" style="font-size:22px">{title}</a><p><a href="{b}">{blurb}</a>'
+    "</p></div>",
+    "linked kicker": '<div><p><a href="{a}">Topic {n}</a></p><h2><a href="{b}">{title}</a></h2>'
+    "<p>{blurb}</p></div>",
+    "one link around the card": '<a href="{a}"><div style="font-size:12px">NATURE</div>'
+    "<div><b>{title}</b></div><div>{blurb}</div></a>",
     "headline, dash, blurb": '<p><a href="{a}"><b>{title}</b></a> — {blurb}</p>',
     "headline, break, blurb": '<a href="{a}">{title}</a><br>{blurb}<br><br>',
     "reading time": '<p><a href="{a}"><b>{title} (5 minute read)</b></a><br><br>{blurb}</p>',
     "numbered": '<p>{n}. <a href="{a}">{title}</a>: {blurb}</p>',
-    "source under the blurb": '<h3><a href="{a}">{title}</a></h3><p>{blurb}</p><p><a href="{b}">site{n}.example</a></p>',
+    "source under the blurb": '<h3><a href="{a}">{title}</a></h3><p>{blurb}</p>'
+    '<p><a href="{b}">site{n}.example</a></p>',
     "unlinked headline and button": "<h2>{title}</h2><p>{blurb}</p>" + BUTTON % "Read the story",
     "button in unknown words": "<h2>{title}</h2><p>{blurb}</p>" + BUTTON % "Soma zaidi",
-    "button in its own words": '<h2>{title}</h2><p>{blurb}</p><p><a href="{a}">Take a look at part {n} of it</a></p>',
+    "button in its own words": "<h2>{title}</h2><p>{blurb}</p>"
+    '<p><a href="{a}">Take a look at part {n} of it</a></p>',
     "bold headline and pointer": '<p><b>{title}</b></p><p>{blurb}</p><p><a href="{a}">Weiterlesen</a></p>',
     "kicker over unlinked headline": PICTURE % ""
     + '<h5>NATURE</h5><h2>{title}</h2><p>{blurb}</p><a href="{b}">Lire la suite</a>',
-    "plain box with a pointer": '<table><tr><td><p>{title}</p><p>{blurb}</p><p><a href="{a}">More</a></p></td></tr></table>',
+    "plain box with a pointer": '<table><tr><td><p>{title}</p><p>{blurb}</p><p><a href="{a}">More</a></p>'
+    "</td></tr></table>",
     "address under the blurb": '<p><b>{title}</b><br>{blurb}<br><a href="{url}">{url}</a></p>',
     "picture over unlinked headline": "<div>" + PICTURE % "" + "<h2>{title}</h2><p>{blurb}</p></div>",
-    "styled by a sheet": '<style>.t{{font-size:24px}}</style><div class="t">{title}</div><p>{blurb}</p><a href="{a}">Lees meer</a>',
-    "votes and comments": '<div><p><a href="{a}">r/topic{n}</a> · 5h ago</p><p style="font-size:20px"><a href="{b}">{title}</a></p>'
+    "styled by a sheet": '<style>.t{{font-size:24px}}</style><div class="t">{title}</div><p>{blurb}</p>'
+    '<a href="{a}">Lees meer</a>',
+    "votes and comments": '<div><p><a href="{a}">r/topic{n}</a> · 5h ago</p>'
+    '<p style="font-size:20px"><a href="{b}">{title}</a></p>'
     '<p>{blurb}</p><p><a href="{c}">{n}2 upvotes</a> <a href="{c}0">{n}7 comments</a></p></div>',
 }
 OTHERS = {
@@ -44,8 +53,10 @@ OTHERS = {
     "pictures with alt text": PICTURE % "{title}",
     "pointer ends the blurb": '<h3>{title}</h3><p>{blurb} <a href="{a}">Read more</a></p>',
     "bold lead and pointer": '<p><b>{title}</b> {blurb} <a href="{a}">[link]</a></p>',
-    "link inside the blurb": '<h3>{title}</h3><p>{blurb} It is in <a href="{a}">the paper of day {n}</a>, with maps.</p>',
-    "subtitle inside the link": '<p><a href="{url}"><b>{title}</b> <span style="font-size:12px">And a subtitle to go with it</span></a></p>',
+    "link inside the blurb": '<h3>{title}</h3><p>{blurb} It is in <a href="{a}">the paper of day {n}</a>'
+    ", with maps.</p>",
+    "subtitle inside the link": '<p><a href="{url}"><b>{title}</b>'
+    ' <span style="font-size:12px">And a subtitle to go with it</span></a></p>',
     "contents, then cards": None,
 }
 OTHERS["contents, then cards"] = (

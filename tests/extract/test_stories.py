@@ -44,7 +44,8 @@ def test_an_essay_is_its_own_post_and_its_links_are_mentions():
     html = f"""<h1><a href="{tracker(0)}">On cranes</a></h1><h3>And why they stop</h3>
         <p style="font-size:11px"><a href="{tracker(1)}">Ada Quill</a></p>{PROSE * 5}
         <p>As <a href="{page(1)}">one study</a> found, they rust.</p>{PROSE * 5}
-        <div><p><a href="{page(2)}">Bo Reed @boreed</a></p><p style="font-size:22px"><a href="{page(2)}">{BLURB}</a></p></div>
+        <div><p><a href="{page(2)}">Bo Reed @boreed</a></p>
+        <p style="font-size:22px"><a href="{page(2)}">{BLURB}</a></p></div>
         {PROSE * 5}<p><a href="{tracker(2)}">Upgrade to paid</a></p>"""
     found = links(html)
     assert [(link.kind, link.href) for link in found] == [
@@ -63,6 +64,7 @@ def test_an_essay_is_its_own_post_and_its_links_are_mentions():
         f"<div><p>Anzeige</p>{AD}</div>",
         f"<div>{AD}<p>Rope Co <span>sponsor</span></p></div>",
         f"<div>{AD}<p>Sponsored</p></div>",
+        f"<div>{AD}<p>Rope Co SPONSOR</p></div>",
         AD.replace("frays", "frays (Sponsor)"),
         f'<div class="sponsored-block">{AD}</div>',
     ],
@@ -76,6 +78,20 @@ def test_a_paid_card_is_a_sponsor_and_its_neighbours_are_not(advert):
 def test_a_sponsors_logo_in_the_masthead_marks_no_story():
     html = f'<p>Together with <a href="{tracker(0)}"><img src="x.png" alt="Rope Co"></a></p>{cards(CARD)}'
     assert articles(html) == list(TITLES)
+
+
+def test_a_starred_item_is_paid_where_a_footnote_says_so():
+    item = f'<p>Try <a href="{page(7)}">this rope</a> on your next crane.*</p>'
+    assert kinds(f"{FIRST}{item}<p>*A message from our sponsor.</p>")[1] == ("sponsor", "this rope")
+
+
+def test_a_teaser_with_no_headline_is_titled_by_its_first_sentence():
+    html = PROSE * 5 + cards('<p>{title}. {blurb}</p><p><a href="{a}">Continue reading</a></p>')
+    assert articles(html) == [f"{title}." for title in TITLES]
+
+
+def test_addresses_typed_into_html_are_links():
+    assert articles(cards("<div>{title}</div><div>{url}</div>")) == list(TITLES)
 
 
 def test_jobs_are_mentions_up_to_the_next_section():

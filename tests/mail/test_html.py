@@ -32,7 +32,8 @@ def test_padding_goes_and_the_joiners_that_scripts_need_stay():
 
 
 def test_anchors_have_their_href_as_parsed_and_their_visible_text():
-    html = """<a name="x">no link</a><A HREF="/a?b=1&amp;c=2&copy=3"><div>One</div><div>two<i hidden>!</i></div></A>
+    html = """<a name="x">no link</a>
+              <A HREF="/a?b=1&amp;c=2&copy=3"><div>One</div><div>two<i hidden>!</i></div></A>
               <a href><img alt=" A  moth " width="300px"></a>"""
     assert [(a.href, a.text, a.alt, a.width) for a in document(html).anchors] == [
         ("/a?b=1&c=2&copy=3", "One two", None, None),
