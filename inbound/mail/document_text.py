@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from inbound.mail.document import Anchor, Document, Line, Look, Run, tidy
+from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy
 from inbound.mail.html_limits import MAX_LINES, check, check_links, check_size
 
 # Brackets belong to a URL only in pairs, punctuation only inside it, and CJK punctuation ends it.
@@ -46,7 +46,7 @@ def read_text(text: str) -> Document:
         runs = _runs(content, look, notes, len(document.lines))
         document.anchors.extend(run.anchor for run in runs if run.anchor)
         check_links(len(document.anchors))
-        document.lines.append(Line(tidy("".join(run.text for run in runs)), runs, joint))
+        document.lines.append(Line(single_spaced("".join(run.text for run in runs)), runs, joint))
     return document
 
 

@@ -118,7 +118,7 @@ class _Page:
             return
         if self.hiding:
             self._end_passage()
-        self.runs.append(Run(text, look, anchor))
+        self.runs.append(Run(text if self.runs else text.lstrip(), look, anchor))
 
     def add_space(self) -> None:
         if self.hiding:

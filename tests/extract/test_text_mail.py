@@ -90,5 +90,9 @@ def test_a_source_after_each_blurb_is_the_byline():
     assert names(text=cards("{title}\n{blurb} (The Harbour Post)\n{url}\n\n")) == ["The Harbour Post"] * 4
 
 
+def test_a_line_of_only_ornament_and_padding_is_harmless():
+    assert kinds(text=f"■\u200c\n\n{TITLES[0]}\n{page(0)}") == [("article", TITLES[0])]
+
+
 def test_a_signature_is_chrome():
     assert kinds(text=f"{TITLES[0]}\n{page(0)}\n\n-- \nAda Quill\n{page(1)}\n") == [("article", TITLES[0])]
