@@ -1,0 +1,84 @@
+"""What a reader of the library gets."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from inbound.extract.model import Kind
+from inbound.trust.model import Result, Verdict
+
+Status = Literal["awaiting", "liked", "discarded", "discarded_after_review"]
+Factor = Literal["author", "keywords", "recency", "publications"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """The points of a link's reasons add up to its score, less the neutral 5."""
+
+    factor: Factor
+    points: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class LinkAuthor:
+    id: int
+    name: str | None
+    handle: str | None
+    domain: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Carrier:
+    """A newsletter that carried a link."""
+
+    id: int
+    subject: str | None
+    publication_id: int | None
+    publication: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredLink:
+    id: int
+    url: str
+    site: str | None
+    title: str | None
+    summary: str | None
+    kind: Kind
+    status: Status
+    score: float
+    first_seen: datetime
+    last_seen: datetime
+    decided_at: datetime | None
+    author: LinkAuthor | None
+    newsletters: list[Carrier]  # the latest few
+    reasons: list[Reason]
+
+
+@dataclass(frozen=True, slots=True)
+class Auth:
+    spf: Result
+    dkim: Result
+    dmarc: Result
+
+
+@dataclass(frozen=True, slots=True)
+class Newsletter:
+    id: int
+    subject: str | None
+    sender_name: str | None
+    sender_address: str | None
+    recipient: str | None
+    publication_id: int | None
+    publication: str | None
+    sent_at: datetime | None
+    received_at: datetime
+    imported: bool
+    forwarded: bool
+    verdict: Verdict
+    reasons: list[str]
+    released_at: datetime | None
+    muted: bool
+    link_count: int
+    auth: Auth

@@ -1,0 +1,83 @@
+"""Letting through the links of mail that was held, or whose sender was muted.
+
+Each function opens its own transactions, so call it outside of one.
+"""
+
+import time
+from collections.abc import Sequence
+
+from inbound.db.pool import Connection
+from inbound.jobs.kinds import RESCORE
+from inbound.jobs.queue import enqueue
+from inbound.library.add_links import PLAN_ONCE, Issue, add_links
+from inbound.library.senders import Rule, is_muted, rule_of, write_rule
+from inbound.library.shelve import Notice, announce, withhold
+
+# A change of rule brings back this much at once, newest first. A worker does the rest.
+UNMUTE_SECONDS = 2.0
+
+_MUTED_MAIL = "withheld_links IS NOT NULL AND verdict <> 'held'"
+
+
+async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequence[str]) -> bool:
+    """Returns False if there is no such mail, or it is not held."""
+    async with connection.transaction():
+        cursor = await connection.execute(
+            f"""UPDATE newsletters SET verdict = 'accepted', released_at = now()
+                WHERE id = %s AND verdict = 'held'
+                RETURNING subject, sender_address, publication_id, reasons, sender_name, imported,
+                          {is_muted("sender_address")}""",
+            [newsletter_id],
+        )
+        if not (row := await cursor.fetchone()):
+            return False
+        subject, address, publication_id, reasons, name, imported, _ = row
+        await connection.execute(
+            "UPDATE publications SET name = %s, address = %s WHERE id = %s AND address IS NULL",
+            [name, address, publication_id],
+        )
+        links = await _shelve_withheld(connection, newsletter_id)
+        notice = Notice(newsletter_id, subject, address, publication_id, "accepted", reasons)
+        await announce(connection, notice, links, () if imported else webhook_urls)
+    return True
+
+
+async def set_rule(connection: Connection, sender: str, rule: Rule | None) -> bool:
+    """None forgets the rule, and gives False if there was none. Raises BadSender."""
+    async with connection.transaction():
+        written = await write_rule(connection, sender, rule)
+        if written and rule != "mute":
+            await enqueue(connection, RESCORE)  # finishes the work if this process does not
+    if rule != "mute":
+        await restore_unmuted(connection, time.monotonic() + UNMUTE_SECONDS)
+    return written
+
+
+async def restore_unmuted(connection: Connection, deadline: float) -> bool:
+    """Shelve the links of senders who are muted no more. Returns False if time ran out first."""
+    cursor = await connection.execute(
+        f"""SELECT id FROM newsletters WHERE {_MUTED_MAIL} AND sender_address = ANY(array(
+                SELECT sender_address
+                FROM (SELECT DISTINCT sender_address FROM newsletters WHERE {_MUTED_MAIL}) muted
+                WHERE {rule_of("sender_address")} IS DISTINCT FROM 'mute'))
+            ORDER BY received_at DESC""",
+        prepare=False,
+    )
+    for (newsletter_id,) in await cursor.fetchall():
+        if time.monotonic() > deadline:
+            return False
+        async with connection.transaction():
+            await _shelve_withheld(connection, newsletter_id)
+    return True
+
+
+async def _shelve_withheld(connection: Connection, newsletter_id: int) -> str:
+    cursor = await connection.execute(
+        f"""SELECT publication_id, received_at, withheld_links::text, {PLAN_ONCE} FROM newsletters
+            WHERE id = %s AND {_MUTED_MAIL} AND NOT {is_muted("sender_address")} FOR UPDATE""",
+        [newsletter_id],
+    )
+    if not (row := await cursor.fetchone()):
+        return "[]"
+    await withhold(connection, newsletter_id, None)
+    return await add_links(connection, Issue(newsletter_id, row[0], row[1]), row[2])
