@@ -11,8 +11,7 @@ def demo() -> None:
     click.echo(f"Sending {len(samples())} sample newsletters to a throw-away inbound…\n")
     stories = read_samples()
     for rank, story in enumerate(stories, 1):
-        label = "" if story.kind == "article" else f"  [{story.kind}]"
-        click.echo(f"{rank:>3}. {click.style(story.title or 'Untitled', bold=True)}{label}\n     {story.url}")
+        click.echo(f"{rank:>3}. {click.style(story.title or 'Untitled', bold=True)}\n     {story.url}")
     click.echo(
         f"\n{len(stories)} links, best first, each listed once. Start your own library with `inbound up`."
     )

@@ -24,7 +24,6 @@ PATIENCE_SECONDS = 120
 class Story:
     title: str | None
     url: str
-    kind: str
 
 
 def samples() -> list[Path]:
@@ -37,7 +36,7 @@ def read_samples() -> list[Story]:
         intakes = [_post(client, sample) for sample in samples()]
         _wait_for("store the samples", lambda: all(_is_processed(client, intake) for intake in intakes))
         items = client.get("/api/links", params={"limit": 100}).raise_for_status().json()["items"]
-        return [Story(item["title"], item["url"], item["kind"]) for item in items]
+        return [Story(item["title"], item["url"]) for item in items]
 
 
 @contextmanager
