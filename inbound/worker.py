@@ -19,6 +19,7 @@ from inbound.jobs import kinds
 from inbound.jobs.outages import BriefOutages
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
+from inbound.library.rescoring import rescore
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
 from inbound.process.job import attempt
@@ -109,6 +110,12 @@ async def process(intake_id: int) -> None:
 @_runs(kinds.RECONCILE, cron="* * * * * */15")
 async def reconcile_periodically(timestamp: int) -> None:
     await reconcile(runtime.pool, runtime.settings)
+
+
+# A decision enqueues it too, with no timestamp.
+@_runs(kinds.RESCORE, cron="* * * * *")
+async def rescore_links(timestamp: int | None = None) -> None:
+    await rescore(runtime.pool, datetime.now(UTC))
 
 
 # Hourly, since a tick that is missed by ten minutes is skipped.

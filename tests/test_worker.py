@@ -8,6 +8,7 @@ import pytest
 from inbound.events.courier import AT_ONCE
 from inbound.events.outbox import publish
 from inbound.intake.reconcile import reconcile
+from inbound.library.decisions import set_status
 from tests.support.mails import STORY, newsletter
 from tests.support.processes import WORKER, eventually, started
 from tests.support.webhooks import SECRET, WebhookReceiver
@@ -98,3 +99,18 @@ def test_a_worker_that_cannot_start_says_why_in_one_line(tmp_path, settings, cau
     (line,) = (tmp_path / "log").read_text().splitlines()
     assert line.startswith(cause)
     assert "hush" not in line
+
+
+async def test_a_decision_is_followed_by_a_rescore(pipeline, tmp_path):
+    await pipeline.deliver(newsletter())
+    async with pipeline.pool.connection() as connection:
+        await set_status(connection, [await pipeline.value("SELECT id FROM links")], "liked")
+    (job,) = await pipeline.row("SELECT id FROM procrastinate_jobs WHERE task_name = 'rescore'")
+
+    async def has_succeeded():
+        return not await pipeline.count(f"procrastinate_jobs WHERE id = {job}")
+
+    with started(WORKER, tmp_path / "log"):
+        await eventually(has_succeeded)
+
+    assert await pipeline.value("SELECT sum(unapplied) FROM tastes") == 0

@@ -8,7 +8,7 @@ from inbound.db.pool import is_outage
 from inbound.errors import describe
 
 
-def outage_behind(error: BaseException | None) -> str | None:
+def _outage_behind(error: BaseException | None) -> str | None:
     return next((describe(cause) for cause in causes(error) if is_outage(cause)), None)
 
 
@@ -22,10 +22,12 @@ class BriefOutages(logging.Filter):
         self._said_at = 0.0
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if not (record.exc_info and (outage := outage_behind(record.exc_info[1]))):
+        outage = _outage_behind(record.exc_info[1]) if record.exc_info else None
+        if not outage and record.name != "psycopg.pool":  # which reports every try to connect
             return True
         if record.created - self._said_at < self.QUIET_SECONDS:
             return False
         self._said_at = record.created
-        record.msg, record.args, record.exc_info = "The database failed: %s", (outage,), None
+        if outage:
+            record.msg, record.args, record.exc_info = "The database failed: %s", (outage,), None
         return True
