@@ -81,7 +81,10 @@ _ADD = f"""
         INSERT INTO link_authors SELECT id, author_id FROM link WHERE author_id IS NOT NULL
         ON CONFLICT DO NOTHING
     )
-    SELECT coalesce(json_agg(shown)::text, '[]') FROM (SELECT id, url, title, kind FROM link) shown"""
+    SELECT (SELECT coalesce(json_agg(shown)::text, '[]') FROM (SELECT id, url, title, kind FROM link) shown),
+           array(SELECT ARRAY[former, id]
+                 FROM link, LATERAL (SELECT author_id AS former FROM links WHERE id = link.id LIMIT 1) before
+                 WHERE former <> author_id)"""
 
 
 async def add_links(connection: Connection, issue: Issue, links_json: str) -> str:
@@ -92,6 +95,7 @@ async def add_links(connection: Connection, issue: Issue, links_json: str) -> st
         "publication": issue.publication_id,
         "seen": issue.received_at,
     }
-    shown: str
-    [(shown,)] = await (await connection.execute(_ADD, values, prepare=True)).fetchall()
-    return shown
+    [(shown, recredited)] = await (await connection.execute(_ADD, values, prepare=True)).fetchall()
+    for former in recredited:
+        await connection.execute("DELETE FROM link_authors WHERE author_id = %s AND link_id = %s", former)
+    return str(shown)

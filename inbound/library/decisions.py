@@ -12,17 +12,17 @@ from inbound.library.model import Status
 
 MAX_BULK = 1000
 
+_TERMS = """keywords || array_remove(ARRAY['@' || author_id], NULL)
+            || array(SELECT '#' || unnest(publication_ids))"""
 # A link remembers the terms that it was counted under, so undo is exact even if its title has changed.
-_DECIDE = """
+_DECIDE = f"""
     WITH before AS (
         SELECT id, status, taught FROM links WHERE id = ANY(%(ids)s::bigint[])
     ), after AS (
         UPDATE links SET status = coalesce(%(status)s, status),
             decided_at = CASE WHEN %(status)s::text IS NULL THEN decided_at
                               WHEN %(status)s <> 'awaiting' THEN now() END,
-            taught = CASE WHEN coalesce(%(status)s, status) <> 'awaiting' THEN
-                keywords || array_remove(ARRAY['@' || author_id], NULL)
-                || array(SELECT '#' || unnest(publication_ids)) END
+            taught = CASE WHEN coalesce(%(status)s, status) <> 'awaiting' THEN {_TERMS} END
         WHERE id = ANY(%(ids)s::bigint[]) RETURNING status, taught
     )
     INSERT INTO tastes (term, liked, discarded, reviewed, unapplied)
@@ -58,7 +58,11 @@ async def discard_matching(connection: Connection, query: LinkQuery) -> list[int
 
 async def recount(connection: Connection, link_ids: Sequence[int]) -> None:
     """Count the decisions on these links, which the caller has locked, under their present terms."""
-    await _count(connection, link_ids, None)
+    cursor = await connection.execute(
+        f"SELECT id FROM links WHERE id = ANY(%s::bigint[]) AND taught <> {_TERMS}", [list(link_ids)]
+    )
+    if changed := [link_id for (link_id,) in await cursor.fetchall()]:
+        await _count(connection, changed, None)
 
 
 async def lock_links(connection: Connection, link_ids: Sequence[int]) -> dict[int, Status]:

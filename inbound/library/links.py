@@ -118,7 +118,7 @@ async def find_link_ids(
 
 def _link(row: tuple[Any, ...]) -> StoredLink:
     *columns, author, carriers, factors = row
-    fields = [
+    fields: list[Any] = [
         *columns,
         author and LinkAuthor(*author),
         [Carrier(*carrier) for carrier in carriers],

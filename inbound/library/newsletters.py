@@ -105,7 +105,7 @@ async def articles_of(connection: Connection, newsletter_ids: list[int], limit_e
     return await cursor.fetchall()
 
 
-async def confirmations(connection: Connection, now: datetime, limit: int = 20) -> list[Confirmation]:
+async def confirmations(connection: Connection, now: datetime, limit: int | None = 20) -> list[Confirmation]:
     """Recent mail that probably waits for a click, newest first. Held mail is never among it."""
     cursor = await connection.execute(
         f"""SELECT confirmation_links, {_COLUMNS} FROM newsletters
@@ -139,5 +139,5 @@ async def mail_per_day(connection: Connection, today: date, days: int = 30) -> l
 
 
 def _newsletter(row: tuple[Any, ...]) -> Newsletter:
-    fields = [*row[:-3], Auth(*row[-3:])]
+    fields: list[Any] = [*row[:-3], Auth(*row[-3:])]
     return Newsletter(*fields)

@@ -44,9 +44,8 @@ async def pause_shelving(connection: Connection) -> None:
 
 async def rule_for(connection: Connection, address: str | None) -> Rule | None:
     cursor = await connection.execute(f"SELECT {rule_of('%(address)s::text')}", {"address": address})
-    rule: Rule | None
-    [(rule,)] = await cursor.fetchall()
-    return rule
+    row = await cursor.fetchone()
+    return row[0] if row else None
 
 
 async def list_rules(connection: Connection) -> list[SenderRule]:

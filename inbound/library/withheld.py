@@ -13,9 +13,6 @@ from inbound.library.add_links import PLAN_ONCE, Issue, add_links
 from inbound.library.senders import Rule, is_muted, rule_of, write_rule
 from inbound.library.shelve import Notice, announce, withhold
 
-# A change of rule brings back this much at once, newest first. A worker does the rest.
-UNMUTE_SECONDS = 2.0
-
 _MUTED_MAIL = "withheld_links IS NOT NULL AND verdict <> 'held'"
 
 
@@ -42,14 +39,17 @@ async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequ
     return True
 
 
-async def set_rule(connection: Connection, sender: str, rule: Rule | None) -> bool:
-    """None forgets the rule, and gives False if there was none. Raises BadSender."""
+async def set_rule(connection: Connection, sender: str, rule: Rule | None, patience: float = 2.0) -> bool:
+    """None forgets the rule, and gives False if there was none. Raises BadSender.
+
+    Unmuted links come back newest first. After `patience` seconds, a worker does the rest.
+    """
     async with connection.transaction():
         written = await write_rule(connection, sender, rule)
         if written and rule != "mute":
             await enqueue(connection, RESCORE)  # finishes the work if this process does not
     if rule != "mute":
-        await restore_unmuted(connection, time.monotonic() + UNMUTE_SECONDS)
+        await restore_unmuted(connection, time.monotonic() + patience)
     return written
 
 

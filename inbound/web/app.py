@@ -9,10 +9,10 @@ from inbound import tokens
 from inbound.db.pool import Pool
 from inbound.intake.http import Ingest
 from inbound.settings import Settings
-from inbound.web import assets, feeds, health
+from inbound.web import api, assets, feeds, health
 from inbound.web.error_pages import error_response
 from inbound.web.guard import INGEST_PATH, Guard
-from inbound.web.pages import sign_in
+from inbound.web.pages import feed_list, mail, original, pipeline, publications, reading, sign_in
 
 
 def create_app(pool: Pool, settings: Settings) -> Starlette:
@@ -21,9 +21,16 @@ def create_app(pool: Pool, settings: Settings) -> Starlette:
             # Ingest comes first: routes are tried in order, and it is the busiest.
             Route(INGEST_PATH, Ingest(pool, settings).post, methods=["POST"]),
             *health.routes,
+            *api.routes,
             *feeds.routes,
             *assets.routes,
             *sign_in.routes,
+            *reading.routes,
+            *mail.routes,
+            *original.routes,
+            *publications.routes,
+            *pipeline.routes,
+            *feed_list.routes,
         ],
         middleware=[Middleware(Guard, pool, tokens.api_token(settings))],
         exception_handlers={HTTPException: error_response},

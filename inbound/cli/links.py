@@ -1,0 +1,107 @@
+"""Showing and exporting the reading list."""
+
+import csv
+import sys
+from collections.abc import AsyncIterator
+from typing import Any, get_args
+
+import click
+import orjson
+
+from inbound.cli.output import printable
+from inbound.cli.running import ROW_ID, with_database
+from inbound.db.pool import Pool
+from inbound.extract.model import Kind
+from inbound.library.links import LinkQuery, Sort, find_links
+from inbound.library.model import Status, StoredLink
+from inbound.library.paging import PAGE_SIZE, every_item
+from inbound.settings import Settings
+
+_CSV_FIELDS = ("id", "score", "title", "url", "site", "author", "summary", "kind", "status", "first_seen")
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("words", nargs=-1)
+@click.option("--status", type=click.Choice([*get_args(Status), "all"]), default="awaiting")
+@click.option("--kind", type=click.Choice([*get_args(Kind), "all"]), default="article")
+@click.option("--publication", type=ROW_ID, metavar="ID", help="Only those of this publication.")
+@click.option("--author", type=ROW_ID, metavar="ID", help="Only those of this author.")
+@click.option("--newsletter", type=ROW_ID, metavar="ID", help="Only those of this mail.")
+@click.option("--sort", type=click.Choice(get_args(Sort)), default="score")
+@click.option(
+    "--limit", type=ROW_ID, metavar="N", help=f"At most this many; {PAGE_SIZE} on a terminal, else all."
+)
+@click.option("--json", "as_json", is_flag=True, help="Export as JSON.")
+@click.option("--csv", "as_csv", is_flag=True, help="Export as CSV.")
+@with_database
+async def links(
+    pool: Pool,
+    settings: Settings,
+    /,
+    words: tuple[str, ...],
+    limit: int | None,
+    as_json: bool,
+    as_csv: bool,
+    **filters: Any,
+) -> None:
+    """Show or export the reading list, or those of its links that have all of WORDS."""
+    if as_json and as_csv:
+        raise click.UsageError("Give either --json or --csv.")
+    write = _write_json if as_json else _write_csv if as_csv else _write_list
+    if limit is None and write is _write_list and sys.stdout.isatty():
+        limit = PAGE_SIZE
+    query = LinkQuery(q=" ".join(words), **filters)
+    async with pool.connection() as connection, connection.transaction():
+        # One snapshot, or a link whose score moves between two pages would come twice or never.
+        await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        await connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # a pager may wait
+        await write(every_item(lambda size, after: find_links(connection, query, size, after), limit))
+
+
+async def _write_list(found: AsyncIterator[StoredLink]) -> None:
+    empty = True
+    async for link in found:
+        empty = False
+        notes = (
+            _author(link),
+            link.kind != "article" and link.kind,
+            link.status != "awaiting" and link.status,
+        )
+        title = click.style(printable(link.title or "Untitled"), bold=True)
+        about = click.style(printable(" · ".join(note for note in notes if note)), dim=True)
+        click.echo(f"{link.score:5.2f}  {title}  {about}\n       {printable(link.url)}")
+    if empty:
+        click.echo(
+            "No links match. `inbound import PATH` takes mail in, and `inbound status` shows what waits."
+        )
+
+
+async def _write_json(found: AsyncIterator[StoredLink]) -> None:
+    separator = b"\n"
+    click.echo("[", nl=False)
+    async for link in found:
+        click.echo(separator + orjson.dumps(link, option=orjson.OPT_UTC_Z), nl=False)
+        separator = b",\n"
+    click.echo("\n]")
+
+
+async def _write_csv(found: AsyncIterator[StoredLink]) -> None:
+    # Quoted, so that a spreadsheet that splits at semicolons cannot start a formula inside a title.
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_CSV_FIELDS)
+    async for link in found:
+        texts = (link.title, link.url, link.site, _author(link), link.summary, link.kind, link.status)
+        writer.writerow(
+            [link.id, link.score, *map(_inert, texts), link.first_seen.isoformat(timespec="seconds")]
+        )
+
+
+def _author(link: StoredLink) -> str | None:
+    return (link.author.name or link.author.handle or link.author.domain) if link.author else None
+
+
+def _inert(text: str | None) -> str:
+    """A cell that a spreadsheet takes as text, and never as a formula."""
+    text = (text or "").translate(_CONTROLS)
+    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

@@ -1,0 +1,37 @@
+"""Extracting links from stored mail again, as after an upgrade."""
+
+import contextlib
+
+import click
+from rich.console import Console
+from rich.progress import track
+
+from inbound.cli.running import ROW_ID, with_database
+from inbound.db.pool import Pool
+from inbound.library.revise import newsletter_ids
+from inbound.process.reprocess import reprocess as reprocess_one
+from inbound.process.sandbox import Sandbox
+from inbound.settings import Settings
+
+
+@click.command()
+@click.argument("ids", nargs=-1, type=ROW_ID)
+@with_database
+async def reprocess(pool: Pool, settings: Settings, ids: tuple[int, ...]) -> None:
+    """Extract links from all stored mail again, or from the newsletters with these ids.
+
+    Every decision is kept. A waiting link that is no longer found is dropped.
+    """
+    async with pool.connection() as connection:
+        wanted = list(dict.fromkeys(ids)) or await newsletter_ids(connection)
+    console, dropped, failed = Console(stderr=True), 0, 0
+    async with contextlib.aclosing(Sandbox()) as sandbox:
+        for newsletter_id in track(wanted, "Reading", console=console, disable=not console.is_terminal):
+            outcome = await reprocess_one(pool, settings, sandbox, newsletter_id)
+            dropped += outcome.dropped
+            if outcome.error:
+                failed += 1
+                console.out(f"Newsletter {newsletter_id}: {outcome.error}", highlight=False)
+    click.echo(f"Newsletters read again: {len(wanted) - failed}. Links dropped: {dropped}.")
+    if failed:
+        raise click.ClickException(f"Newsletters left as they were: {failed}.")

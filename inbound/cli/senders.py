@@ -1,0 +1,78 @@
+"""Sender rules."""
+
+import math
+
+import click
+
+from inbound.cli.output import print_json, print_table
+from inbound.cli.running import with_database
+from inbound.db.pool import Pool
+from inbound.library.senders import BadSender, Rule, list_rules, normal_sender
+from inbound.library.withheld import set_rule
+from inbound.settings import Settings
+
+
+def _checked(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    try:
+        return [normal_sender(sender) for sender in given]
+    except BadSender as error:
+        raise click.UsageError(str(error)) from None
+
+
+_SENDERS = click.argument("given", metavar="SENDER...", nargs=-1, required=True, callback=_checked)
+
+
+@click.group()
+def senders() -> None:
+    """Rules for senders, each an address or an @domain. The rule for an address beats its domain's."""
+
+
+@senders.command()
+@_SENDERS
+@with_database
+async def allow(pool: Pool, settings: Settings, given: list[str]) -> None:
+    """Let a sender through the allowlist gate. This also unmutes them."""
+    await _set(pool, given, "allow", "Allowed")
+
+
+@senders.command()
+@_SENDERS
+@with_database
+async def mute(pool: Pool, settings: Settings, given: list[str]) -> None:
+    """Keep a sender's new mail, but add none of its links."""
+    await _set(pool, given, "mute", "Muted")
+
+
+@senders.command()
+@_SENDERS
+@with_database
+async def forget(pool: Pool, settings: Settings, given: list[str]) -> None:
+    """Remove a rule. The links of a muted sender come back."""
+    await _set(pool, given, None, "Forgot")
+
+
+@senders.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@with_database
+async def list_(pool: Pool, settings: Settings, as_json: bool) -> None:
+    """List the rules."""
+    async with pool.connection() as connection:
+        rules = await list_rules(connection)
+    if as_json:
+        print_json(rules)
+    elif rules:
+        print_table(("Sender", "Rule"), ((rule.sender, rule.rule) for rule in rules))
+    else:
+        click.echo("No sender rules.")
+
+
+async def _set(pool: Pool, given: list[str], rule: Rule | None, done: str) -> None:
+    unknown = []
+    async with pool.connection() as connection:
+        for sender in given:
+            if await set_rule(connection, sender, rule, patience=math.inf):
+                click.echo(f"{done} {sender}.")
+            else:
+                unknown.append(sender)
+    if unknown:
+        raise click.ClickException(f"There is no rule for {', '.join(unknown)}.")
