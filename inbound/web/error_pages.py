@@ -11,6 +11,7 @@ from inbound.db.pool import is_outage
 from inbound.errors import Refusal, describe
 from inbound.intake.accept import RETRY_AFTER_SECONDS
 from inbound.intake.http import problem, refusal_response
+from inbound.library.paging import BadCursor
 from inbound.web.rendering import render
 
 log = structlog.get_logger()
@@ -25,6 +26,8 @@ async def error_response(request: Request, error: Exception) -> Response:
         return refusal_response(error)
     if isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
+    elif isinstance(error, BadCursor):
+        status, detail, headers = 400, str(error), {}
     elif is_outage(error):
         log.warning("web.unavailable", error=describe(error))
         status, detail = 503, "The database is not answering. Try again in a moment."

@@ -1,8 +1,13 @@
-"""What a page's form sends."""
+"""What a page's form sends, and the way back to the page."""
 
-from starlette.datastructures import QueryParams
+import re
+
+from starlette.datastructures import URL, QueryParams
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.responses import RedirectResponse
 
+from inbound.errors import Refusal
 from inbound.intake.http import read_body
 
 MAX_FORM_BYTES = 64 * 1024
@@ -11,5 +16,19 @@ MAX_FORM_BYTES = 64 * 1024
 async def read_form(request: Request) -> QueryParams:
     """Kept with the request, because the guard reads it before the page does."""
     if not hasattr(request.state, "form"):
-        request.state.form = await read_body(request.headers, request.stream(), MAX_FORM_BYTES)
+        try:
+            request.state.form = await read_body(request.headers, request.stream(), MAX_FORM_BYTES)
+        except Refusal:
+            raise HTTPException(400, "The form was too large, or too slow to arrive.") from None
     return QueryParams(request.state.form)
+
+
+def local_path(wanted: str) -> str:
+    """Only a path of ours: a browser reads //host and /\\host as another site."""
+    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else "/"
+
+
+async def go_back(request: Request, did: str) -> RedirectResponse:
+    """Return to the page that the form names. `did` is one of the notices in frame.html."""
+    back = local_path((await read_form(request)).get("back", ""))
+    return RedirectResponse(URL(back).include_query_params(did=did), 303)

@@ -1,18 +1,64 @@
-"""Templates."""
+"""Templates, and the wording of times and numbers in them."""
 
+from datetime import UTC, datetime
 from functools import cache
+from urllib.parse import urlencode
 
 import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from inbound.web.assets import asset_url
+
+_UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+
 
 def render(request: Request, template: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
+    def here(**changes: object) -> str:
+        """This page's address with some parameters changed, from its first page."""
+        parameters = {**request.query_params, "after": None, "did": None, **changes}
+        query = urlencode({name: value for name, value in parameters.items() if value})
+        return f"{request.scope['path']}?{query}".removesuffix("?")
+
     csrf = getattr(request.state, "csrf", "")
-    page = _templates().get_template(template).render(context, request=request, csrf=csrf)
+    page = _templates().get_template(template).render(context, request=request, csrf=csrf, here=here)
     return HTMLResponse(page, status_code)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    size, unit = next((pair for pair in _UNITS if seconds >= pair[0]), _UNITS[-1])
+    return counted(int(seconds // size), unit)
+
+
+def ago(moment: datetime) -> str:
+    now = datetime.now(UTC)
+    seconds = (now - moment).total_seconds()
+    if abs(seconds) < 60:
+        return "just now"
+    if 0 < seconds < 7 * 86400:
+        return f"{duration(seconds)} ago"
+    return f"{moment.day} {moment:%b}" + (f" {moment.year}" if moment.year != now.year else "")
+
+
+def web_link(url: str) -> str:
+    """Escaping does nothing about a javascript: address."""
+    return url if url.lstrip().lower().startswith(("http://", "https://", "mailto:")) else "#"
 
 
 @cache
 def _templates() -> jinja2.Environment:
-    return jinja2.Environment(loader=jinja2.PackageLoader("inbound.web"), autoescape=True)
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("inbound.web"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"ago": ago, "counted": counted, "duration": duration, "web_link": web_link}
+    environment.globals["static"] = asset_url
+    return environment

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import socket
 
-from hypercorn.asyncio import serve
+from hypercorn.asyncio import run, serve
 from hypercorn.config import Config
 
 from inbound.db.pool import Pool
@@ -12,6 +12,9 @@ from inbound.errors import SetupError
 from inbound.intake.http import BODY_SECONDS
 from inbound.settings import HostPort, Settings
 from inbound.web.app import create_app
+from inbound.web.connections import TimedConnection
+
+HEADER_SECONDS = 5.0
 
 
 def listen(address: HostPort) -> socket.socket:
@@ -30,4 +33,6 @@ async def serve_http(pool: Pool, settings: Settings, stop: asyncio.Event) -> Non
     config.errorlog = logging.getLogger("hypercorn")  # and no access log: a feed's address holds its token
     config.include_server_header = False
     config.graceful_timeout = BODY_SECONDS
+    config.keep_alive_timeout = HEADER_SECONDS  # runs until a request's headers are complete
+    run.TCPServer = TimedConnection  # type: ignore[attr-defined]  # Hypercorn has no setting for this
     await serve(app, config, shutdown_trigger=stop.wait)  # type: ignore[arg-type]

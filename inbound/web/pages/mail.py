@@ -1,0 +1,78 @@
+"""Every message, with the confirmations that wait for a click on top."""
+
+from datetime import UTC, datetime
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from inbound.db.pool import Connection
+from inbound.intake.accept import accept
+from inbound.intake.http import read_body
+from inbound.library import newsletters
+from inbound.library.newsletters import Confirmation, NewsletterQuery
+from inbound.library.publications import publication_names
+from inbound.library.withheld import release
+from inbound.mail.model import Envelope
+from inbound.web.forms import go_back
+from inbound.web.pages.parameters import read
+from inbound.web.rendering import render
+from inbound.web.sanitise import SANDBOX
+
+NO_SUCH_MAIL = "There is no such mail."
+
+
+async def waiting_confirmations(connection: Connection) -> list[Confirmation]:
+    return await newsletters.confirmations(connection, datetime.now(UTC))
+
+
+async def mail_list(request: Request) -> Response:
+    query, after = read(NewsletterQuery, request.query_params), request.query_params.get("after")
+    async with request.app.state.pool.connection() as connection:
+        page = await newsletters.find_newsletters(connection, query, after=after)
+        on_top = await waiting_confirmations(connection) if query == NewsletterQuery() and not after else []
+        publications = await publication_names(connection)
+    return render(
+        request, "mail.html", query=query, page=page, confirmations=on_top, publications=publications
+    )
+
+
+async def one_mail(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        mail = await newsletters.get_newsletter(connection, request.path_params["id"])
+        if mail is None:
+            raise HTTPException(404, NO_SUCH_MAIL)
+        own = [found for found in await waiting_confirmations(connection) if found.newsletter.id == mail.id]
+    images = request.query_params.get("images") == "on"
+    return render(request, "one_mail.html", mail=mail, confirmations=own, images=images, sandbox=SANDBOX)
+
+
+async def release_mail(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        if not await release(connection, request.path_params["id"], request.app.state.settings.webhook_urls):
+            raise HTTPException(409, "That mail is not held.")
+    return await go_back(request, "release")
+
+
+async def dismiss(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        if not await newsletters.dismiss_confirmation(connection, request.path_params["id"]):
+            raise HTTPException(404, NO_SUCH_MAIL)
+    return await go_back(request, "dismiss")
+
+
+async def import_file(request: Request) -> Response:
+    limit = request.app.state.settings.max_body_bytes
+    raw = await read_body(request.headers, request.stream(), limit)
+    intake_id = await accept(request.app.state.pool, raw, Envelope(), max_bytes=limit, imported=True)
+    return JSONResponse({"duplicate": intake_id is None})
+
+
+routes = [
+    Route("/mail", mail_list),
+    Route("/mail/{id:int}", one_mail),
+    Route("/mail/{id:int}/release", release_mail, methods=["POST"]),
+    Route("/mail/{id:int}/dismiss", dismiss, methods=["POST"]),
+    Route("/import", import_file, methods=["POST"]),
+]

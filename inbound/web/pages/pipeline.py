@@ -1,0 +1,44 @@
+"""The pipeline's health, and the mail in it that needs a person."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from inbound.intake.failures import dead_letters, redrive
+from inbound.library.newsletters import NewsletterQuery, find_newsletters, mail_per_day
+from inbound.operations.status import read_status
+from inbound.web.forms import go_back, read_form
+from inbound.web.pages.parameters import Id, read
+from inbound.web.rendering import render
+
+SHOWN = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    id: Id | None = None  # None for all
+
+
+async def pipeline(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        return render(
+            request,
+            "pipeline.html",
+            status=await read_status(connection),
+            days=await mail_per_day(connection, datetime.now(UTC).date()),
+            held=await find_newsletters(connection, NewsletterQuery(verdict="held"), SHOWN),
+            dead=await dead_letters(connection, SHOWN),
+        )
+
+
+async def retry(request: Request) -> Response:
+    wanted = read(Retry, await read_form(request))
+    async with request.app.state.pool.connection() as connection:
+        await redrive(connection, None if wanted.id is None else [wanted.id])
+    return await go_back(request, "retry")
+
+
+routes = [Route("/pipeline", pipeline), Route("/retry", retry, methods=["POST"])]
