@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
@@ -40,6 +41,18 @@ def _host_port(value: object) -> object:
     return HostPort(host.strip("[]"), int(port))
 
 
+def _imap_host(value: object) -> object:
+    if isinstance(value, str) and "/" in value:
+        raise ValueError("give a host name, such as imap.gmail.com, and not a URL")
+    return _host_port(f"{value}:993" if isinstance(value, str) and ":" not in value else value)
+
+
+def _recipient(value: str) -> str:
+    if not re.fullmatch(r"[^\s@<>*;]*@[^\s@<>*;]+", value):
+        raise ValueError("list addresses or @domains, separated by commas")
+    return value
+
+
 def _split(value: object) -> object:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
@@ -61,6 +74,7 @@ def _token(value: str) -> str:
 Address = Annotated[HostPort, NoDecode, BeforeValidator(_host_port)]
 Url = Annotated[str, AfterValidator(_http_url)]
 Token = Annotated[str, AfterValidator(_token)]
+Recipient = Annotated[str, AfterValidator(_recipient)]
 Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
 Commas = BeforeValidator(_split)
 
@@ -86,6 +100,18 @@ class Settings(BaseSettings):
     retention_hours: float = Field(default=72, ge=0, le=100 * 365 * 24)
     html_parser: Literal["html5lib", "lexbor"] = "html5lib"
 
+    smtp_bind: Annotated[Address | None, NoDecode] = None
+    lmtp_bind: Annotated[Address | None, NoDecode] = None
+    smtp_recipients: Annotated[tuple[Recipient, ...], NoDecode, Commas] = ()
+    smtp_tls_cert: Path | None = None
+    smtp_tls_key: Path | None = None
+
+    imap_host: Annotated[HostPort | None, NoDecode, BeforeValidator(_imap_host)] = None
+    imap_user: str | None = None
+    imap_password: str | None = Field(default=None, repr=False)
+    imap_folder: str | None = None
+    imap_ca_file: Path | None = None
+
     dns_servers: Annotated[tuple[HostPort, ...] | Literal["off"] | None, NoDecode] = None
     trusted_mail_host: str | None = None
     gate: Literal["open", "allowlist"] = "open"
@@ -96,10 +122,10 @@ class Settings(BaseSettings):
     webhook_urls: Annotated[tuple[Url, ...], NoDecode, Commas] = Field(default=(), repr=False)
     webhook_secret: str | None = Field(default=None, repr=False)
 
-    @field_validator("data_dir")
+    @field_validator("data_dir", "smtp_tls_cert", "smtp_tls_key", "imap_ca_file")
     @classmethod
-    def _absolute(cls, value: Path) -> Path:
-        return value.expanduser().absolute()
+    def _absolute(cls, value: Path | None) -> Path | None:
+        return value and value.expanduser().absolute()
 
     @field_validator("rate_limit")
     @classmethod
@@ -147,6 +173,21 @@ class Settings(BaseSettings):
             raise ValueError("INBOUND_SCREENING_URL needs INBOUND_SCREENING_MODEL")
         if self.api_token in self.ingest_token:
             raise ValueError("INBOUND_API_TOKEN must differ from INBOUND_INGEST_TOKEN, which relays hold")
+        return self
+
+    @model_validator(mode="after")
+    def _entrances_complete(self) -> Self:
+        if (self.smtp_bind or self.lmtp_bind) and not self.smtp_recipients:
+            raise ValueError(
+                f"INBOUND_{'SMTP' if self.smtp_bind else 'LMTP'}_BIND needs INBOUND_SMTP_RECIPIENTS, "
+                "the addresses or @domains to take mail for"
+            )
+        if self.smtp_tls_key and not self.smtp_tls_cert:
+            raise ValueError("INBOUND_SMTP_TLS_KEY needs INBOUND_SMTP_TLS_CERT")
+        imap = ("imap_host", "imap_user", "imap_password", "imap_folder")
+        missing = [f"INBOUND_{name.upper()}" for name in imap if not getattr(self, name)]
+        if 0 < len(missing) < len(imap):
+            raise ValueError(f"Following an IMAP folder also needs {' and '.join(missing)}")
         return self
 
 

@@ -4,15 +4,14 @@ import asyncio
 import signal
 
 import click
-import structlog
 
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
+from inbound.intake.imap import follow_mailbox
 from inbound.intake.reconcile import reconcile
+from inbound.intake.smtp import listening_for_mail
 from inbound.settings import Settings
 from inbound.web.server import serve_http
-
-log = structlog.get_logger()
 
 
 @click.command()
@@ -23,4 +22,11 @@ async def serve(pool: Pool, settings: Settings) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     await reconcile(pool, settings)
-    await serve_http(pool, settings, stop)
+    # HTTP comes up last, so that a ready service is ready at every entrance.
+    async with listening_for_mail(pool, settings, stop):
+        following = asyncio.create_task(follow_mailbox(pool, settings))
+        try:
+            await serve_http(pool, settings, stop)
+        finally:
+            following.cancel()
+            await asyncio.wait([following])

@@ -1,0 +1,160 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from inbound.intake import imap, imap_folder
+from inbound.intake.mailboxes import mailbox_problems
+from tests.support.imap import PASSWORD, following, imap_server
+from tests.support.mails import newsletter
+from tests.support.processes import eventually
+
+LONG_AGO = datetime(2020, 5, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+async def server(pipeline, tmp_path, monkeypatch):
+    monkeypatch.setattr(imap, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(imap_folder, "_SEARCH_SPAN", 2)
+    async with imap_server(pipeline, tmp_path) as server:
+        yield server
+
+
+async def taken(pipeline, count):
+    """Once there are this many, whether each counts as imported, in the order taken."""
+    await eventually(lambda: pipeline.value("SELECT count(*) >= %s FROM inbound_intake", count))
+    return [
+        imported for (imported,) in await pipeline.rows("SELECT imported FROM inbound_intake ORDER BY id")
+    ]
+
+
+async def problems(pipeline):
+    async with pipeline.pool.connection() as connection:
+        return await mailbox_problems(connection)
+
+
+async def test_what_was_there_is_imported_and_new_mail_goes_ahead_of_it(pipeline, server, monkeypatch):
+    monkeypatch.setattr(imap, "POLL_SECONDS", 0)  # each round has time for one of the backlog
+    for number in range(5):
+        newest = server.add(newsletter(f"Old {number}"))
+    server.before_body = lambda uid: uid == newest and server.add(newsletter("New"))
+    async with following(pipeline):
+        assert await taken(pipeline, 6) == [True, False, True, True, True, True]
+    assert set(server.commands) == {"CAPABILITY", "AUTHENTICATE", "EXAMINE", "UID_SEARCH", "UID_FETCH"}
+
+
+@pytest.mark.parametrize(("gate", "imported"), [("open", True), ("allowlist", False)])
+async def test_old_mail_filed_later_keeps_its_date_but_never_passes_an_allowlist(
+    pipeline, server, gate, imported
+):
+    pipeline.configure(gate=gate)
+    async with following(pipeline):
+        await server.rounds()
+        server.add(newsletter("Filed later"), LONG_AGO)
+        server.add(newsletter("New, and lying", date="Fri, 01 May 2020 09:00:00 +0000"))
+        assert await taken(pipeline, 2) == [imported, False]
+
+
+async def test_a_restart_reads_only_what_came_meanwhile(pipeline, server):
+    fetched = []
+    server.add(newsletter("One"))
+    async with following(pipeline):
+        await server.rounds()
+    server.before_body, uid = fetched.append, server.add(newsletter("Two"))
+    async with following(pipeline):
+        await server.rounds(2)
+    assert fetched == [uid]
+    assert await taken(pipeline, 2) == [True, False]
+
+
+async def test_a_rebuilt_mailbox_loses_and_doubles_nothing(pipeline, server):
+    server.add(newsletter("One"))
+    async with following(pipeline):
+        await server.rounds()
+    server.add(newsletter("Two"))
+    server.rebuild()  # which gives Two a UID that has been read
+    async with following(pipeline):
+        await server.rounds(3)
+    assert await taken(pipeline, 2) == [True, False]
+
+
+@pytest.mark.parametrize("listed_size", [None, 10])
+async def test_an_oversized_message_is_reported_until_it_fits_or_leaves(pipeline, server, listed_size):
+    pipeline.configure(max_body_bytes=1000)
+    async with following(pipeline):
+        await server.rounds()
+        server.add(newsletter("Large", extra_html="x" * 1000), listed_size=listed_size)
+        huge = server.add(newsletter("Huge", extra_html="x" * 9000))
+        server.add(b"")
+        server.add(newsletter("Small"))
+        await server.rounds()
+    assert len(await taken(pipeline, 1)) == 1
+    assert "2 oversized messages skipped" in (await problems(pipeline))[0]
+
+    pipeline.configure(max_body_bytes=2000)
+    async with following(pipeline):
+        await server.rounds()
+        assert len(await taken(pipeline, 2)) == 2
+        assert "1 oversized message skipped" in (await problems(pipeline))[0]
+        del server.messages[huge]
+        await server.rounds()
+    assert await problems(pipeline) == []
+
+
+async def test_a_message_that_the_server_withholds_is_not_passed_over(pipeline, server):
+    server.withheld.add(server.add(newsletter()))
+    async with following(pipeline):
+        assert "did not send it" in (await eventually(lambda: problems(pipeline)))[0]
+        server.withheld.clear()
+        assert await taken(pipeline, 1) == [True]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "advice"),
+    [
+        ({"imap_password": "wrong-secret"}, "refused the user name or password"),
+        ({"imap_folder": "Nieuws"}, "one of: INBOX, Newsletters"),
+        ({"imap_ca_file": None}, "certificate is not trusted"),
+        ({"imap_ca_file": "absent.pem"}, "INBOUND_IMAP_CA_FILE: No such file"),
+    ],
+)
+async def test_a_wrong_setting_shows_in_status_until_it_is_corrected(pipeline, server, cli, wrong, advice):
+    right = pipeline.settings
+    pipeline.configure(**wrong)
+    async with following(pipeline):
+        (problem,) = await eventually(lambda: problems(pipeline))
+        output = " ".join((await cli("status")).output.split())
+    assert advice in problem
+    assert advice in output
+    assert "wrong-secret" not in output
+    assert PASSWORD not in output
+    if "imap_folder" not in wrong:
+        assert server.sign_ins == ("imap_password" in wrong)
+
+    pipeline.settings = right
+    async with following(pipeline):
+        await server.rounds(3)
+    assert await problems(pipeline) == []
+
+
+async def test_one_replica_follows_and_another_takes_over(pipeline, server):
+    first = following(pipeline)
+    await first.__aenter__()
+    await server.rounds()
+    async with following(pipeline):
+        await server.rounds(5)
+        assert server.sign_ins == 1
+        await first.__aexit__(None, None, None)
+        server.add(newsletter())
+        assert await taken(pipeline, 1) == [False]
+    assert server.sign_ins == 2
+
+
+async def test_following_outlasts_a_lost_database_connection(pipeline, server):
+    async with following(pipeline):
+        await server.rounds()
+        assert await pipeline.value(
+            """SELECT pg_terminate_backend(pid, 5000) FROM pg_locks JOIN pg_database ON oid = database
+               WHERE locktype = 'advisory' AND datname = current_database()"""
+        )
+        server.add(newsletter())
+        assert await taken(pipeline, 1) == [False]
