@@ -11,6 +11,8 @@ from inbound.db.pool import Pool
 from inbound.events import deliveries
 from inbound.settings import Settings
 
+TABLE_ROWS = 100
+
 
 @click.group(invoke_without_command=True)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -40,9 +42,11 @@ async def _list(pool: Pool, settings: Settings, as_json: bool) -> None:
                     delivery.error,
                     f"{delivery.due_at:%Y-%m-%d %H:%M:%S}" if delivery.due_at else "given up",
                 )
-                for delivery in undelivered
+                for delivery in undelivered[:TABLE_ROWS]
             ),
         )
+        if len(undelivered) > TABLE_ROWS:
+            click.echo(f"And {len(undelivered) - TABLE_ROWS:,} more. --json lists them all.")
     else:
         click.echo("Nothing is undelivered.")
 

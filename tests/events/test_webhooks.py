@@ -180,3 +180,10 @@ async def test_resending_spares_a_receiver_that_took_the_event(pipeline, hook, c
     assert (await cli("webhooks", "resend", 1)).exit_code == 0
     assert await deliver(pipeline.pool, hook.url) == 0
     assert await pipeline.count("deliveries") == 1
+
+
+async def test_a_long_list_is_cut_short_except_as_json(pool, cli):
+    await owe(pool, "https://hooks.example/", events=103)
+
+    assert (await cli("webhooks")).output.endswith("And 3 more. --json lists them all.\n")
+    assert len(json.loads((await cli("webhooks", "--json")).output)) == 103
