@@ -64,7 +64,8 @@ class Supervisor:
                     if part is serve and status > 0 and not listening and _database_answers(conninfo):
                         return status  # It has said which setting is wrong, and a restart would not mend it.
                     log.warning("part.ended", part=part.name, status=status)
-                self._start_what_is_missing(conninfo, parts)
+                # Workers wait for the first listening, so that a refusal to start is all that is printed.
+                self._start_what_is_missing(conninfo, parts if listening else [serve])
                 if not listening and (listening := answers(self._settings.bind)):
                     announce()
                 time.sleep(TICK_SECONDS)
