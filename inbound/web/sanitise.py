@@ -20,13 +20,15 @@ _ATTRIBUTES = {"*": set(_LAYOUT.split()), "a": {"href"}, "font": {"color", "face
 _BODY_TAG = re.compile(r"<(/?)body(?=[\s>])", re.IGNORECASE)
 _HEAD = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Original mail</title><style>
+html { padding: 10px }
 body { margin: 0; background: #fff; color: #1c1d21; font: 15px/1.5 system-ui, sans-serif;
        overflow-wrap: break-word }
-body > :not(table, div, center), body > div:not([style], [class]) { margin-inline: 20px }
+body > :not(table, div, center), body > div:not([style], [class]) { margin-inline: 10px }
 img { max-width: 100% }
 img:not([src]) { background: #8881; color: #777; font: 12px system-ui, sans-serif }
+body > div:not([style], [class]):has(table) { margin-inline: 0 }
 pre { white-space: pre-wrap }
-body > pre { margin-block: 20px; font: 14px/1.55 ui-monospace, monospace }
+body > pre { margin-block: 10px; font: 14px/1.55 ui-monospace, monospace }
 @media (max-width: 600px) {
   table, td, div, img { min-width: 0 !important; max-width: 100% !important }
   table[width]:not([width$="%"]) { width: auto !important }

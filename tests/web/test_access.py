@@ -114,6 +114,7 @@ async def test_the_link_holds_a_pass_that_only_signs_in_and_expires(client, sett
     assert "has expired" in (await client.post("/sign-in", data={"token": expired})).text
     assert (await client.post("/sign-in", data={"token": f"9{expired}"})).status_code == 401
     assert (await client.post("/sign-in", data={"token": live})).status_code == 303
+    assert (await client.post("/sign-in", data={"token": expired})).status_code == 303  # signed in by now
 
 
 async def test_wrong_sign_ins_stop_that_client_and_nobody_else(client, pool, settings):

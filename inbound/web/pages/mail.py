@@ -15,8 +15,9 @@ from inbound.library.newsletters import Confirmation, NewsletterQuery
 from inbound.library.publications import publication_names
 from inbound.library.withheld import release
 from inbound.mail.model import Envelope
+from inbound.web.api.mail import NewsletterFilters
 from inbound.web.forms import go_back
-from inbound.web.pages.parameters import read
+from inbound.web.pages.parameters import path_id, read
 from inbound.web.rendering import render
 from inbound.web.sanitise import SANDBOX
 
@@ -28,7 +29,8 @@ async def waiting_confirmations(connection: Connection) -> list[Confirmation]:
 
 
 async def mail_list(request: Request) -> Response:
-    query, after = read(NewsletterQuery, request.query_params), request.query_params.get("after")
+    given = read(NewsletterFilters, request.query_params)
+    query, after = NewsletterQuery(given.verdict, given.publication, given.q), given.after
     async with request.app.state.pool.connection() as connection:
         page = await newsletters.find_newsletters(connection, query, after=after)
         on_top = await waiting_confirmations(connection) if query == NewsletterQuery() and not after else []
@@ -40,7 +42,7 @@ async def mail_list(request: Request) -> Response:
 
 async def one_mail(request: Request) -> Response:
     async with request.app.state.pool.connection() as connection:
-        mail = await newsletters.get_newsletter(connection, request.path_params["id"])
+        mail = await newsletters.get_newsletter(connection, path_id(request))
         if mail is None:
             raise HTTPException(404, NO_SUCH_MAIL)
         own = [found for found in await waiting_confirmations(connection) if found.newsletter.id == mail.id]
@@ -50,14 +52,14 @@ async def one_mail(request: Request) -> Response:
 
 async def release_mail(request: Request) -> Response:
     async with request.app.state.pool.connection() as connection:
-        if not await release(connection, request.path_params["id"], request.app.state.settings.webhook_urls):
+        if not await release(connection, path_id(request), request.app.state.settings.webhook_urls):
             raise HTTPException(409, "That mail is not held.")
     return await go_back(request, "release")
 
 
 async def dismiss(request: Request) -> Response:
     async with request.app.state.pool.connection() as connection:
-        if not await newsletters.dismiss_confirmation(connection, request.path_params["id"]):
+        if not await newsletters.dismiss_confirmation(connection, path_id(request)):
             raise HTTPException(404, NO_SUCH_MAIL)
     return await go_back(request, "dismiss")
 
@@ -71,8 +73,8 @@ async def import_file(request: Request) -> Response:
 
 routes = [
     Route("/mail", mail_list),
-    Route("/mail/{id:int}", one_mail),
-    Route("/mail/{id:int}/release", release_mail, methods=["POST"]),
-    Route("/mail/{id:int}/dismiss", dismiss, methods=["POST"]),
+    Route("/mail/{id}", one_mail),
+    Route("/mail/{id}/release", release_mail, methods=["POST"]),
+    Route("/mail/{id}/dismiss", dismiss, methods=["POST"]),
     Route("/import", import_file, methods=["POST"]),
 ]

@@ -1,4 +1,4 @@
-"""A mail as it was sent: cleaned for the frame, or whole as a file."""
+"""A mail as it was sent, cleaned for the frame that shows it."""
 
 import asyncio
 
@@ -12,26 +12,18 @@ from inbound.library.originals import original_of
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Mail
 from inbound.web.pages.mail import NO_SUCH_MAIL
+from inbound.web.pages.parameters import path_id
 from inbound.web.sanitise import content_policy, sanitised
 
 
 async def framed(request: Request) -> Response:
-    remote_images = request.query_params.get("images") == "on"
-    document = await asyncio.to_thread(_document, await _raw(request), remote_images)
-    return HTMLResponse(document, headers={"Content-Security-Policy": content_policy(remote_images)})
-
-
-async def download(request: Request) -> Response:
-    disposition = f'attachment; filename="mail-{request.path_params["id"]}.eml"'
-    return Response(await _raw(request), 200, {"Content-Disposition": disposition}, "message/rfc822")
-
-
-async def _raw(request: Request) -> bytes:
     async with request.app.state.pool.connection() as connection:
-        raw = await original_of(connection, request.path_params["id"])
+        raw = await original_of(connection, path_id(request))
     if raw is None:
         raise HTTPException(404, NO_SUCH_MAIL)
-    return raw
+    remote_images = request.query_params.get("images") == "on"
+    document = await asyncio.to_thread(_document, raw, remote_images)
+    return HTMLResponse(document, headers={"Content-Security-Policy": content_policy(remote_images)})
 
 
 def _document(raw: bytes, remote_images: bool) -> str:
@@ -41,4 +33,4 @@ def _document(raw: bytes, remote_images: bool) -> str:
         return sanitised(Mail(text=f"{failure} Download the .eml file to read it."), remote_images)
 
 
-routes = [Route("/mail/{id:int}/original", framed), Route("/mail/{id:int}.eml", download)]
+routes = [Route("/mail/{id}/original", framed)]

@@ -1,25 +1,25 @@
-"""Reading an address or a form into a dataclass."""
+"""Reading an address or a form, by the rules that the API has for the same values."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Annotated, Any, TypeVar
+from collections.abc import Mapping
+from typing import TypeVar
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
-from inbound.library.paging import MAX_ID
+from inbound.web.api.inputs import ById
 
-T = TypeVar("T")
-Id = Annotated[int, Field(ge=0, le=MAX_ID)]
-
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
-def read(shape: type[T], values: Mapping[str, object]) -> T:
-    """A blank field counts as absent."""
+def read(shape: type[Shape], values: Mapping[str, object]) -> Shape:
+    """A blank field counts as absent, and one that `shape` lacks is left to others."""
     try:
-        found: T = _adapter(shape).validate_python({name: value for name, value in values.items() if value})
+        return shape.model_validate({name: values[name] for name in shape.model_fields if values.get(name)})
     except ValidationError as error:
         first = error.errors()[0]
         raise HTTPException(400, f"{first['loc'][0]}: {first['msg']}.") from None
-    return found
+
+
+def path_id(request: Request) -> int:
+    return read(ById, request.path_params).id

@@ -1,6 +1,5 @@
 """The pipeline's health, and the mail in it that needs a person."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from starlette.requests import Request
@@ -10,15 +9,15 @@ from starlette.routing import Route
 from inbound.intake.failures import dead_letters, redrive
 from inbound.library.newsletters import NewsletterQuery, find_newsletters, mail_per_day
 from inbound.operations.status import read_status
+from inbound.web.api.inputs import Id, Input
 from inbound.web.forms import go_back, read_form
-from inbound.web.pages.parameters import Id, read
+from inbound.web.pages.parameters import read
 from inbound.web.rendering import render
 
 SHOWN = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Retry:
+class Retry(Input):
     id: Id | None = None  # None for all
 
 

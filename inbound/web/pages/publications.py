@@ -1,6 +1,5 @@
 """Publications, and the rules for their senders."""
 
-from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -10,13 +9,13 @@ from starlette.routing import Route
 from inbound.library.publications import find_publications
 from inbound.library.senders import BadSender, Rule, list_rules
 from inbound.library.withheld import set_rule
+from inbound.web.api.inputs import Input
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.parameters import read
 from inbound.web.rendering import render
 
 
-@dataclass(frozen=True, slots=True)
-class RuleChange:
+class RuleChange(Input):
     sender: str
     rule: Rule | None = None
 

@@ -27,10 +27,14 @@ async def sign_in(request: Request) -> Response:
     pool, token = request.app.state.pool, tokens.api_token(request.app.state.settings)
     fields = await read_form(request)
     offered, wanted = fields.get("token", "").strip(), local_path(fields.get("next", ""))
+    is_link = re.fullmatch(r"\d+\.[0-9a-f]{32}", offered)
+    async with pool.connection() as connection:
+        # An old link, kept as a bookmark, is no reason to ask again.
+        if is_link and await sessions.is_live(connection, token, request.cookies.get(sessions.COOKIE, "")):
+            return RedirectResponse(wanted, 303)
     is_right = tokens.is_among(offered, [token]) or is_live_pass(offered, token)
     if not await Guesses(pool, "sign-in", WRONG_PER_MINUTE).admit(request, is_right):
-        was_link = re.fullmatch(r"\d+\.\w+", offered)
-        error = "That link has expired. Paste the API token." if was_link else "That is not the API token."
+        error = "That link has expired. Paste the API token." if is_link else "That is not the API token."
         return render(request, "sign_in.html", 401, next=wanted, error=error)
 
     async with pool.connection() as connection:

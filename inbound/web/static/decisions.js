@@ -1,7 +1,7 @@
 // Like, discard and undo. A row changes at once, and changes back if the server refuses.
 
 import { addRows } from "./more.js";
-import { post } from "./server.js";
+import { send } from "./server.js";
 import { say } from "./toast.js";
 
 const list = document.querySelector("#rows[data-status]");
@@ -14,7 +14,7 @@ let turn = Promise.resolve();
 const shownRows = () => [...list.querySelectorAll(".link:not([hidden])")];
 const rowsOf = (ids) => ids.map((id) => document.getElementById(`link-${id}`)).filter(Boolean);
 const opened = () => JSON.parse(localStorage.opened ?? "[]");
-const save = (ids, status) => post("/decide", new URLSearchParams([...ids.map((id) => ["ids", id]), ["status", status]]));
+const save = (ids, status) => send("PUT", "/api/links/status", JSON.stringify({ ids: ids.map(Number), status }));
 
 /** One request at a time, so that an undo cannot overtake its decision. */
 function inTurn(step) {
@@ -51,7 +51,7 @@ function discardMany(request) {
   document.querySelector(".bulk").open = false;
   document.querySelector("main").focus();
   inTurn(async () => {
-    const { ids } = await request();
+    const { changed: ids } = await request();
     show(rowsOf(ids), "discarded");
     await settle(ids, "awaiting", `Discarded ${ids.length} ${ids.length === 1 ? "link" : "links"}`);
   });
@@ -99,6 +99,6 @@ if (list) {
     discardMany(() => save(shownRows().map((row) => row.dataset.id), "discarded"));
   });
   document.querySelector("#discard-matching")?.addEventListener("click", () => {
-    discardMany(() => post("/discard-matching", new URLSearchParams(location.search)));
+    discardMany(() => send("POST", "/discard-matching", new URLSearchParams(location.search)));
   });
 }

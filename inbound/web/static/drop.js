@@ -1,15 +1,15 @@
 // Files that are dropped on the page, or chosen, are imported one by one.
 
-import { load, post } from "./server.js";
+import { load, send } from "./server.js";
 import { say } from "./toast.js";
 
 const zone = document.querySelector("#drop");
 
-async function send(file) {
+async function importFile(file) {
   if (!/\.eml$/i.test(file.name)) throw new Error("Only .eml files can be dropped here.");
   const limit = Number(zone.dataset.maxBytes);
   if (file.size > limit) throw new Error(`It is larger than ${limit} bytes (INBOUND_MAX_BODY_BYTES).`);
-  return (await post("/import", file)).duplicate ? "known" : "added";
+  return (await send("POST", "/import", file)).duplicate ? "known" : "added";
 }
 
 async function importFiles(files) {
@@ -19,7 +19,7 @@ async function importFiles(files) {
   for (const [index, file] of files.entries()) {
     say(`Importing ${index + 1} of ${files.length}…`);
     try {
-      counts[await send(file)] += 1;
+      counts[await importFile(file)] += 1;
     } catch (error) {
       refused.append(Object.assign(document.createElement("li"), { textContent: `${file.name}: ${error.message}` }));
     }

@@ -12,8 +12,8 @@ async function request(url, options) {
   throw new Error(problem.detail ?? `The server answered ${response.status}.`);
 }
 
-export async function post(url, body) {
-  const response = await request(url, { method: "POST", body, headers: { "X-CSRF-Token": csrf } });
+export async function send(method, url, body) {
+  const response = await request(url, { method, body, headers: { "X-CSRF-Token": csrf } });
   return response.json();
 }
 
