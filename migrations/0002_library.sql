@@ -74,6 +74,8 @@ CREATE TABLE links (
 CREATE INDEX links_by_score ON links (status, kind, score, id);
 CREATE INDEX links_by_date ON links (status, kind, first_seen, id);
 CREATE INDEX links_by_decision ON links (status, kind, decided_at, id) WHERE decided_at IS NOT NULL;
+CREATE INDEX links_by_author ON links (author_id) INCLUDE (id, first_seen, score, status, kind)
+    WHERE author_id IS NOT NULL;
 CREATE INDEX links_ageing ON links (ages_at) WHERE ages_at IS NOT NULL;
 CREATE INDEX links_by_word ON links USING gin (words, publication_ids);
 
@@ -92,10 +94,11 @@ CREATE TABLE newsletter_links (
 );
 CREATE INDEX newsletter_links_by_link ON newsletter_links (link_id, newsletter_id);
 
+-- Everyone whom a link has been credited to. The one that counts is links.author_id.
 CREATE TABLE link_authors (
     link_id bigint,
     author_id bigint,
-    PRIMARY KEY (author_id, link_id)
+    PRIMARY KEY (link_id, author_id)
 );
 
 -- The current decisions, counted for each keyword, author ("@" and id) and publication ("#" and id).

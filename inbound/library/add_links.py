@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from psycopg import AsyncRawCursor
+
 from inbound.db.pool import Connection
 from inbound.library import scoring
 
@@ -24,9 +26,9 @@ class Issue:
 # A known link keeps its text, unless it now comes as an article or its own source is being read again.
 _RETOLD = "(excluded.kind = 'article' AND links.kind <> 'article' OR excluded.source_id = links.source_id)"
 _RETITLED = f"(excluded.title IS NOT NULL AND ({_RETOLD} OR links.title IS NULL))"
-_RECREDITED = f"""(excluded.author_id IS NOT NULL AND (
-    links.author_id IS NULL OR excluded.source_id = links.source_id
-    OR excluded.byline IS NOT NULL AND (links.byline IS NULL OR {_RETOLD})))"""
+_RECREDITED = f"""(excluded.source_id = links.source_id
+    OR excluded.author_id IS NOT NULL AND links.author_id IS NULL
+    OR excluded.byline IS NOT NULL AND (links.byline IS NULL OR {_RETOLD}))"""
 _PUBLICATIONS = """CASE WHEN links.publication_ids @> excluded.publication_ids THEN links.publication_ids
                    ELSE links.publication_ids || excluded.publication_ids END"""
 
@@ -41,7 +43,7 @@ def _take(condition: str, *columns: str) -> str:
 # Authors and then links are written once each and in key order, so mails that share them cannot deadlock.
 _ADD = f"""
     WITH item AS (
-        SELECT * FROM json_to_recordset(%(links)s::json) AS (
+        SELECT * FROM json_to_recordset($1::json) AS (
             url_hash bytea, url text, site text, kind text, title text, summary text, words tsvector,
             keywords text[], author_id bigint, author_key text, byline text, handle text, domain text)
     ), author AS (
@@ -57,10 +59,10 @@ _ADD = f"""
             source_id, publication_ids, first_seen, last_seen, author_points, keyword_points,
             recency_points, ages_at)
         SELECT url_hash, url, site, kind, title, summary, words, keywords, author_id, byline,
-            %(newsletter)s::bigint, array_remove(ARRAY[%(publication)s::bigint], NULL), %(seen)s, %(seen)s,
+            $2::bigint, array_remove(ARRAY[$3::bigint], NULL), $4::timestamptz, $4,
             {scoring.author_points("author_id")}, {scoring.keyword_points("keywords")},
-            (SELECT {scoring.recency_points("%(seen)s", "now()")}),
-            (SELECT {scoring.ages_at("%(seen)s", "now()")})
+            (SELECT {scoring.recency_points("$4", "now()")}),
+            (SELECT {scoring.ages_at("$4", "now()")})
         FROM item WHERE (SELECT count(*) FROM author) >= 0 -- makes the authors go first
         ORDER BY url_hash
         ON CONFLICT (url_hash) DO UPDATE SET
@@ -76,26 +78,18 @@ _ADD = f"""
             publication_ids = {_PUBLICATIONS}, spread_points = {scoring.spread_points(_PUBLICATIONS)}
         RETURNING id, url, title, kind, author_id
     ), appearance AS (
-        INSERT INTO newsletter_links SELECT %(newsletter)s::bigint, id FROM link ON CONFLICT DO NOTHING
+        INSERT INTO newsletter_links SELECT $2::bigint, id FROM link ON CONFLICT DO NOTHING
     ), authorship AS (
         INSERT INTO link_authors SELECT id, author_id FROM link WHERE author_id IS NOT NULL
         ON CONFLICT DO NOTHING
     )
-    SELECT (SELECT coalesce(json_agg(shown)::text, '[]') FROM (SELECT id, url, title, kind FROM link) shown),
-           array(SELECT ARRAY[former, id]
-                 FROM link, LATERAL (SELECT author_id AS former FROM links WHERE id = link.id LIMIT 1) before
-                 WHERE former <> author_id)"""
+    SELECT coalesce(json_agg(shown)::text, '[]') FROM (SELECT id, url, title, kind FROM link) shown"""
 
 
 async def add_links(connection: Connection, issue: Issue, links_json: str) -> str:
     """Returns the links as JSON for an event: the id, url, title and kind of each."""
-    values = {
-        "links": links_json,
-        "newsletter": issue.id,
-        "publication": issue.publication_id,
-        "seen": issue.received_at,
-    }
-    [(shown, recredited)] = await (await connection.execute(_ADD, values, prepare=True)).fetchall()
-    for former in recredited:
-        await connection.execute("DELETE FROM link_authors WHERE author_id = %s AND link_id = %s", former)
+    # A raw cursor, because psycopg would search so long a statement for placeholders on every call.
+    values = [links_json, issue.id, issue.publication_id, issue.received_at]
+    cursor = await AsyncRawCursor(connection).execute(_ADD, values, prepare=True)
+    [(shown,)] = await cursor.fetchall()
     return str(shown)

@@ -35,7 +35,7 @@ async def _read(connection: Connection, condition: str, values: list[int]) -> li
     cursor = connection.cursor(row_factory=class_row(AuthorRecord))
     await cursor.execute(
         f"""SELECT id, name, handle, domain,
-                   (SELECT count(*) FROM link_authors WHERE author_id = id) AS links,
+                   (SELECT count(*) FROM links WHERE author_id = listed.id) AS links,
                    coalesce(liked, 0) AS liked, coalesce(discarded + reviewed, 0) AS discarded
             FROM (SELECT * FROM authors WHERE {condition}) listed
             LEFT JOIN tastes ON term = '@' || id ORDER BY id""",

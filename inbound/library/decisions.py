@@ -7,7 +7,7 @@ from inbound.db.pool import Connection
 from inbound.jobs.kinds import RESCORE
 from inbound.jobs.queue import enqueue
 from inbound.library import scoring
-from inbound.library.links import LinkQuery, find_link_ids
+from inbound.library.listing import LinkQuery, find_link_ids
 from inbound.library.model import Status
 
 MAX_BULK = 1000
@@ -63,6 +63,16 @@ async def recount(connection: Connection, link_ids: Sequence[int]) -> None:
     )
     if changed := [link_id for (link_id,) in await cursor.fetchall()]:
         await _count(connection, changed, None)
+
+
+async def move_decision(connection: Connection, old_id: int, new_id: int) -> None:
+    """Hand a decision to a waiting link. The caller has locked both. It stays counted once, as it is."""
+    await connection.execute(
+        """UPDATE links SET status = other.status, decided_at = other.decided_at, taught = other.taught
+           FROM links other WHERE (links.id, other.id) IN ((%(old)s, %(new)s), (%(new)s, %(old)s))""",
+        {"old": old_id, "new": new_id},
+        prepare=False,
+    )
 
 
 async def lock_links(connection: Connection, link_ids: Sequence[int]) -> dict[int, Status]:

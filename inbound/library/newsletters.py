@@ -69,7 +69,7 @@ async def find_newsletters(
     values: dict[str, object] = {
         "verdict": query.verdict,
         "publication": query.publication,
-        "q": as_tsquery(query.q) if query.q and query.q.strip() else None,
+        "q": as_tsquery(query.q),
         "admitted": None if with_held else True,
         "limit": limit + 1,
     }

@@ -20,12 +20,8 @@ _TURN = "SELECT pg_try_advisory_xact_lock(hashtext('inbound.rescore'))"
 _OUTDATED = f"""
     SELECT id FROM (
         SELECT id, first_seen, author_id, keywords, author_points, keyword_points FROM links
-        WHERE status = 'awaiting' AND keywords && %(words)s::text[] AND words @@ %(any_word)s::tsquery
-        UNION
-        SELECT id, first_seen, author_id, keywords, author_points, keyword_points FROM links
-        WHERE status = 'awaiting'
-          AND id IN (SELECT link_id FROM link_authors WHERE author_id = ANY(%(authors)s::bigint[]))
-    ) links
+        WHERE status = 'awaiting' AND (author_id = ANY(%(authors)s::bigint[])
+            OR keywords && %(words)s::text[] AND words @@ %(any_word)s::tsquery) OFFSET 0) links
     WHERE (author_points, keyword_points) <> ({scoring.LEARNED}) ORDER BY first_seen DESC"""
 
 

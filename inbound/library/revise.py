@@ -9,7 +9,7 @@ from inbound.db.pool import Connection
 from inbound.extract.model import Action
 from inbound.library import scoring
 from inbound.library.add_links import PLAN_ONCE, Issue, add_links
-from inbound.library.decisions import lock_links, recount
+from inbound.library.decisions import lock_links, move_decision, recount
 from inbound.library.senders import is_muted
 
 _FORGET = """
@@ -18,15 +18,22 @@ _FORGET = """
     ), link AS (
         DELETE FROM links WHERE id = ANY(%(ids)s::bigint[]) AND NOT EXISTS (
             SELECT FROM newsletter_links WHERE link_id = id AND newsletter_id <> %(newsletter)s)
-        RETURNING author_id, id
+        RETURNING id
     )
-    DELETE FROM link_authors WHERE (author_id, link_id) IN (SELECT * FROM link)"""
+    DELETE FROM link_authors WHERE link_id IN (SELECT id FROM link)"""
 _RECOUNT_PUBLICATIONS = f"""
     UPDATE links SET (publication_ids, spread_points) = (
         SELECT ids, {scoring.spread_points("ids")} FROM (SELECT array(
             SELECT DISTINCT publication_id FROM newsletter_links JOIN newsletters ON id = newsletter_id
             WHERE link_id = links.id AND publication_id IS NOT NULL) AS ids) carriers)
     WHERE id = ANY(%(ids)s::bigint[])"""
+# A decided link that is no longer found, and the new link that has its title, if each is the only one.
+_MOVED = """
+    SELECT min(old.id), min(new.id) FROM links old JOIN links new USING (title, source_id)
+    WHERE old.id = ANY(%(missing)s::bigint[]) AND new.id = ANY(%(found)s::bigint[])
+    GROUP BY title
+    HAVING count(*) = 1
+       AND bool_and(old.status <> 'awaiting' AND new.status = 'awaiting' AND new.id > old.id)"""
 
 
 async def newsletter_ids(connection: Connection) -> list[int]:
@@ -64,8 +71,12 @@ async def _drop_others(connection: Connection, newsletter_id: int, found: list[i
     )
     if not (missing := [link_id for (link_id,) in await cursor.fetchall()]):
         return 0
-    statuses = await lock_links(connection, missing)
-    undecided = [link_id for link_id, status in statuses.items() if status == "awaiting"]
+    statuses = await lock_links(connection, missing + found)
+    cursor = await connection.execute(_MOVED, {"missing": missing, "found": found}, prepare=False)
+    for old, new in await cursor.fetchall():
+        await move_decision(connection, old, new)
+        statuses[old] = "awaiting"
+    undecided = [link_id for link_id in missing if statuses.get(link_id) == "awaiting"]
     for statement in (_FORGET, _RECOUNT_PUBLICATIONS):
         await connection.execute(statement, {"newsletter": newsletter_id, "ids": undecided}, prepare=False)
     return len(undecided)

@@ -12,17 +12,19 @@ from inbound.library.model import Reason
 AUTHOR, KEYWORDS, RECENCY, SPREAD = (round(500 * weight) for weight in (0.35, 0.25, 0.20, 0.20))
 RECENT_DAYS = 30
 
-# From -1 to 1, for a row of `tastes`. Counting five neutral decisions in makes the first real one a nudge.
-_LEANING = "(liked - discarded - reviewed / 2.0::float8) / (liked + discarded + reviewed / 2.0::float8 + 5)"
+# From -1 to 1, for a row of `tastes`: the mean of its n decisions, times n² / (n² + 5). So one decision,
+# which may be chance, counts a sixth, three count two thirds, and ten nearly in full.
+_DECISIONS = "(liked + discarded + reviewed)::float8"
+_LEANING = f"(liked - discarded - reviewed::float8 / 2) * {_DECISIONS} / ({_DECISIONS} ^ 2 + 5)"
 
 
 def author_points(author_id: str) -> str:
-    return f"coalesce((SELECT round({AUTHOR} * {_LEANING}) FROM tastes WHERE term = '@' || {author_id}), 0)"
+    return _in_steps(f"{AUTHOR} * (SELECT {_LEANING} FROM tastes WHERE term = '@' || {author_id})")
 
 
 def keyword_points(keywords: str) -> str:
     total = f"(SELECT sum({_LEANING}) FROM tastes WHERE term = ANY({keywords}))"
-    return f"coalesce(round({KEYWORDS} * tanh(0.75 * {total})), 0)"
+    return _in_steps(f"{KEYWORDS} * tanh({total})")
 
 
 def recency_points(first_seen: str, now: str) -> str:
@@ -37,6 +39,11 @@ def ages_at(first_seen: str, now: str) -> str:
 def spread_points(publication_ids: str) -> str:
     """Nothing for one publication; each further one closes half of the gap to the full share."""
     return f"round({SPREAD} * (1 - 0.5::float8 ^ least(greatest(cardinality({publication_ids}) - 1, 0), 10)))"
+
+
+def _in_steps(points: str) -> str:
+    """Of 0.05, so that one more decision on a common word or author changes few of their many links."""
+    return f"coalesce(5 * round({points} / 5), 0)"
 
 
 def _age(first_seen: str, now: str) -> str:

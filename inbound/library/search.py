@@ -7,8 +7,10 @@ MAX_TERMS = 16
 _SHORTEST_PREFIX = 3
 
 
-def as_tsquery(text: str) -> str:
+def as_tsquery(text: str | None) -> str | None:
     """Every word must match, as a prefix. Terms hold no quote or backslash, so they need no escaping."""
+    if not text or text.isspace():
+        return None
     typed = terms(text)
     wanted = [term for term in typed if term not in STOP_WORDS] or typed
     return " & ".join(_match(term) for term in list(dict.fromkeys(wanted))[:MAX_TERMS])

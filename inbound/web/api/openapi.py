@@ -67,7 +67,7 @@ class _Document:
         for endpoint in endpoints:
             operations = paths.setdefault(endpoint.path.replace(":path", ""), {})
             operations[endpoint.method.lower()] = self._operation(endpoint)
-        itself = {"200": self._answer("This document.", Json)}
+        itself = {"200": self._answer("This document.", Json), "default": self._problem("Refused.")}
         paths[PATH] = {"get": {"operationId": "get_openapi", "responses": itself}}
         schemes = {
             "owner": {"type": "http", "scheme": "bearer"},

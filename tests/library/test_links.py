@@ -1,0 +1,108 @@
+import pytest
+
+from inbound.extract.model import Action
+from inbound.library import listing, newsletters
+from inbound.library.links import LinkQuery, find_links
+from inbound.library.newsletters import NewsletterQuery
+from tests.support.library import link
+
+SEARCHES = {
+    "postg": ["databases"],
+    "POSTGRES queues": ["databases"],
+    "the postgres": ["databases"],
+    "postgres sailing": [],
+    "lovelace": ["databases"],
+    "benchmarks": ["databases"],
+    "ÉCOLE": ["school"],
+    "ecole strasse": ["school"],
+    "москва": ["moscow"],
+    "数据库": ["chinese"],
+    "库": ["chinese"],
+    "数学": [],
+    "タワー": ["japanese"],
+    "rust": ["japanese"],
+    "서울": ["korean"],
+    "हिन्दी": ["hindi"],
+    "c++": ["band"],
+    "the who": ["band"],
+    "' | !\\ & (:* <->": [],
+}
+
+
+async def test_search_finds_what_people_expect(library):
+    await library.receive(
+        link("databases", "PostgreSQL as a queue", summary="With a benchmark.", by="Ada Lovelace"),
+        link("school", "L’école de la Straße"),
+        link("moscow", "Москва весной"),
+        link("chinese", "如何选择数据库"),
+        link("japanese", "東京タワーでRustを書く"),
+        link("korean", "서울에서 보낸 하루"),
+        link("hindi", "हिन्दी समाचार"),
+        link("band", "The Who learn C++"),
+    )
+    assert {typed: await library.names(q=typed) for typed in SEARCHES} == SEARCHES
+
+
+async def test_filters_and_orders(library):
+    await library.receive(link("old", by="Ada"), link("cited", kind="mention"), days_ago=3)
+    second = await library.receive(link("old"), link("mid"), sender="b@two.example", days_ago=2)
+    await library.receive(link("new"), link("one"), link("two"))
+    await library.decide("liked", "two")
+    await library.decide("discarded", "one")
+    old = await library.get("old")
+
+    assert await library.names() == ["old", "new", "mid"]
+    assert await library.names(sort="date") == ["new", "mid", "old"]
+    assert await library.names(status="all", sort="decided") == ["one", "two"]
+    assert await library.names(status="liked") == ["two"]
+    assert await library.names(kind="mention") == ["cited"]
+    assert await library.names(newsletter=second) == ["old", "mid"]
+    assert await library.names(publication=old.newsletters[0].publication_id) == ["old", "mid"]
+    assert await library.names(author=old.author.id) == ["old"]
+
+
+@pytest.mark.parametrize("sort", ["score", "date"])
+async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, monkeypatch, sort):
+    monkeypatch.setattr(listing, "WALK_ROWS", 8)
+    for day in range(3):
+        titles = {f"{day}-{n}": "even" if n % 2 and day != 1 else "odd" for n in range(12)}
+        kinds = ("article", "mention", "sponsor")
+        await library.receive(
+            *(link(name, title, kind=kinds[n % 3]) for n, (name, title) in enumerate(titles.items())),
+            days_ago=2 * day,
+        )
+    for q, count in ((None, 36), ("even", 12)):
+        query, seen, after = LinkQuery(status="all", kind="all", q=q, sort=sort), [], None
+        while not seen or after:
+            page = await library.call(find_links, query, 2, after)
+            seen, after = seen + page.items, page.next
+        assert len(seen) == len({found.id for found in seen}) == count
+        assert seen == sorted(seen, key=lambda found: (found.first_seen, found.id), reverse=True)
+
+
+async def test_all_mail_is_listed_and_can_be_filtered(library):
+    plain = await library.receive(subject="Réunion d’équipe", days_ago=1)
+    held = await library.receive(link("a"), verdict="held", sender="odd@other.example")
+
+    async def found(**filters):
+        page = await library.call(newsletters.find_newsletters, NewsletterQuery(**filters))
+        return [mail.id for mail in page.items]
+
+    assert await found() == [held, plain]
+    assert await found(verdict="held") == await found(q="odd@other.example") == [held]
+    assert await found(q="REUNION") == await found(publication=1) == [plain]
+    today = (await library.call(newsletters.get_newsletter, held)).received_at.date()
+    assert [day.count for day in await library.call(newsletters.mail_per_day, today, 3)] == [0, 1, 1]
+
+
+async def test_confirmations_are_recent_not_held_and_can_be_dismissed(library):
+    actions = (Action("Confirm", "https://weekly.example/confirm?utm_source=x&t=1"),)
+    wanted = await library.receive(actions=actions)
+    await library.receive(actions=actions, verdict="held")
+    await library.receive(actions=actions, days_ago=60)
+    now = (await library.call(newsletters.get_newsletter, wanted)).received_at
+
+    (pending,) = await library.call(newsletters.confirmations, now)
+    assert (pending.newsletter.id, pending.links) == (wanted, list(actions))
+    await library.call(newsletters.dismiss_confirmation, wanted)
+    assert await library.call(newsletters.confirmations, now) == []

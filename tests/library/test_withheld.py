@@ -1,0 +1,115 @@
+import asyncio
+
+import psycopg
+import pytest
+
+from inbound.library.newsletters import get_newsletter
+from inbound.library.senders import BadSender, rule_for
+from inbound.library.shelve import shelve
+from inbound.library.withheld import release, set_rule
+from tests.support.library import arrival, link
+
+SENDER = "news@weekly.example"
+
+
+async def events(pipeline):
+    rows = await pipeline.rows("SELECT type, data FROM events ORDER BY id")
+    return [(kind.removeprefix("newsletter."), len(data.get("links", ()))) for kind, data in rows]
+
+
+async def test_held_mail_changes_nothing_until_it_is_released_once(library, pipeline):
+    await library.receive(link("known", "a mention", kind="mention"), sender="first@first.example")
+    before = await pipeline.rows("SELECT * FROM links")
+
+    held = await library.receive(link("known", "A headline"), link("new", by="Ada"), verdict="held")
+    await library.rescore()
+    assert await pipeline.rows("SELECT * FROM links") == before
+    assert await pipeline.count("authors") == 0
+
+    outcomes = await asyncio.gather(*(library.call(release, held, ()) for _ in range(3)))
+    assert sorted(outcomes) == [False, False, True]
+    assert await library.names() == ["known", "new"]
+    assert await events(pipeline) == [("received", 1), ("held", 0), ("received", 2)]
+    mail = await library.call(get_newsletter, held)
+    assert (mail.verdict, mail.publication, mail.link_count) == ("accepted", "Weekly", 2)
+
+
+async def test_a_release_that_fails_leaves_the_mail_held(library, pipeline):
+    held = await library.receive(link("a"), verdict="held")
+    async with pipeline.failing_after("INSERT ON events"):
+        with pytest.raises(psycopg.Error):
+            await library.call(release, held, ())
+
+    assert await library.names() == []
+    assert await library.call(release, held, ())
+    assert await library.names() == ["a"]
+
+
+@pytest.mark.parametrize(("imported", "deliveries"), [(False, 1), (True, 0)])
+async def test_releasing_an_import_sends_no_webhook(library, pipeline, imported, deliveries):
+    held = await library.receive(verdict="held")
+    await pipeline.rows("UPDATE newsletters SET imported = %s", imported)
+    await library.call(release, held, ["http://127.0.0.1/hook"])
+    assert await pipeline.count("deliveries") == deliveries
+
+
+@pytest.mark.parametrize(("sender", "rule"), [("@weekly.example", None), (SENDER, "allow")])
+async def test_muted_mail_adds_no_links_until_it_is_unmuted(library, pipeline, sender, rule):
+    await library.call(set_rule, "@Weekly.example", "mute")
+    muted = await library.receive(link("a"))
+    await library.receive(link("held"), verdict="held")
+    await library.rescore()
+    assert await library.names() == []
+    assert (await library.call(get_newsletter, muted)).muted
+
+    await library.call(set_rule, sender, rule)
+    assert await library.names() == ["a"]
+    assert await events(pipeline) == [("received", 0), ("held", 0)]
+
+
+async def test_released_mail_of_a_muted_sender_stays_muted(library):
+    held = await library.receive(link("a"), verdict="held")
+    await library.call(set_rule, SENDER, "mute")
+    assert await library.call(release, held, ())
+    assert await library.names() == []
+
+    await library.call(set_rule, SENDER, None)
+    assert await library.names() == ["a"]
+
+
+async def test_unmuting_waits_for_a_worker_that_has_seen_the_old_rule(library, pipeline):
+    await library.call(set_rule, "@weekly.example", "mute")
+    async with library.pool.connection() as worker, worker.transaction():
+        await shelve(worker, arrival(link("a")), ())
+        unmuting = asyncio.create_task(library.call(set_rule, SENDER, "allow"))
+        await library.until_blocked(unmuting)
+    await unmuting
+    assert await library.names() == ["a"]
+
+
+async def test_a_worker_finishes_an_unmuting_that_was_cut_short(library, pipeline):
+    await library.call(set_rule, SENDER, "mute")
+    await library.receive(link("a"))
+    async with pipeline.failing_after("INSERT ON links"):
+        with pytest.raises(psycopg.Error):
+            await library.call(set_rule, SENDER, None)
+
+    assert await pipeline.rows("SELECT task_name FROM procrastinate_jobs") == [("rescore",)]
+    await library.rescore()
+    assert await library.names() == ["a"]
+
+
+async def test_the_rule_for_an_address_beats_its_domains(library):
+    await library.call(set_rule, "@weekly.example", "allow")
+    await library.call(set_rule, SENDER, "mute")
+
+    addresses = (SENDER, "other@weekly.example", "news@notweekly.example", None)
+    assert [await library.call(rule_for, address) for address in addresses] == ["mute", "allow", None, None]
+
+
+@pytest.mark.parametrize(
+    "sender", ["weekly.example", "*@weekly.example", "a\0@b.example", "News <a@b.example>"]
+)
+async def test_a_rule_that_could_never_match_is_refused(library, sender):
+    with pytest.raises(BadSender):
+        await library.call(set_rule, sender, "mute")

@@ -1,0 +1,91 @@
+"""Putting mail straight into the library, with exactly the links and verdict that a test wants."""
+
+import asyncio
+import hashlib
+import os
+from datetime import UTC, datetime, timedelta
+
+from inbound.extract.encoding import links_as_json
+from inbound.extract.model import Author, Link
+from inbound.library.decisions import set_status
+from inbound.library.links import LinkQuery, find_links
+from inbound.library.rescoring import rescore
+from inbound.library.shelve import Arrival, shelve
+from inbound.mail.model import Address, Mail
+from inbound.trust.model import Authentication, Judgement
+
+
+def link(name, title="", *, kind="article", summary=None, by=None):
+    """A link to https://stories.example/NAME, whose title is NAME unless given."""
+    url = f"https://stories.example/{name}"
+    author = Author(by.lower(), by, None, "stories.example") if by else None
+    title = name if title == "" else title
+    return Link(
+        url, hashlib.sha256(url.encode()).digest(), url, "stories.example", kind, title, summary, author
+    )
+
+
+def arrival(
+    *links,
+    sender="news@weekly.example",
+    name="Weekly",
+    verdict="accepted",
+    days_ago=0,
+    dmarc="pass",
+    actions=(),
+    **mail,
+):
+    return Arrival(
+        fingerprint=os.urandom(32),
+        mail=Mail(**{"subject": "An issue", "sender": sender and Address(name, sender)} | mail),
+        received_at=datetime.now(UTC) - timedelta(days=days_ago),
+        imported=False,
+        authentication=Authentication(dmarc=dmarc, from_address=sender),
+        judgement=Judgement(verdict, () if verdict == "accepted" else ("It looks odd.",)),
+        links_json=links_as_json(links),
+        confirmation_links=actions,
+    )
+
+
+class Library:
+    def __init__(self, pool):
+        self.pool = pool
+
+    async def call(self, function, *arguments, **options):
+        async with self.pool.connection() as connection:
+            return await function(connection, *arguments, **options)
+
+    async def receive(self, *links, **about):
+        async with self.pool.connection() as connection, connection.transaction():
+            return await shelve(connection, arrival(*links, **about), ())
+
+    async def links(self, **filters):
+        """By the last part of the URL, in the list's order."""
+        page = await self.call(find_links, LinkQuery(**filters), 1000)
+        return {found.url.rpartition("/")[2]: found for found in page.items}
+
+    async def names(self, **filters):
+        return list(await self.links(**filters))
+
+    async def get(self, name):
+        return (await self.links(status="all", kind="all"))[name]
+
+    async def scores(self):
+        return {name: found.score for name, found in (await self.links()).items()}
+
+    async def decide(self, status, *names):
+        everything = await self.links(status="all", kind="all")
+        await self.call(set_status, [everything[name].id for name in names], status)
+        await self.rescore()
+
+    async def rescore(self, days_on=0):
+        await rescore(self.pool, datetime.now(UTC) + timedelta(days=days_on))
+
+    async def until_blocked(self, task):
+        """Returns once some connection waits for a lock, or the task has ended without doing so."""
+        waiting = (
+            "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+        )
+        async with self.pool.connection() as connection:
+            while not task.done() and not (await connection.execute(waiting)).rowcount:
+                await asyncio.sleep(0.01)
