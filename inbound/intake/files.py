@@ -44,12 +44,7 @@ def files_under(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path | Ref
             maildir = _is_maildir(path)
             with os.scandir(path) as entries:
                 for entry in entries:
-                    # Maildir++ hides its folders behind a dot, and tmp holds unfinished deliveries.
-                    if entry.name.startswith(".") and not (entry.is_dir() and _is_maildir(Path(entry))):
-                        continue
-                    if not maildir or (
-                        entry.name != "tmp" and (entry.is_dir() or entry.name.endswith(".eml"))
-                    ):
+                    if _may_hold_mail(entry, maildir):
                         yield from files_under(Path(entry), (*above, real))
     except OSError as error:
         yield Refused(str(path), f"{error.strerror}.")
@@ -104,6 +99,14 @@ def _messages_in(
         yield Message(str(path), raw, (*_folder_names(path.absolute().parents[1], root), *flagged))
     else:
         yield Message(str(path), raw, None if chosen else _folder_names(path.parent, root))
+
+
+def _may_hold_mail(entry: os.DirEntry[str], in_maildir: bool) -> bool:
+    if entry.name.startswith("."):
+        return entry.is_dir() and _is_maildir(Path(entry))  # Maildir++ hides its folders behind a dot
+    if in_maildir:  # which also has unfinished deliveries, and the mail server's indexes
+        return entry.name != "tmp" and (entry.is_dir() or entry.name.endswith((".eml", ".mbox")))
+    return True
 
 
 def _is_maildir(folder: Path) -> bool:

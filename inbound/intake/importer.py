@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from inbound.mail import headers
 from inbound.mail.model import Envelope
 
 COMMITS_AT_ONCE = 3  # so that reading goes on while the database waits for its disk
+LARGE_BYTES = 1024 * 1024  # past this, one at a time, to bound memory
 
 
 @dataclass(slots=True)
@@ -42,24 +43,23 @@ async def import_paths(
     pool: Pool, paths: Sequence[Path], tally: Tally, *, max_bytes: int, everything: bool
 ) -> None:
     """Counts into `tally` as it goes. Raises Refusal if the database fails, since the rest would too."""
-
-    async def take(found: Iterator[Message | Refused | Skip]) -> None:
-        for item in found:
-            if isinstance(item, Message) and item.folders is not None and not everything:
-                item = reason_to_skip(header_fields(item.raw), item.folders) or item
-            if isinstance(item, Message):
-                await _accept(pool, item, tally, max_bytes)
-            elif isinstance(item, Refused):
-                tally.refused.append(item)
-            else:
-                tally.skipped[item] += 1
-            await asyncio.sleep(0)  # lets progress and Ctrl-C through a long run of skips
-
-    found = (item for root in paths for item in messages_under(root, max_bytes, tally.advance))
+    room = asyncio.Semaphore(COMMITS_AT_ONCE)
     try:
         async with asyncio.TaskGroup() as group:
-            for _ in range(COMMITS_AT_ONCE):
-                group.create_task(take(found))
+            for item in (item for root in paths for item in messages_under(root, max_bytes, tally.advance)):
+                if isinstance(item, Message) and item.folders is not None and not everything:
+                    item = reason_to_skip(header_fields(item.raw), item.folders) or item
+                if isinstance(item, Skip):
+                    tally.skipped[item] += 1
+                elif isinstance(item, Refused):
+                    tally.refused.append(item)
+                elif len(item.raw) > LARGE_BYTES:
+                    await _accept(pool, item, tally, max_bytes)
+                else:
+                    await room.acquire()
+                    commit = group.create_task(_accept(pool, item, tally, max_bytes))
+                    commit.add_done_callback(lambda _: room.release())
+                await asyncio.sleep(0)  # lets commits, progress and Ctrl-C through
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
 
