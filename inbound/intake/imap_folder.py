@@ -65,7 +65,9 @@ class Folder:
             (self._client.plain_login if plain else self._client.login)(
                 self._account.user, self._account.password
             )
-        except LoginError:
+        except LoginError as error:
+            if isinstance(error.__context__, IMAPClientAbortError) or "[UNAVAILABLE]" in str(error):
+                raise  # the server's trouble, and no verdict on the password
             raise SignInRefused(
                 "The server refused the user name or password. Check INBOUND_IMAP_USER and "
                 "INBOUND_IMAP_PASSWORD; Gmail and Fastmail need an app password."
@@ -116,6 +118,7 @@ class Folder:
     def close(self) -> None:
         """Safe while another thread waits for the server, whose wait it ends."""
         with contextlib.suppress(OSError):
-            self._client.socket().shutdown(socket.SHUT_RDWR)
+            # SSLSocket's own method drops TLS first, and that thread might then write in the clear.
+            socket.socket.shutdown(self._client.socket(), socket.SHUT_RDWR)
         with contextlib.suppress(OSError):
             self._client.shutdown()

@@ -31,6 +31,10 @@ async def claim(connection: Connection, name: str) -> bool:
     cursor = await connection.execute("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", [name])
     if await cursor.fetchone() != (True,):
         return False
+    # By default the server would notice only after two hours that this machine has vanished.
+    await connection.execute(
+        "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+    )
     await connection.execute("INSERT INTO mailboxes (name) VALUES (%s) ON CONFLICT DO NOTHING", [name])
     # A corrected setting gives a new name. A folder that is still followed soon reports again.
     await connection.execute("UPDATE mailboxes SET checked_at = NULL WHERE name <> %s", [name])

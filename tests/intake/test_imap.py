@@ -136,6 +136,14 @@ async def test_a_wrong_setting_shows_in_status_until_it_is_corrected(pipeline, s
     assert await problems(pipeline) == []
 
 
+async def test_a_server_that_hangs_up_at_sign_in_is_soon_tried_again(pipeline, server):
+    server.sign_ins_to_drop = 2
+    server.add(newsletter())
+    async with following(pipeline):
+        assert await taken(pipeline, 1) == [True]
+    assert server.sign_ins == 3
+
+
 async def test_one_replica_follows_and_another_takes_over(pipeline, server):
     first = following(pipeline)
     await first.__aenter__()

@@ -83,6 +83,17 @@ async def test_starttls_with_the_given_certificate(pipeline, tmp_path):
     assert (await pipeline.row(ENVELOPE))[2:] == ("127.0.0.1", "secure.weekly.example")
 
 
+async def test_a_failed_handshake_frees_its_place(pipeline, tmp_path, monkeypatch):
+    monkeypatch.setattr(smtp_session, "MAX_SESSIONS", 1)
+    server_tls(tmp_path)
+    async with talking(pipeline, smtp_tls_cert=tmp_path / "server.pem") as client:
+        await client.say("STARTTLS")
+        client.writer.write(b"EHLO in.the.clear.example\r\n")
+        await client.reader.read()
+        async with connected(pipeline.settings.smtp_bind) as second:
+            assert (await second.send(newsletter())).startswith("250")
+
+
 @pytest.mark.parametrize(("name", "cause"), [("absent.pem", "No such file"), ("ca.pem", "unencrypted key")])
 async def test_a_bad_certificate_stops_the_start(pipeline, tmp_path, name, cause):
     server_tls(tmp_path)

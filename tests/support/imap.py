@@ -19,6 +19,7 @@ class ImapServer:
     def __init__(self):
         self.messages, self.uid_validity, self.last_uid = {}, 1, 0
         self.commands, self.sign_ins, self.withheld = [], 0, set()
+        self.sign_ins_to_drop = 0
         self.before_body = lambda uid: None
 
     def add(self, raw, received_at=None, listed_size=None):
@@ -57,6 +58,8 @@ class ImapServer:
 
     def authenticate(self, credentials):
         self.sign_ins += 1
+        if self.sign_ins <= self.sign_ins_to_drop:
+            return b"* BYE restarting\r\n"
         return b"" if credentials == f"\0{USER}\0{PASSWORD}" else None
 
     def list(self, _):
