@@ -35,7 +35,7 @@ def _record(link: Link) -> dict[str, object]:
         about += f" {author.name or ''} {author.handle or ''}"
     title = terms(link.title or "")
     record["keywords"] = keywords(title)
-    record["words"] = " ".join(set(terms(about)).difference(STOP_WORDS).union(title))
+    record["words"] = " ".join(title + [term for term in terms(about) if term not in STOP_WORDS])
     return record
 
 
