@@ -1,6 +1,5 @@
 """Publications, and the rules for their senders."""
 
-
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response

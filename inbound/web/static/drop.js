@@ -27,7 +27,8 @@ async function importFiles(files) {
   const failed = refused.children.length;
   const parts = [`${counts.added} added`, counts.known && `${counts.known} already here`, failed && `${failed} refused`];
   say(`${parts.filter(Boolean).join(", ")}.`);
-  if (counts.added && !failed) showWhenProcessed();
+  if (failed) zone.scrollIntoView({ block: "nearest" });
+  else if (counts.added) showWhenProcessed();
 }
 
 async function showWhenProcessed(triesLeft = 60) {

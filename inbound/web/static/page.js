@@ -13,6 +13,8 @@ if (notice) {
 }
 
 // A menu stays open only while it is in use.
-document.addEventListener("click", ({ target }) => {
+function closeOtherMenus({ target }) {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
-});
+}
+document.addEventListener("click", closeOtherMenus);
+document.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && closeOtherMenus(event));

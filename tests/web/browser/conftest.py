@@ -85,7 +85,7 @@ async def elsewhere():
             self.requests = []
 
         async def answer(self, reader, writer):
-            if head := await reader.read(8192):
+            if (head := await reader.read(8192)) and b"/favicon.ico" not in head:
                 self.requests.append(head.decode())
                 writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\nHello")
             writer.close()

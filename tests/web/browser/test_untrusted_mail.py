@@ -22,7 +22,7 @@ def hostile_mail(site):
 
 
 def paths(site):
-    return {request.split()[1] for request in site.requests} - {"/favicon.ico"}
+    return {request.split()[1] for request in site.requests}
 
 
 @pytest.fixture
