@@ -3,21 +3,23 @@
 import re
 
 from inbound.extract.layout import Layout
-from inbound.extract.spots import Shape
 from inbound.extract.story import Story
 
 MAX_TITLE = 1_000
 MAX_SUMMARY = 600
 SENTENCE_END = re.compile(r"[.!?](?<![A-Z.].)(?<!Inc.|Ltd.)[”’\"']?(?: |$|(?=[A-Z][a-z]))|[。！？]")
+TITLE_FIELD = re.compile(r"(?:Title|Titel|Titre|Título|Titolo|タイトル|标题|제목) ?[:：] ?")
 
 _LINES_ABOVE = 3
 _LINES_BELOW = 12
 _SHORTEST_SUMMARY = 20
-_MINUTES = r"\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
+_MINUTES = r"(?:[^\W\d]{1,12}:? )?\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
 _TRAILING_NOTE = re.compile(
     rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$", re.I
 )
-_LEADING_MARK = re.compile(r"(?:[-*•・▶►▼■●◆○→>»]+\ufe0f? ?|\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] )+")
+_LEADING_MARK = re.compile(
+    r"(?:[-*•・▶►▼■●◆○→>»]+\ufe0f? ?|\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] |【\d{1,2}位?】)+"
+)
 _SEPARATORS = " -–—―:：|/·•.,"
 
 
@@ -43,7 +45,7 @@ def deal_cards(layout: Layout, stories: list[Story]) -> None:
 
 def summarise(layout: Layout, story: Story, byline_line: int | None) -> str | None:
     spot = story.spot
-    if story.line == spot.line and spot.shape is not Shape.PICTURE and len(spot.after + spot.before) >= 30:
+    if story.line == spot.line and spot.shape != "picture" and len(spot.after + spot.before) >= 30:
         rest = layout.lines[story.line].text.partition(story.title or spot.text)[2].lstrip(_SEPARATORS)
         if len(rest) >= _SHORTEST_SUMMARY and byline_line != story.line:
             return rest
@@ -66,7 +68,7 @@ def summarise(layout: Layout, story: Story, byline_line: int | None) -> str | No
 
 def clean_title(title: str | None) -> str | None:
     title = " ".join((title or "")[: 2 * MAX_TITLE].split())
-    if mark := _LEADING_MARK.match(title):
+    if mark := _LEADING_MARK.match(title) or TITLE_FIELD.match(title):
         title = title[mark.end() :]
     if title.endswith((")", "]", "）", "read")):
         title = _TRAILING_NOTE.sub("", title)

@@ -5,10 +5,11 @@ from collections import Counter
 
 from inbound.extract.chrome_urls import ACTS, ON_THE_WEB, chrome_by_url, has_slug, is_disputable
 from inbound.extract.layout import Layout
+from inbound.extract.menus import drop_menus, drop_polls
 from inbound.extract.phrases import Words
-from inbound.extract.spots import Shape, Spot
+from inbound.extract.spots import Spot
 from inbound.extract.urls import Target, resolve
-from inbound.extract.words_chrome import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, POLLS, PROMPTS, WEB_VERSION
+from inbound.extract.words_chrome import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
 from inbound.mail.model import Mail
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}(?:19|20)\d\d", re.I)
@@ -31,7 +32,7 @@ def drop_chrome(mail: Mail, layout: Layout, spots: list[Spot]) -> None:
     }
     for spot in spots:
         spot.dropped = spot.dropped or _by_words(spot, layout, spot in headlines) or _by_place(spot, layout)
-    _drop_polls(layout, spots)
+    drop_polls(layout, spots)
     _drop_footer(layout, spots, headlines)
 
     acting = {spot.anchor.href for spot in spots if spot.dropped == ACTS} | set(mail.list_unsubscribe)
@@ -45,10 +46,11 @@ def drop_chrome(mail: Mail, layout: Layout, spots: list[Spot]) -> None:
             targets[href] = resolve(href)
         spot.target = targets[href]
         spot.dropped = ACTS if href in acting else _by_target(spot, spot in headlines, sender)
+    drop_menus(layout, spots)
 
 
 def _by_words(spot: Spot, layout: Layout, headline: bool) -> str | None:
-    if spot.shape is Shape.PICTURE:
+    if spot.shape == "picture":
         if (spot.anchor.width or _SMALLEST_PICTURE) < _SMALLEST_PICTURE:
             return "an icon"
         spot.words = Words(spot.text)
@@ -64,17 +66,26 @@ def _by_words(spot: Spot, layout: Layout, headline: bool) -> str | None:
             words.count <= 5 and PROMPTS.opens(words) and not _is_titled(spot, headline)
         ):
             return "a share, social or site button"
-        if 1 < words.count <= 3 and words.words[-1] in COUNTERS and not spot.look.heading:
+        if spot.text.startswith("@") and words.count <= 2 and not headline:
+            return "a profile"
+        if words.count <= 3 and not spot.look.heading and _is_count(spot):
             return "a count of comments or votes"
         if words.count <= 12 and HOUSEKEEPING.occurs_in(words):
             return "the mail's own housekeeping"
-    if headline or spot.shape is Shape.PICTURE:
+    if headline or spot.shape == "picture":
         return None
     return _by_context(spot, layout)
 
 
+def _is_count(spot: Spot) -> bool:
+    words = spot.words.words
+    if len(words) > 1:
+        return words[-1] in COUNTERS or (words[0] in COUNTERS and words[-1].isdigit())
+    return spot.shape == "alone" and spot.words.text.isdigit() and len(spot.words.text) < 4
+
+
 def _is_titled(spot: Spot, headline: bool) -> bool:
-    return headline and spot.words.count > 2 and (spot.look.heading or spot.shape is Shape.LEADING)
+    return headline and spot.words.count > 2 and (spot.look.heading or spot.shape == "leading")
 
 
 def _by_context(spot: Spot, layout: Layout) -> str | None:
@@ -86,11 +97,11 @@ def _by_context(spot: Spot, layout: Layout) -> str | None:
         if not spot.pointer:
             return None
         line = f"{spot.before[-_NEAR:]} {spot.after[:_NEAR]}"
-    elif spot.shape is Shape.ALONE and not spot.before:
+    elif spot.shape == "alone" and not spot.before:
         introduced = spot.line and (spot.bare or "here" in spot.words.words)
         if not introduced or len(line := layout.lines[spot.line - 1].text) > _LONGEST_NOTE // 2:
             return None
-    around = Words(line)
+    around = layout.words(line)
     if ACTIONS.occurs_in(around):
         return ACTS if spot.pointer else "beside a link that acts for the reader"
     if HOUSEKEEPING.occurs_in(around) or WEB_VERSION.occurs_in(around):
@@ -115,37 +126,20 @@ def _by_place(spot: Spot, layout: Layout) -> str | None:
     return None
 
 
-def _drop_polls(layout: Layout, spots: list[Spot]) -> None:
-    """The short links straight under "What did you think of this issue?" are its answers."""
-    last = -2  # the line of the last answer
-    for spot in spots:
-        if (
-            spot.dropped
-            or spot.shape is not Shape.ALONE
-            or spot.words.count > 7
-            or spot.look.heading
-            or not spot.line
-        ):
-            continue
-        above = layout.lines[spot.line - 1].text
-        if spot.line - 1 == last or (above[-1] in "?？" and POLLS.occurs_in(Words(above))):
-            spot.dropped, last = "an answer to a poll", spot.line
-
-
 def _drop_footer(layout: Layout, spots: list[Spot], headlines: set[Spot]) -> None:
     """An unmarked footer starts with the first unsubscribe link or copyright notice near the end."""
-    acting = {spot.line for spot in spots if spot.dropped == ACTS and spot.shape is not Shape.PICTURE}
+    acting = {spot.line for spot in spots if spot.dropped == ACTS and spot.shape != "picture"}
     start, room = len(layout.lines), min(_LONGEST_FOOTER, layout.length // 2)
     for index in reversed(range(len(layout.lines))):
         text = layout.lines[index].text
-        if index in acting or _COPYRIGHT.search(text, 0, _LONGEST_NOTE):
+        if index in acting or (("20" in text or "19" in text) and _COPYRIGHT.search(text, 0, _LONGEST_NOTE)):
             start = index
         if (room := room - len(text)) < 0:
             break
     if start == len(layout.lines):
         return
     for spot in spots:
-        if spot.line >= start + (spot.shape is Shape.PICTURE) and not (
+        if spot.line >= start + (spot.shape == "picture") and not (
             spot in headlines and spot.words.count > 3
         ):
             spot.dropped = spot.dropped or "in the footer"
@@ -164,6 +158,6 @@ def _by_target(spot: Spot, headline: bool, sender: str) -> str | None:
         return ACTS
     if words.text and not spot.pointer and words.text.replace(" ", "") == sender.replace(" ", ""):
         return "the publication's own name"
-    if spot.line < _MASTHEAD and not target.path and "?" not in target.url and spot.shape is Shape.PICTURE:
+    if spot.line < _MASTHEAD and not target.path and "?" not in target.url and spot.shape == "picture":
         return "the masthead"
     return None

@@ -91,7 +91,9 @@ def chrome_by_url(target: Target) -> str | None:
         if shape.match(address):
             return reason
     url = target.url.lower()
-    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or _ACTING_PARAMETER.search(url.replace("?", "&")):
+    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (
+        "?" in url and _ACTING_PARAMETER.search(url.replace("?", "&"))
+    ):
         return ACTS
     if target.opaque:
         return None

@@ -5,6 +5,7 @@ from itertools import islice
 
 from inbound.extract.chrome_urls import ON_THE_WEB, chrome_by_url
 from inbound.extract.phrases import Words
+from inbound.extract.platforms import PRIVATE_POST, PUBLIC_POST
 from inbound.extract.spots import Spot
 from inbound.extract.story import Story
 from inbound.extract.urls import Target, resolve
@@ -13,13 +14,16 @@ from inbound.mail.document_text import FOOTNOTE, URL
 from inbound.mail.html_limits import MAX_LINKS
 from inbound.mail.model import Mail
 
-_REFERENCE = re.compile(rf"({URL})|\[(\d{{1,4}})\]")
+_URL = re.compile(URL)
+# A URL, roughly, or a footnote's number. Most URLs are long trackers, whose exact end does not matter.
+_REFERENCE = re.compile(r"https?://([\w.-]+)[!#-'*-;=?-Z_-~]*|\[(\d{1,4})\]")
 
 _KEY = 8  # letters; a shorter label, such as "here", proves nothing
 _SLUG_KEY = 14
 _LONGEST_LABEL = 240
 _LONGEST_TEXT = 1_000_000
 _MOST_RIVALS = 50
+_POST_HEADER = 6  # lines below the title
 
 
 def reveal_from_slugs(spots: list[Spot], stories: list[Story]) -> None:
@@ -36,6 +40,27 @@ def reveal_from_slugs(spots: list[Spot], stories: list[Story]) -> None:
             spot.dropped = "another address of a story"
             if story.target.opaque:
                 story.target = target
+
+
+def reveal_own_post(mail: Mail, spots: list[Spot], stories: list[Story]) -> None:
+    """The buttons around a post's title, or its text part, have an address that holds no sign-in token."""
+    post = next((story for story in stories if story.kind == "article"), None)
+    if post is None or not (private := PRIVATE_POST.match(post.spot.target.url if post.spot.target else "")):
+        return
+    ids = {story: match[1] for story in stories if (match := PRIVATE_POST.match(story.target.url))}
+    if any(story.kind == "article" and ids[story] != private[1] for story in ids):
+        return  # a digest, whose buttons may belong to any of its posts
+    buttons = [
+        spot.anchor.href
+        for spot in spots
+        if spot.line <= post.line + _POST_HEADER and spot.shape != "inline" and spot.words.count <= 4
+    ]
+    for target in filter(None, map(resolve, [post.target.url, *_own_address(mail.text or ""), *buttons])):
+        if (public := PUBLIC_POST.match(target.url)) and (page := resolve(public[0])):
+            for story in ids:
+                if ids[story] == private[1]:
+                    story.target = page
+            return
 
 
 def reveal_from_text(mail: Mail, stories: list[Story]) -> None:
@@ -61,23 +86,28 @@ def reveal_from_text(mail: Mail, stories: list[Story]) -> None:
 
 def _labelled_urls(text: str, trackers: set[str]) -> dict[str, list[tuple[str, str]]]:
     """Each URL with the letters that stand before it, by the last few of them."""
-    notes = dict(FOOTNOTE.findall(text)) if "[1]" in text else {}
+    listed = FOOTNOTE.findall(text) if "[1]" in text else []
+    notes = {number: url for number, url in listed if url.split("/", 3)[2] not in trackers}
     found: dict[str, list[tuple[str, str]]] = {}
     position = 0
     for reference in islice(_REFERENCE.finditer(text), MAX_LINKS):
-        url = reference[1] or notes.get(reference[2])
-        if url and url.split("/", 3)[2] not in trackers:
-            before = _letters(text[max(position, reference.start() - _LONGEST_LABEL) : reference.start()])
+        start, end = reference.span()
+        url = notes.get(reference[2])
+        if reference[1] and reference[1] not in trackers and start >= position:
+            exact = _URL.match(text, start)
+            url, end = (exact[0], exact.end()) if exact else (None, end)
+        if url:
+            before = _letters(text[max(position, start - _LONGEST_LABEL) : start])
             found.setdefault(before[-_KEY:], []).append((before, url))
-        position = reference.end()
+        position = max(position, end)
     return found
 
 
 def _own_address(text: str) -> set[str]:
     """The text of a single post often opens by saying where it is on the web."""
     opening = text[:_LONGEST_LABEL].lstrip().partition("\n")[0]
-    url = _REFERENCE.search(opening)
-    return {url[1]} if url and url[1] and WEB_VERSION.occurs_in(Words(opening[: url.start()])) else set()
+    url = _URL.search(opening)
+    return {url[0]} if url and WEB_VERSION.occurs_in(Words(opening[: url.start()])) else set()
 
 
 def _only_page(urls: set[str]) -> Target | None:

@@ -1,5 +1,6 @@
 """Stories whose headline is a link."""
 
+import re
 from collections import Counter
 
 from inbound.extract.chrome_urls import has_slug
@@ -10,26 +11,33 @@ from inbound.extract.satellites import (
     without_buttons,
     without_satellites,
 )
-from inbound.extract.spots import Shape, Spot
+from inbound.extract.spots import Spot
 from inbound.extract.story import Story, story_at
 
+_TIMESTAMP = re.compile(r"\d:\d\d\b.*\b20\d\d|\b20\d\d\b.*\d:\d\d")
 _SHORT_MAIL = 600
 _PROSE_PER_HEADLINE = 1_000  # more text than this for each headline makes the mail an essay
 _SIBLING_DISTANCE = 6
 _LONGEST_HEADLINE = 300
 
 
-def find_headlines(layout: Layout, spots: list[Spot]) -> list[Story]:
+def find_headlines(layout: Layout, spots: list[Spot], subject: str | None) -> list[Story]:
     mark_repeated_labels(spots)
     mark_quoted_posts(layout, spots)
     candidates = _without_echoes([spot for spot in spots if _may_be_headline(spot, layout)])
     candidates = without_buttons(layout, without_satellites(layout, candidates))
+    if not candidates:
+        return []
     essay = layout.length > _PROSE_PER_HEADLINE * (len(candidates) + 1)
+    essay = essay or (
+        len(candidates) <= 3 and any(_is_own_post(spot, subject, layout) for spot in candidates)
+    )
     members = Counter([spot.style for spot in candidates])
-    titled = Counter([spot.style for spot in candidates if _is_long(spot)])
+    long_ones = {spot for spot in candidates if _is_long(spot)}
+    titled = Counter([spot.style for spot in long_ones])
     stories = []
     for number, spot in enumerate(candidates):
-        long = _is_long(spot)
+        long = spot in long_ones
         near = candidates[max(number - 1, 0) : number + 2]
         if layout.is_large(spot.look) and (spot.look.heading or members[spot.style] > 1 or long or not essay):
             reason = "a headline that stands out"
@@ -41,6 +49,10 @@ def find_headlines(layout: Layout, spots: list[Spot]) -> list[Story]:
             continue
         stories.append(story_at(spot, "article", reason, _whole_title(spot, layout)))
     return stories
+
+
+def _is_own_post(spot: Spot, subject: str | None, layout: Layout) -> bool:
+    return spot.look.size >= layout.body_size * 1.5 and spot.text in (subject or "")
 
 
 def _is_long(spot: Spot) -> bool:
@@ -61,9 +73,11 @@ def _without_echoes(candidates: list[Spot]) -> list[Spot]:
 
 
 def _may_be_headline(spot: Spot, layout: Layout) -> bool:
-    if spot.shape is Shape.PICTURE or (len(spot.text) > _LONGEST_HEADLINE and not spot.look.heading):
+    if spot.shape == "picture" or (len(spot.text) > _LONGEST_HEADLINE and not spot.look.heading):
         return False
-    if spot.shape is Shape.INLINE:  # a part of a heading may carry the link for all of it
+    if ":" in spot.text and _TIMESTAMP.search(spot.text) and len(spot.text) < 40:  # of an embedded post
+        return False
+    if spot.shape == "inline":  # a part of a heading may carry the link for all of it
         return (
             bool(layout.headings[spot.line]) and spot.look.heading and not (spot.neighbours or spot.pointer)
         )
@@ -81,14 +95,14 @@ def _is_in_series(spot: Spot, near: list[Spot], members: int, titled: int, layou
     )
     if _is_long(spot):
         return has_sibling or (titled > 3 and layout.stands_out(spot.look))
-    described = spot.shape is Shape.LEADING and len(spot.after) > 25
+    described = spot.shape == "leading" and len(spot.after) > 25
     return has_sibling and (
         titled * 3 >= members > 2 or described or (members > 2 and layout.stands_out(spot.look))
     )
 
 
 def _whole_title(spot: Spot, layout: Layout) -> str:
-    if spot.shape is Shape.INLINE:
+    if spot.shape == "inline":
         return layout.lines[spot.line].text
     title = spot.text
     if layout.stands_out(spot.look):  # a headline may be broken over lines

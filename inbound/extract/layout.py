@@ -1,8 +1,10 @@
 """What stands out in a mail, and which lines belong together."""
 
-from collections import Counter
-from functools import cached_property
+from collections import Counter, defaultdict
+from functools import cache, cached_property
 
+from inbound.extract.names import is_byline
+from inbound.extract.phrases import Words
 from inbound.mail.document import Document, Line, Look
 
 _LONGEST_HEADING = 220
@@ -18,8 +20,9 @@ class Layout:
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
         self.plain = document.plain
-        sizes: Counter[float] = Counter()
-        regions: Counter[str] = Counter()
+        self.words = cache(Words)  # several links may share a line
+        sizes: defaultdict[float, int] = defaultdict(int)
+        regions: defaultdict[str, int] = defaultdict(int)
         for text, runs, _ in self.lines:
             look = runs[-1].look
             if look.region:
@@ -64,10 +67,16 @@ class Layout:
         text, runs, _ = line
         if len(text) > _LONGEST_HEADING or not (self.stands_out(runs[0].look) or len(runs[0].text) < 5):
             return 0
-        if text[-1] in ",，":  # a greeting
+        # A greeting or a byline may be bold too.
+        if text[-1] in ",，" or (len(text) < _LONGEST_BOLD_SENTENCE and is_byline(text)):
             return 0
-        looks = [run.look for run in runs if any(map(str.isalpha, run.text))]
-        if not looks or not all(map(self.stands_out, looks)):
+        looks = []
+        for run in runs:
+            if any(map(str.isalpha, run.text)):
+                if not self.stands_out(run.look):
+                    return 0
+                looks.append(run.look)
+        if not looks:
             return 0
         if len(text) > _LONGEST_BOLD_SENTENCE and text[-1] == "." and not looks[0].heading:
             return 0

@@ -10,6 +10,12 @@ _ASCII_WORDS = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range
 _LONGEST = 400
 
 
+def first_word(text: str) -> str:
+    """Several times cheaper than all the words."""
+    word = _WORD.search(text)
+    return word[0].casefold() if word else ""
+
+
 class Words:
     """A text reduced to its lower-case words. `count` allows for scripts that have no spaces."""
 
@@ -36,10 +42,14 @@ class Phrases:
         phrases = [words for words in map(Words, re.split(r"[,\n]", table)) if words.words]
         self._whole = frozenset(phrase.text for phrase in phrases)
         self._unspaced = tuple(phrase.text for phrase in phrases if phrase.unspaced)
-        self._by_first_word: dict[str, list[str]] = {}
+        self._by_first_word: dict[str, tuple[str, ...]] = {}
+        self._by_key: dict[str, list[str]] = {}  # the longest word is seldom a common one
         for phrase in phrases:
-            self._by_first_word.setdefault(phrase.words[0], []).append(f" {phrase.text} ")
-        self._first_words = frozenset(self._by_first_word)
+            first, padded = phrase.words[0], f" {phrase.text} "
+            self._by_first_word[first] = (*self._by_first_word.get(first, ()), padded)
+            self._by_key.setdefault(max(phrase.words, key=len), []).append(padded)
+        self._keys = frozenset(self._by_key)
+        self.first_words = frozenset(self._by_first_word)
 
     def is_all_of(self, label: Words) -> bool:
         return label.text in self._whole
@@ -49,13 +59,13 @@ class Phrases:
         if label.unspaced and (label.text.startswith(self._unspaced) or label.text.endswith(self._unspaced)):
             return True
         candidates = self._by_first_word.get(label.words[0]) if label.words else None
-        return candidates is not None and f" {label.text} ".startswith(tuple(candidates))
+        return candidates is not None and f" {label.text} ".startswith(candidates)
 
     def occurs_in(self, label: Words) -> bool:
-        if not self._first_words.isdisjoint(label.words):
+        if not self._keys.isdisjoint(label.words):
             padded = f" {label.text} "
-            for word in self._first_words.intersection(label.words):
-                for phrase in self._by_first_word[word]:
+            for word in self._keys.intersection(label.words):
+                for phrase in self._by_key[word]:
                     if phrase in padded:
                         return True
         return label.unspaced and any(phrase in label.text for phrase in self._unspaced)

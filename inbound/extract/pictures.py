@@ -1,13 +1,13 @@
 """Stories that only a picture links to."""
 
 from inbound.extract.layout import Layout
-from inbound.extract.spots import Shape, Spot, is_pointer
+from inbound.extract.spots import Spot, is_pointer
 from inbound.extract.story import Story, story_at
+from inbound.extract.titles import SHORTEST_BLURB
 
 _NOT_TITLES = frozenset(
     {"logo", "banner", "header", "image", "photo", "icon", "jpg", "png", "gif", "screenshot"}
 )
-_SHORTEST_BLURB = 50
 _TEXT_PER_CARD = 600
 
 
@@ -17,7 +17,7 @@ def follow_pictures(layout: Layout, spots: list[Spot], stories: list[Story]) -> 
     linked = {story.line for story in stories} | {story.spot.line for story in stories}
     found = []
     for spot in spots:
-        if spot.shape is not Shape.PICTURE or spot.target is None:
+        if spot.shape != "picture" or spot.target is None:
             continue
         spot.dropped = "a picture with no story of its own"
         # Beside a linked headline, only a readable address can show that the picture leads elsewhere.
@@ -31,7 +31,7 @@ def follow_pictures(layout: Layout, spots: list[Spot], stories: list[Story]) -> 
             not crowded
             and len(below) == 2
             and layout.headings[spot.line]
-            and len(below[1].text) >= _SHORTEST_BLURB
+            and len(below[1].text) >= SHORTEST_BLURB
         ):
             found.append(story_at(spot, "article", "a picture above an unlinked headline", below[0].text))
         elif spot.words.count > 2 and _NOT_TITLES.isdisjoint(spot.words.words) and not is_pointer(spot.words):

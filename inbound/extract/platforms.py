@@ -28,6 +28,11 @@ _MOVED = {
 }
 
 
+# Substack's link for a subscriber names a post by its id, and signs in whoever follows it.
+PRIVATE_POST = re.compile(r"https://[\w.-]+/app-link/post\?(?:.*&)?post_id=(\d+)")
+PUBLIC_POST = re.compile(r"https://[\w.-]+/p/[^/?]+")
+
+
 def public_address(host: str, rest: str) -> str | None:
     if host not in _MOVED:
         return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from inbound.extract.cards import SENTENCE_END, first_sentence
+from inbound.extract.credits import beside_link
 from inbound.extract.layout import Layout
 from inbound.extract.spots import Spot
 from inbound.extract.story import Story, story_at
@@ -75,6 +76,8 @@ def _item(line: Line, spot: Spot) -> Story:
     else:
         title = first_sentence(line.text.removeprefix(lead) if lead.endswith(":") else line.text)
     story = story_at(spot, "article", "an item in a list of links", title)
+    if title == spot.text and (byline := beside_link(spot)) and byline.evidence:
+        story.byline = byline.name
     story.summary = line.text if len(line.text) > len(title) + 20 else None
     return story
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from inbound.extract.chrome_urls import has_slug
 from inbound.extract.layout import Layout, weight
-from inbound.extract.spots import Shape, Spot
+from inbound.extract.spots import Spot
 
 _HANDLE = re.compile(r"@\w{2,30}$")
 _LONGEST_BUTTON = 10
@@ -13,7 +13,7 @@ _LONGEST_BUTTON = 10
 
 def mark_repeated_labels(spots: list[Spot]) -> None:
     """The same few words on links to different pages name none of them, in any language."""
-    short = [spot for spot in spots if spot.shape is not Shape.PICTURE and spot.words.count <= 4]
+    short = [spot for spot in spots if spot.shape != "picture" and spot.words.count <= 4]
     uses = Counter(text for text, _ in {(spot.words.text, spot.anchor.href) for spot in short})
     for spot in short:
         if uses[spot.words.text] > 2 and not spot.look.heading:
@@ -29,8 +29,8 @@ def mark_quoted_posts(layout: Layout, spots: list[Spot]) -> None:
         if len(line) < 80 and _HANDLE.search(line) and not spot.look.heading
     }
     for spot in spots if quoted else ():
-        if spot.anchor.href in quoted and spot.shape is not Shape.PICTURE:
-            spot.shape, spot.pointer = Shape.INLINE, False
+        if spot.anchor.href in quoted and spot.shape != "picture":
+            spot.shape, spot.pointer = "inline", False
 
 
 def without_satellites(layout: Layout, candidates: list[Spot]) -> list[Spot]:
@@ -63,17 +63,13 @@ def _is_subtitle(spot: Spot, above: Spot, following: Spot | None, layout: Layout
     opens_list = following and following.style == spot.style and following.line - spot.line <= 2
     if opens_list and following and layout.joint(following.line) >= layout.joint(spot.line) - 1:
         return False
-    if layout.boundary(above.line, spot.line) > above.line and layout.joint(spot.line) < layout.joint(
-        above.line
-    ):
+    if layout.joint(spot.line) < layout.joint(above.line) - 1:
         return False
     same_tracker = (
         spot.target and above.target and spot.target.opaque and spot.target.host == above.target.host
     )
     adjacent = spot.line - above.line == 1 or not layout.stands_out(spot.look)
-    return (
-        bool(same_tracker) and adjacent and spot.shape is Shape.ALONE and not layout.leans_forward(spot.line)
-    )
+    return bool(same_tracker) and adjacent and spot.shape == "alone" and not layout.leans_forward(spot.line)
 
 
 def _is_kicker(spot: Spot, below: Spot, layout: Layout) -> bool:
@@ -82,16 +78,17 @@ def _is_kicker(spot: Spot, below: Spot, layout: Layout) -> bool:
     if spot.target and has_slug(spot.target):
         return False
     short = spot.words.count <= 4
-    return (short or spot.look.size < layout.body_size) and layout.joint(
-        spot.line + 1
-    ) + short > layout.joint(spot.line)
+    if layout.leans_forward(spot.line):
+        return short or spot.look.size < layout.body_size
+    flat = layout.joint(spot.line + 1) == layout.joint(spot.line)
+    return short and flat and not _closes_section(spot, layout)
 
 
 def without_buttons(layout: Layout, candidates: list[Spot]) -> list[Spot]:
     """Links of one style play one part, so the majority decides for all of them."""
     votes: Counter[object] = Counter()
     for spot in candidates:
-        alone = spot.shape is Shape.ALONE and not spot.look.heading
+        alone = spot.shape == "alone" and not spot.look.heading
         button = alone and (_is_filled(spot, layout) or _closes_section(spot, layout))
         votes[spot.style, spot.look.colour] += 1 if button else -1
     return [spot for spot in candidates if votes[spot.style, spot.look.colour] <= 0]

@@ -3,14 +3,16 @@
 import re
 
 from inbound.extract.layout import Layout
-from inbound.extract.phrases import Words
+from inbound.extract.phrases import Words, first_word
 from inbound.extract.story import Story
 from inbound.extract.words_story import NOTICES, PAID, PAID_BY
 
 _NEWS = frozenset({"current", "world", "recent", "global"})
 _LONGEST_MARK = 80
 _LONGEST_ADVERT = 14
-_TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,16})[)\]】）]")
+_TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,40})[)\]】）]")
+_OPENINGS = PAID.first_words | PAID_BY.first_words
+_BRACKETS = "()[]【】（）"
 _DANGLING = ("with", "by", "von", "par", "por")
 
 
@@ -21,9 +23,14 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
     for index, (text, runs, _) in enumerate(layout.lines):
         owner = owners.get(index)
         ending = runs[-1].text if len(runs) > 1 and not runs[-1].anchor else ""
-        if _is_tagged(text, ending):
+        if (ending or text[0] in _BRACKETS or text[-1] in _BRACKETS) and _is_tagged(text, ending):
             paid.update(owner.card if owner else (index,))
+        if index in titles and owner and ":" in text[:20] and PAID.is_all_of(Words(text.partition(":")[0])):
+            paid.update(owner.card)
         if len(text) > _LONGEST_MARK or index in titles:
+            continue
+        opening = first_word(text)
+        if opening.isascii() and opening not in _OPENINGS and text[-7:].lower() != "sponsor":
             continue
         words = Words(text)
         signed = words.text.endswith(" sponsor") and words.count <= 4 and not runs[-1].anchor
@@ -42,10 +49,10 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
 def _is_tagged(text: str, last_run: str) -> bool:
     tags = _TAG.findall(text, 0, 20) if text[0] in "([【（" else []
     if text[-1] in ")]】）":
-        tags += _TAG.findall(text[-20:])
+        tags += _TAG.findall(text[-42:])
     if 0 < len(last_run) <= 16 and len(text) <= _LONGEST_MARK:
         tags.append(last_run)
-    return bool(tags) and any(PAID.is_all_of(Words(tag)) for tag in tags)
+    return any(PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(Words, tags))
 
 
 def _closes_card(layout: Layout, index: int, owner: Story) -> bool:

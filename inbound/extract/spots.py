@@ -1,9 +1,9 @@
 """Each anchor in its place: what it says, how it looks, and what shares its line."""
 
 import re
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Literal
 
 from inbound.extract.layout import weight
 from inbound.extract.phrases import Words
@@ -14,18 +14,15 @@ from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spac
 # What may stand before a headline: bullets, numbers and emoji, a [tag], or a short label.
 _MARKER = re.compile(r"[\W\d_]*+(?:(?<=[\[(【])\w[\w ]{0,14}[\])】]\W*+)?")
 _LABEL = re.compile(r"\W*+\w{1,15}(?: \w{1,15})? ?[:：|]\W*+")
-_SEPARATOR = re.compile(r"[.!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via )")
+_SEPARATOR = re.compile(r"[.,!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via )")
 _LETTER = re.compile(r"[^\W\d_]")
 _BARE_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,6}/\S*")
 _CONTEXT = 300
 _LONGEST_POINTER = 8
 
 
-class Shape(Enum):
-    PICTURE = "picture"
-    ALONE = "alone"  # fills its line
-    LEADING = "leading"  # opens its line, and is set off from the rest
-    INLINE = "inline"
+# A link that is "alone" fills its line. A "leading" one opens it, and is set off from the rest.
+Shape = Literal["picture", "alone", "leading", "inline"]
 
 
 @dataclass(slots=True, eq=False)
@@ -44,14 +41,14 @@ class Spot:
     pointer: bool = False  # its text leads to a story without naming it
     target: Target | None = None
     dropped: str | None = None  # the reason
+    style: tuple[float, bool, bool] = field(init=False)
 
-    @property
-    def style(self) -> tuple[float, bool, bool]:
-        return self.look.size, self.look.bold, self.look.heading
+    def __post_init__(self) -> None:
+        self.style = self.look.size, self.look.bold, self.look.heading
 
     @property
     def is_set_apart(self) -> bool:
-        return self.shape is Shape.ALONE or self.shape is Shape.LEADING
+        return self.shape in ("alone", "leading")
 
 
 _NO_WORDS = Words("")
@@ -69,7 +66,7 @@ def find_spots(document: Document) -> list[Spot]:
 
 
 def _textless(anchor: Anchor) -> Spot:
-    spot = Spot(anchor, anchor.first, anchor.look, anchor.alt or "", _NO_WORDS, Shape.PICTURE)
+    spot = Spot(anchor, anchor.first, anchor.look, anchor.alt or "", _NO_WORDS, "picture")
     if anchor.text:
         spot.dropped = "continues the link before it"
     elif anchor.alt is None:
@@ -97,10 +94,10 @@ def _spots_on(line: Line, index: int) -> list[Spot]:
         if (anchor := group[0].anchor) is None:
             continue
         look = group[0].look if len(group) == 1 else max(group, key=lambda run: len(run.text)).look
-        if len(group) > 1 and (title := _without_subtitle(group)):
+        if len(group) > 1 and (title := _title_among(group)):
             look, texts[number] = title.look, title.text
         text = line.text if texts[number] is line.text else single_spaced(texts[number])
-        spot = Spot(anchor, index, look, text, Words(text), Shape.ALONE)
+        spot = Spot(anchor, index, look, text, Words(text), "alone")
         spot.bare = "." in text and _BARE_URL.fullmatch(text) is not None
         spot.pointer = spot.bare or is_pointer(spot.words)
         if len(groups) > 1:
@@ -111,9 +108,7 @@ def _spots_on(line: Line, index: int) -> list[Spot]:
                 spot.after = " ".join(texts[number + 1][:_CONTEXT].split())
             opens = number == bool(spot.before)
             spot.shape = (
-                _shape(spot, following, number + 1 + bool(spot.after) == len(groups))
-                if opens
-                else Shape.INLINE
+                _shape(spot, following, number + 1 + bool(spot.after) == len(groups)) if opens else "inline"
             )
         spots.append(spot)
     for spot, later in pairwise(spots):
@@ -136,8 +131,12 @@ def _group_by_link(runs: list[Run]) -> list[list[Run]]:
     return groups
 
 
-def _without_subtitle(runs: list[Run]) -> Run | None:
+def _title_among(runs: list[Run]) -> Run | None:
+    """The title, where one link also holds a kicker or a subtitle."""
     first, second = runs[0], runs[1]
+    is_kicker = len(first.text) < 30 and first.text.rstrip().endswith(("/", "|"))
+    if is_kicker and len(runs) == 2 and first.look != second.look:
+        return second
     smaller = second.look.size <= first.look.size - 2
     lighter = first.look.bold and not any(run.look.bold for run in runs[1:])
     if first.text.count(" ") < 2 or len(second.text) < 12:
@@ -149,16 +148,16 @@ def _shape(spot: Spot, following: Run | None, ends_line: bool) -> Shape:
     """The shape of the first link on a line."""
     labelled = spot.words.count > 3 and _LABEL.fullmatch(spot.before)
     if spot.before and not (labelled or _MARKER.fullmatch(spot.before)):
-        return Shape.INLINE
+        return "inline"
     if following is None or (ends_line and not _LETTER.search(spot.after)):
-        return Shape.ALONE
+        return "alone"
     opening = following.text.lstrip()[0]
     fades = weight(following.look) < weight(spot.look) and not (opening.islower() or opening in ",’'")
     new_sentence = spot.words.count > 3 and (opening.isupper() or spot.after[:2] == ". ")
     return (
-        Shape.LEADING
+        "leading"
         if fades or new_sentence or _SEPARATOR.match(spot.after or following.text.lstrip())
-        else Shape.INLINE
+        else "inline"
     )
 
 

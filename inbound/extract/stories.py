@@ -7,7 +7,7 @@ from inbound.extract.buttons import follow_buttons
 from inbound.extract.bylines import find_bylines
 from inbound.extract.cards import MAX_SUMMARY, clean_title, clip, deal_cards, summarise
 from inbound.extract.chrome import drop_chrome
-from inbound.extract.destinations import reveal_from_slugs, reveal_from_text
+from inbound.extract.destinations import reveal_from_slugs, reveal_from_text, reveal_own_post
 from inbound.extract.headlines import find_headlines
 from inbound.extract.layout import Layout
 from inbound.extract.mentions import find_mentions, promote_in_short_mail
@@ -56,7 +56,7 @@ def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
     spots = find_spots(document)
     drop_chrome(mail, layout, spots)
 
-    stories = find_headlines(layout, _unclaimed(spots, []))
+    stories = find_headlines(layout, _unclaimed(spots, []), mail.subject)
     stories += follow_buttons(layout, _unclaimed(spots, stories), stories)
     stories += follow_pictures(layout, _unclaimed(spots, stories), stories)
     stories = stories or promote_in_short_mail(layout, _unclaimed(spots, []))
@@ -73,6 +73,7 @@ def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
             story.kind, story.reason = "sponsor", "marked as paid"
         elif story.line in notices and story.kind == "article":
             story.kind, story.reason = "mention", "listed among jobs or events"
+    reveal_own_post(mail, spots, stories)
     reveal_from_text(mail, stories)
     return spots, _one_per_page(spots, stories)
 

@@ -1,8 +1,8 @@
 """From an href to the page that it means."""
 
 import re
-from dataclasses import dataclass
 from hashlib import sha256
+from typing import NamedTuple
 
 from ada_url import URL
 
@@ -33,8 +33,7 @@ _PLAIN = re.compile(
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     url: str
     url_hash: bytes  # equal for every address of one page
     host: str

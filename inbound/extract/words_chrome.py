@@ -39,6 +39,8 @@ WEB_VERSION = Phrases("""
     open in app, view it online, read it online, view on the web, read on the web, post on the web
     view on web, web version, online version, browser version, view this email, view email, view as a web
     view as web, email online, trouble viewing, not displaying, im browser, webversion, webansicht
+    richtig dargestellt, richtig angezeigt, korrekt dargestellt, korrekt angezeigt, ne s'affiche pas
+    no puedes ver, não consegue visualizar, non visualizzi, niet goed weergegeven, не отображается
     online ansehen, online lesen, onlineversion, browseransicht, version en ligne, lire en ligne
     voir en ligne, version web, votre navigateur, le navigateur, el navegador, tu navegador, su navegador
     versión web, ver online, ver en línea, no navegador, seu navegador, versão web, nel browser, tuo browser
@@ -65,10 +67,10 @@ HOUSEKEEPING = Phrases("""
     support my work, support our, donate, we're hiring, past issues, previous issues, the archives
     your topics, your recommendations, abonnieren, weiterleiten, weitergeleitet, weiterempfehlen, impressum
     datenschutz, datenschutzerklärung, folgen sie uns, folge uns, folgt uns, diesen newsletter
-    unseren newsletter, bisherigen newsletter, diese e mail, jetzt spenden, unterstützen sie
-    rechte vorbehalten, nutzungsbedingungen, abonnez vous, s'abonner, inscrivez vous, transféré, suivez nous
-    mentions légales, cette newsletter, politique de confidentialité, conditions d'utilisation
-    nous contacter, droits réservés, cet e mail, parrainage, suscríbete, suscribirse, síguenos, aviso legal
+    unseren newsletter, diese e mail, jetzt spenden, unterstützen sie, rechte vorbehalten
+    nutzungsbedingungen, abonnez vous, s'abonner, inscrivez vous, transféré, suivez nous, mentions légales
+    cette newsletter, politique de confidentialité, conditions d'utilisation, nous contacter
+    droits réservés, cet e mail, parrainage, suscríbete, suscribirse, síguenos, aviso legal
     política de privacidad, este boletín, esta newsletter, derechos reservados, inscreva se, assine
     siga nos, política de privacidade, direitos reservados, iscriviti, seguici, questa newsletter
     informativa privacy, diritti riservati, abonneer, volg ons, deze nieuwsbrief, privacybeleid
@@ -78,7 +80,10 @@ HOUSEKEEPING = Phrases("""
     お問い合わせ, お問合せ, 問い合わせ, バックナンバー, 発行元, このメール, 本メール, 無断転載, 会社概要
     購読する, 隐私政策, 联系我们, 关注我们, 版权所有, 服务条款, 往期, 隱私權, 聯絡我們, 版權所有, 구독하기
     구독 신청, 개인정보, 이용약관, 문의하기, 지난 뉴스레터, 지난 레터, 피드백, 공유하기, 추천하기, 후원하기
-    광고 문의
+    광고 문의, ihre spende, deine spende, faire un don, je soutiens, je donne, soutenez, nous soutenir
+    haz una donación, hazte socio, apóyanos, apoie, sostienici, dona ora, abbonati, doneer, steun ons
+    nos newsletters, unsere newsletter, nuestras newsletters, mitglied werden, fördermitglied, word lid
+    wesprzyj, поддержать, send us, sent to, was intended for
 """)
 
 # A question whose answers are links.
@@ -114,5 +119,9 @@ LABELS = Phrases("""
     首页, 关于我们, 帮助, 登录, 首頁, 登入, 홈, 홈페이지, 고객센터, 인스타그램, 페이스북
 """)
 
-# These end a short label such as "12 comments".
-COUNTERS = frozenset({"comments", "replies", "likes", "upvotes", "votes", "kommentare", "commentaires"})
+# These stand by a number in a short label, such as "12 comments".
+_COUNTERS = """
+    comments replies responses likes upvotes votes kommentare commentaires comentarios comentários commenti
+    reacties комментарии комментариев
+"""
+COUNTERS = frozenset(_COUNTERS.split())

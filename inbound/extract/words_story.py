@@ -9,21 +9,21 @@ READ_ON = Phrases("""
     see more, view more, view the, view post, view article, view story, view details, more info
     more information, more here, more details, full story, full article, full post, go deeper, check it out
     click here, watch now, watch the, watch here, watch video, listen now, listen to, listen here
-    listen and, download now, download the, go to, weiterlesen, weiter lesen, mehr erfahren, mehr lesen
-    mehr dazu, mehr infos, mehr informationen, zum, zur, weitere informationen, weitere infos, jetzt lesen
+    download now, download the, go to, weiterlesen, weiter lesen, mehr erfahren, mehr lesen, mehr dazu
+    mehr infos, mehr informationen, zum, zur, weitere informationen, weitere infos, jetzt lesen
     jetzt ansehen, jetzt anhören, hier lesen, hier klicken, hier geht, hier geht's, hier entlang
     artikel lesen, beitrag lesen, lesen sie, erfahren sie mehr, lire la suite, lire l'article, lire plus
-    lire le, en savoir plus, en lire plus, voir plus, cliquez ici, leer más, lee más, seguir leyendo
-    sigue leyendo, leer el, leer artículo, ver más, saber más, más información, leia mais, ler mais
-    saiba mais, continue lendo, veja mais, clique aqui, leggi tutto, leggi di più, leggi l, leggi il
-    continua a leggere, scopri di più, clicca qui, lees meer, lees verder, lees het, meer lezen
-    meer informatie, klik hier, läs mer, läs hela, læs mere, les mer, lue lisää, czytaj więcej, czytaj dalej
-    dowiedz się, číst dál, číst více, tovább, citește, devamını oku, διαβάστε, читать далее, читать дальше
-    читать полностью, узнать больше, читати далі, اقرأ المزيد, קרא עוד, और पढ़ें, baca selengkapnya
-    xem thêm, đọc thêm, อ่านต่อ, อ่านเพิ่มเติม, 続きを読む, 続きは, 詳しくは, 詳しく見る, 詳細は, 詳細を見る
-    もっと見る, もっと読む, 記事を読む, こちら, こちらから, 阅读全文, 阅读更多, 阅读原文, 查看详情, 查看全文
-    了解更多, 点击查看, 閱讀全文, 閱讀更多, 繼續閱讀, 더 보기, 더보기, 자세히 보기, 자세히보기, 보러가기
-    보러 가기, 읽으러 가기, 읽기, 바로가기, 더 알아보기, 원문 보기
+    lire le, lire notre, je lis, je découvre, en savoir plus, en lire plus, voir plus, cliquez ici, leer más
+    lee más, seguir leyendo, sigue leyendo, leer el, leer artículo, ver más, saber más, más información
+    leia mais, ler mais, saiba mais, continue lendo, veja mais, clique aqui, leggi tutto, leggi di più
+    leggi l, leggi il, continua a leggere, scopri di più, clicca qui, lees meer, lees verder, lees het
+    meer lezen, meer informatie, klik hier, läs mer, läs hela, læs mere, les mer, lue lisää, czytaj więcej
+    czytaj dalej, dowiedz się, číst dál, číst více, tovább, citește, devamını oku, διαβάστε, читать далее
+    читать дальше, читать полностью, узнать больше, читати далі, اقرأ المزيد, קרא עוד, और पढ़ें
+    baca selengkapnya, xem thêm, đọc thêm, อ่านต่อ, อ่านเพิ่มเติม, 続きを読む, 続きは, 詳しくは, 詳しく見る
+    詳細は, 詳細を見る, もっと見る, もっと読む, 記事を読む, こちら, こちらから, 阅读全文, 阅读更多, 阅读原文
+    查看详情, 查看全文, 了解更多, 点击查看, 閱讀全文, 閱讀更多, 繼續閱讀, 더 보기, 더보기, 자세히 보기
+    자세히보기, 보러가기, 보러 가기, 읽으러 가기, 읽기, もっとみる, 바로가기, 더 알아보기, 원문 보기
 """)
 
 # The same, as the whole label.
@@ -43,6 +43,7 @@ PAID_BY = Phrases("""
     präsentiert von, gesponsert, en partenariat avec, sponsorisé, présenté par, contenu sponsorisé
     patrocinado, presentado por, apresentado por, sponsorizzato, in collaborazione con, gesponsord
     aangeboden door, sponsrat, sponsorowany, на правах рекламы, スポンサー, 赞助, 贊助, 스폰서, 협찬
+    powered by
 """)
 
 # The same, as a whole line or a tag on one.
@@ -50,7 +51,8 @@ PAID = Phrases("""
     sponsor, sponsors, sponsored, sponsored link, sponsored post, ad, ads, advert, advertisement, promoted
     partner, anzeige, werbung, publicité, sponsorisé, partenaire, publicidad, publicidade, patrocinado
     pubblicità, advertentie, annons, annonse, mainos, reklama, reklam, реклама, pr, 広告, 提供, 广告, 推广
-    廣告, 광고
+    廣告, 광고, advertorial, paid advertisement, verlagsangebot, contenu partenaire, materiał promocyjny
+    materiał partnera, publieditorial, publi, inzerce, hirdetés
 """)
 
 # These name a section whose items are notices, and not reading. "Events" alone does too.
@@ -58,24 +60,19 @@ NOTICES = Phrases("""
     jobs, job board, job listings, job openings, job opportunities, open roles, open positions, vacancies
     hiring, meetups, stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois
     agenda, événements, empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘
-    채용
+    채용, conferences, webinars, call for papers, calls for papers, ausschreibungen
+    offres d'emploi, ofertas de trabajo, convocatorias, appuntamenti, evenementen, wydarzenia, мероприятия
+    イベント, セミナー, 活动, 活動, 행사, 이벤트
 """)
 
-BY = (
-    "by|written by|posted by|words by|story by|author:|von|par|por|di|door|av|af|przez|autor:|автор:"
-    "|作者[:：]|文[:：/／]|著者[:：]|글[:：.]"
-)
-
-# Lower-case words that a name may hold.
-_PARTICLES = "and & und et y e en de da do dos del della di du la le van von der den ten bin al al. of the"
-NAME_PARTICLES = frozenset(_PARTICLES.split())
-
-# A line that holds one of these is not a name.
-NOT_NAMES = Phrases("""
-    photo, photos, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock, read
-    min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
-    editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president
-    host, producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we
-    this, how, why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn
-    join, register, start, try, download, explore, discover, it, here
+# These open the button of an offer or an event, which is not reading.
+OFFERS = Phrases("""
+    register, rsvp, enroll, enrol, apply, book, buy, order, pre order, preorder, shop, reserve, save your
+    get tickets, get your, get started, grab your, start your, try, play, redeem, request a, jetzt anmelden
+    zur anmeldung, hier anmelden, jetzt kaufen, jetzt bestellen, jetzt buchen, jetzt bewerben, jetzt sichern
+    jetzt testen, zum angebot, zum shop, tickets, je m'inscris, s'inscrire, réserver, je réserve, acheter
+    commander, j'en profite, postuler, inscríbete, regístrate, comprar, compra, reserva, garanta, acquista
+    prenota, registrati, meld je aan, aanmelden, bestel, koop, köp, boka, kup, купить, зарегистрироваться
+    записаться, 申し込む, 申込, 申し込み, 購入する, 応募する, 报名, 購買, 购买, 報名, 신청하기, 구매하기
+    지원하기
 """)

@@ -27,6 +27,27 @@ BLURB = "<p>{blurb}</p>"
         ('<p><a href="{a}">{title}</a> by Ada Quill</p>', "Ada Quill"),
         ('<p><a href="{a}">{title}</a> by <a href="{b}">Ada Quill</a></p>', "Ada Quill"),
         ("<h2>{title}</h2><p>By Ada Quill</p>" + BLURB + '<a href="{a}">Read more</a>', "Ada Quill"),
+        (HEADLINE + "<p>Harbour Times / by Ada Quill / {n}h</p>" + BLURB, "Ada Quill"),
+        ("<p>Ports · Posted by u/quill · {n}h ago</p>" + HEADLINE, "u/quill"),
+        (HEADLINE + "<p>By Ada Quill March {n}, 2027</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>Ada Quill, University of Quay</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>March {n}, 2027 | Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>✍️ Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p><i>Ada Quill</i> — {blurb}</p>", "Ada Quill"),
+        (HEADLINE + "<p>Ein Kommentar von Jörg Möller</p>" + BLURB, "Jörg Möller"),
+        (HEADLINE + "<p>BY THE NUMBERS</p>" + BLURB, None),
+        (HEADLINE + "<p>- Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + BLURB + "<p>Text: Åsa Fjäder Foto: Bo Reed</p>", "Åsa Fjäder"),
+        (HEADLINE + "<p>{blurb} Von Jörg Möller</p>", "Jörg Möller"),
+        (HEADLINE + "<p>{blurb} — Ada Quill</p>", "Ada Quill"),
+        (HEADLINE + "<p>An essay by Ada Quill on tides. {blurb}</p>", "Ada Quill"),
+        (HEADLINE + "<p>김하늘 기자</p>" + BLURB, "김하늘"),
+        (HEADLINE + "<small>山川 花子</small>" + BLURB, "山川 花子"),
+        ('<p><a href="{a}">{title}</a> (Ada Quill, Harbour Times)</p>', "Ada Quill"),
+        ('<p><a href="{a}">{title}</a>, by <a href="{b}">Ada Quill</a></p>', "Ada Quill"),
+        (HEADLINE + "<p>The port was bought by Quay Holdings last year. {blurb}</p>", None),
+        (HEADLINE + "<small>Research Article</small>" + BLURB, None),
+        (HEADLINE + "<small>경제</small>" + BLURB, None),
         ("<p>Harbour News</p>" + HEADLINE + BLURB, None),
         (HEADLINE + "<p>By the time it thawed, the fleet had gone.</p>", None),
         (HEADLINE + "<small>Ada Quill/Getty Images</small>" + BLURB, None),
@@ -51,6 +72,25 @@ def test_a_single_word_is_a_name_where_other_cards_have_theirs():
         for n, w in enumerate(writers)
     )
     assert names(html) == writers
+
+
+def labelled(labels, card):
+    return PROSE + "".join(
+        cards(f"<div>{card % label}</div>", [f"On {label}"]).replace("id=", f"id={n}")
+        for n, label in enumerate(labels)
+    )
+
+
+def test_plain_words_above_the_titles_are_names_only_if_all_read_as_names():
+    card = "<p>%s</p>" + HEADLINE + BLURB
+    writers = ["Ada Quill", "Bo Reed", "Cy Mast"]
+    assert names(labelled(writers, card)) == writers
+    assert names(labelled(["Big Ships", "Tides", "Cold Ports", "Deep Water"], card)) == [None] * 4
+
+
+def test_a_name_among_rubrics_is_a_rubric():
+    rubrics = ["Tides", "Big Ships", "Moths", "Bread", "Maps"]
+    assert names(labelled(rubrics, HEADLINE + "<small>%s</small>" + BLURB)) == [None] * 5
 
 
 def test_a_byline_is_not_lent_to_the_next_card():

@@ -124,3 +124,18 @@ def test_a_headline_may_look_like_chrome(url, title):
 def test_a_wrapper_named_footer_does_not_hide_the_mail():
     html = cards('<p><a href="{url}">{title}</a></p>' + PROSE * 2)
     assert articles(f'<div class="sticky-footer">{html}</div>') == list(TITLES)
+
+
+def test_a_menu_with_a_cell_for_each_link_is_dropped_in_any_language():
+    cells = "".join(f'<td><b><a href="{tracker(x)}">{x}</a></b></td>' for x in ("Habari", "Michezo", "Maoni"))
+    assert kinds(f"<table><tr>{cells}</tr></table>{STORIES}") == ONLY_STORIES
+
+
+def test_small_print_after_the_last_story_is_dropped_in_any_language():
+    note = f'<p style="font-size:11px">Ikiwa hutaki barua hizi, <a href="{T}">jiondoe kwenye orodha</a>.</p>'
+    assert kinds(PROSE + STORIES + PROSE + note) == ONLY_STORIES
+
+
+def test_a_closing_appeal_is_not_a_story():
+    appeal = f'<h4>Be one of us</h4>{PROSE}<p><a href="{T}">Stand with the harbour</a></p>'
+    assert kinds(STORIES + appeal) == ONLY_STORIES

@@ -42,6 +42,12 @@ WITH_BLURBS = {
     "picture over unlinked headline": "<div>" + PICTURE % "" + "<h2>{title}</h2><p>{blurb}</p></div>",
     "styled by a sheet": '<style>.t{{font-size:24px}}</style><div class="t">{title}</div><p>{blurb}</p>'
     '<a href="{a}">Lees meer</a>',
+    "bold details after the blurb": "<div><h2>{title}</h2><p>{blurb}</p><p><b>{n} March, Quay Hall</b></p>"
+    '<a href="{a}">Read more</a></div>',
+    "section inside the link": '<h2><a href="{a}"><font color="#c00000">Nature / </font>{title}</a></h2>'
+    "<p>{blurb}</p>",
+    "labels in unknown words": '<div><h2><a href="{a}">{title}</a></h2><p>{blurb}</p>'
+    '<p>Imesomwa {n}0 · <a href="{b}">maoni {n}</a></p></div>',
     "votes and comments": '<div><p><a href="{a}">r/topic{n}</a> · 5h ago</p>'
     '<p style="font-size:20px"><a href="{b}">{title}</a></p>'
     '<p>{blurb}</p><p><a href="{c}">{n}2 upvotes</a> <a href="{c}0">{n}7 comments</a></p></div>',

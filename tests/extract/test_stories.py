@@ -206,3 +206,14 @@ def test_any_body_gives_storable_links_that_explain_agrees_with(body):
         assert len(rulings) == len(read.anchors)
         assert all(ruling.reason for ruling in rulings)
         assert not any(b"\0" in f"{link.title}{link.summary}".encode() for link in found)
+
+
+def test_the_button_of_an_event_is_a_mention():
+    event = (
+        f'<h2>An evening on the quay</h2><p>{BLURB}</p><p><a href="{tracker(0)}">Register for free</a></p>'
+    )
+    assert kinds(FIRST + event + REST)[1] == ("mention", "An evening on the quay")
+
+
+def test_a_title_may_open_by_saying_that_it_is_paid():
+    assert kinds(FIRST + AD.replace("Rope", "Sponsored: Rope") + REST)[1][0] == "sponsor"
