@@ -27,10 +27,11 @@ _RECOUNT_PUBLICATIONS = f"""
             SELECT DISTINCT publication_id FROM newsletter_links JOIN newsletters ON id = newsletter_id
             WHERE link_id = links.id AND publication_id IS NOT NULL) AS ids) carriers)
     WHERE id = ANY(%(ids)s::bigint[])"""
-# A decided link that is no longer found, and the new link that has its title, if each is the only one.
+# A decided link that no mail yields any more, and the new link with its title, if each is the only one.
 _MOVED = """
     SELECT min(old.id), min(new.id) FROM links old JOIN links new USING (title, source_id)
     WHERE old.id = ANY(%(missing)s::bigint[]) AND new.id = ANY(%(found)s::bigint[])
+      AND (SELECT count(*) FROM newsletter_links WHERE link_id = old.id) = 1
     GROUP BY title
     HAVING count(*) = 1
        AND bool_and(old.status <> 'awaiting' AND new.status = 'awaiting' AND new.id > old.id)"""

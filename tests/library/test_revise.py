@@ -59,6 +59,15 @@ async def test_a_decision_follows_its_story_to_a_better_address(library):
     assert sorted(await library.names(status="discarded")) == ["decoded", "x"]
 
 
+async def test_a_decision_stays_on_a_link_that_other_mail_still_carries(library):
+    first = await library.receive(link("tracker", "A story"))
+    await library.receive(link("tracker", "A story"))
+    await library.decide("liked", "tracker")
+
+    await reread(library, first, link("decoded", "A story"))
+    assert await library.names(status="liked") == ["tracker"]
+
+
 async def test_held_mail_stays_held_and_is_released_with_its_new_links(library):
     held = await library.receive(link("old"), verdict="held")
     await reread(library, held, link("new"))
