@@ -4,13 +4,14 @@ from inbound.errors import PermanentFailure
 from inbound.mail.html import read_document
 from inbound.mail.html_limits import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_LINKS, MAX_TAGS
 from inbound.mail.model import Mail
+from inbound.settings import Settings
 
 pytestmark = pytest.mark.parametrize("parser", ["html5lib", "lexbor"])
 
 UNCLOSED = "".join(f"<b id={n}>" for n in range(500))
 PAST = {
-    "size": (lambda: Mail(html="a" * (MAX_CHARACTERS + 1)), "8,000,000 characters"),
-    "text size": (lambda: Mail(text="a" * (MAX_CHARACTERS + 1)), "8,000,000 characters"),
+    "size": (lambda: Mail(html="a" * (MAX_CHARACTERS + 1)), "10,500,000 characters"),
+    "text size": (lambda: Mail(text="a" * (MAX_CHARACTERS + 1)), "10,500,000 characters"),
     "tags": (lambda: Mail(html="<br>" * (MAX_TAGS + 1)), "200,000 HTML tags"),
     "lines": (lambda: Mail(text="a\n" * (MAX_LINES + 1)), "lines"),
     "links": (lambda: Mail(html='<a href="x">a</a>' * (MAX_LINKS + 1)), "10,000 links"),
@@ -58,3 +59,8 @@ def test_nesting_up_to_the_limit_is_read(parser):
 def test_tags_that_real_mail_leaves_unclosed_are_not_nesting(parser, item):
     html = "<table>" * item.startswith("<tr>") + item * 2_600
     assert len(read_document(Mail(html=html), parser).lines) == 2_600
+
+
+def test_a_body_as_large_as_the_default_message_limit_is_read(parser):
+    size = Settings.model_fields["max_body_bytes"].default
+    assert len(read_document(Mail(html="a" * size), parser).visible_text) == size
