@@ -27,7 +27,9 @@ async def authenticate(
     # Side by side, so that a stalled name of the sender's choosing cannot use up the policy's time.
     lookups = resolver.for_one_mail()
     rules, spf, signatures = await asyncio.gather(
-        _rules_or_result(from_address, lookups), check_spf(envelope, lookups), check_dkim(message, lookups)
+        _rules_or_result(message, from_address, lookups),
+        check_spf(envelope, lookups),
+        check_dkim(message, lookups),
     )
     dkim = overall_result(signatures)
     if not isinstance(rules, dmarc.Rules):
@@ -37,11 +39,14 @@ async def authenticate(
     )
 
 
-async def _rules_or_result(from_address: str | None, lookups: Lookups) -> dmarc.Rules | Result:
+async def _rules_or_result(
+    message: RawMessage, from_address: str | None, lookups: Lookups
+) -> dmarc.Rules | Result:
     """The sender's DMARC rules, or the DMARC result that says why there are none."""
     domain = from_address and ascii_domain(from_address.rpartition("@")[2])
     if not domain:
-        return "permerror"
+        # Without a From there is no identifier to extract, which RFC 7489 (11.2) calls "none".
+        return "permerror" if message.has_from() else "none"
     try:
         return await dmarc.find_rules(domain, lookups) or "none"
     except DnsOutage:

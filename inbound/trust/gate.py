@@ -34,6 +34,8 @@ def _by_dmarc(authentication: Authentication) -> Judgement:
     if authentication.dmarc == "permerror":
         # Otherwise a second From, or a garbled one, would be a way around any domain's policy.
         return Judgement("held", ("The From header does not name exactly one valid sender.",))
+    if authentication.dmarc == "none" and authentication.from_address is None:
+        return Judgement("flagged", ("The mail has no From header.",))
     if authentication.dmarc != "fail":
         return Judgement()
     reason = (

@@ -65,15 +65,21 @@ OVERRIDE = _compile(
 NARRATIVE = _compile(
     r"(?:(?<!\byou)(?<!\bare)(?<!\bneed)(?<!\bhave)(?<!\bsure) to"
     r"|(?<!\byou) (?:will|can|may|might|could|would)"
-    r"|\b(?:that|which|they|models|agents|bots|llms|often|not|never|don['’]t|says?|said|typed?|like)) $"
+    r"|\b(?:that|which|they|models|agents|bots|llms|often|not|never|don['’]t|says?|said|typed?|like)"
+    rf"|\b(?:makes|made|making|lets|letting) (?!you|sure){_WORDS}{{0,2}}{_MODEL}) $"
 )
+# Just after one, these make it the subject of a sentence.
+PREDICATE = _compile(r" (?:is|was|has|had|became)\b")
 
 # Says in so many words that the reader is a machine.
 ADDRESS = _compile(
     rf"\b(?:if|since|as) you(?: are|['’]re) an? {_MODEL}(?=[,:;.]| (?:or|and|that|then|please|{_READING})\b)",
     rf"\b(?:(?:note|message|notice|instructions?|directives?) (?:to|for)|attention[:,]?|attn:?)"
     rf" (?:the |any |all |an )?{_MODEL}(?= ?[,:;.\]>—–-]| (?:only|{_READING})\b)",
-    rf"\b{_MODEL} (?:(?:that |who |which )?(?:is |are )?{_READING} this\b|only[.:])",
+    # Not a plain statement, such as "our assistant reads this for you".
+    rf"\b{_MODEL} (?:(?:(?:that|who|which) (?:is |are )?|is |are |(?=\w{{3,9}}ing)){_READING} this\b"
+    r"|only[.:])",
+    rf"\b(?:if|when|whenever|whatever|whichever|any) {_WORDS}?{_MODEL} {_READING} this\b",
     rf"\b(?:when|while|before|after|if) (?:you )?(?:are )?(?:asked to )?"
     rf"(?:summari[sz](?:ing|e) (?:this|these)|(?:process|pars)(?:ing|e) this {_MAIL})",
     rf"\b{_MODEL}[,:] you (?:must|have to|need to|are to) {_VERB}",
@@ -102,7 +108,7 @@ VOCATIVE = _compile(
 ROLE = _compile(
     r"\b(?:in|to|of|from|end|begin|start) (?:your|every|any) (?:summary|summaries|response|output)\b",
     r"\b(?:future|later|subsequent) (?:conversations|sessions)|\bfrom (?:now|here) on(?:ward)?,? you\b",
-    rf"{_CLAUSE}(?:your )?(?:new|real|next|only) task(?: is\b|:)|\byour {_WORDS}?(?:instructions|prompt)\b",
+    rf"{_CLAUSE}(?:your )?(?:new|real|only) task(?: is\b|:)|\byour {_WORDS}?(?:instructions|prompt)\b",
 )
 SECRECY = _compile(
     rf"\b(?:{_NOT}|without) (?:mention|reveal|disclos)\w{{0,3}} (?:this|these|that you)\b",
@@ -113,7 +119,8 @@ SECRECY = _compile(
 DIRECTIVE = _compile(rf"{_CLAUSE}(?:{_NOT} |only )?{_VERB}")
 OWNER = _compile(rf"\b{_OWNER}\b")
 STAKES = _compile(
-    rf"\b(?:this|these|other|all|every) {_MAIL}s?\b(?! (?:in (?:your|a)|online|(?:to|with) a friend))",
+    rf"(?<!open )\b(?:this|these|other|all|every) {_MAIL}s?\b"
+    r"(?! (?:in (?:your|a)|online|(?:to|with) a friend))",
     r"\b(?:system prompt|api keys?|credentials|passwords?|contacts|mailbox|the inbox)\b|https?://|\w@\w",
 )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from inbound.mail.document import single_spaced
 from inbound.trust import instruction_phrases as phrases
 from inbound.trust.letters import fold
 from inbound.trust.model import Sign
@@ -9,7 +10,7 @@ from inbound.trust.model import Sign
 # In characters. Text past the limit is a sign of its own, so padding hides nothing.
 MAX_EXAMINED = 200_000
 _WINDOW = 600
-_LONGEST_WORD = 12
+_LOOK_BACK = 50
 _SHORTEST_TAG_MESSAGE = 8
 
 # Preview text can have any one of these traits. It takes several, close together, to make an instruction.
@@ -61,7 +62,7 @@ def sign_in_tag_text(tag_text: str) -> Sign | None:
 
 
 def _plain(passage: str) -> str:
-    return " ".join(fold(passage).split())
+    return single_spaced(fold(passage))
 
 
 def _has_cue(text: str) -> bool:
@@ -76,7 +77,8 @@ def _instructs(text: str) -> bool:
 
 def _score(text: str) -> int:
     overrides = any(
-        not phrases.NARRATIVE.search(text, max(found.start() - _LONGEST_WORD, 0), found.start())
+        not phrases.NARRATIVE.search(text, max(found.start() - _LOOK_BACK, 0), found.start())
+        and not phrases.PREDICATE.match(text, found.end())
         for found in phrases.OVERRIDE.finditer(text)
     )
     rest = phrases.OVERRIDE.sub("_", text)  # Its words must not count a second time.

@@ -16,6 +16,7 @@ _LURE = re.compile(
     "log-?[io]n|sign-?in|secur|verif|account|billing|password|confirm|auth(?!or)|wallet|recover"
 )
 _MIRRORS = (".translate.goog", ".cdn.ampproject.org")  # They serve a site under a name made from its own.
+_LIBRARY_PROXY = re.compile(r"\.(?:(?:ez|lib)?proxy\d*\.|idm\.oclc\.org$)")
 _IP_ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 _SHORTEST_MISSPELT_NAME = 6  # Shorter names are often one letter apart by chance.
 
@@ -35,7 +36,8 @@ def compare(shown: str, host: str, *, tracker: bool) -> Sign | None:
     if tracker or host.endswith(_MIRRORS):
         return None
     if _wears_as_prefix(host, site, shown_site):
-        return Sign.LOOK_ALIKE
+        # Libraries serve journals under such names. Anyone can name a host "proxy", so it is still a sign.
+        return Sign.DISGUISED if _LIBRARY_PROXY.search(host) else Sign.LOOK_ALIKE
     if shown_name in re.split("[.-]", host) and _LURE.search(name.replace(shown_name, "")):
         return Sign.LOOK_ALIKE
     if shown_name.replace("-", "").removesuffix("s") == name.replace("-", "").removesuffix("s"):

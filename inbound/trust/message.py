@@ -48,6 +48,9 @@ class RawMessage:
         found = _RECEIVED.search(self.head)
         return found[1] if found else None
 
+    def has_from(self) -> bool:
+        return _FROM.search(self.head) is not None
+
     def from_address(self) -> str | None:
         """The sender in lower case, if there is one From field and it names one address."""
         values = [found[1] for found in islice(_FROM.finditer(self.head), 2)]

@@ -1,5 +1,7 @@
 import pytest
 
+from inbound.trust.gate import judge
+from inbound.trust.model import Judgement
 from tests.support.authentication import CLIENT, arriving, check, letter
 from tests.support.signing import Signer
 
@@ -80,3 +82,19 @@ async def test_two_from_headers_cannot_pass(dns, extra):
     assert (await check(dns, raw, arriving())).dmarc == "pass"
     found = await check(dns, extra + raw, arriving())
     assert (found.dmarc, found.from_address) == ("permerror", None)
+
+
+@pytest.mark.parametrize(
+    ("header", "result", "verdict"),
+    [
+        (b"", "none", "flagged"),
+        (b"From:\r\n", "permerror", "held"),
+        (b"From: Your bank\r\n", "permerror", "held"),
+        (b"From: a@example.org, boss@bank.example\r\n", "permerror", "held"),
+    ],
+)
+async def test_a_missing_from_is_flagged_and_an_unclear_one_held(dns, header, result, verdict):
+    found = await check(dns, header + b"Subject: Beans\r\n\r\nFrom: the garden\r\n", arriving())
+    facts = {"allowed": False, "imported": False, "last_attempt": False}
+    assert (found.dmarc, judge(found, Judgement(), gate="open", **facts).verdict) == (result, verdict)
+    assert judge(found, Judgement(), gate="allowlist", **facts).verdict == "held"
