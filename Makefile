@@ -9,7 +9,7 @@ PINS := constraints.txt pyproject.toml
 PIP_INSTALL := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run demo install test lint bench drill mail-servers
+.PHONY: run demo install test lint bench drill fuzz mail-servers
 
 run: .venv/runtime.installed
 	@exec $(BIN)/inbound up
@@ -34,6 +34,9 @@ bench: install
 
 drill: install
 	$(BIN)/python -m drills
+
+fuzz: install
+	for target in fingerprint redirects extraction mbox; do $(BIN)/python -m drills.fuzz $$target || exit; done
 
 mail-servers: install
 	$(BIN)/python -m drills.mail_servers
