@@ -13,6 +13,7 @@ import procrastinate
 from psycopg_pool import AsyncConnectionPool
 
 from inbound.db.database import open_database
+from inbound.db.pool import Connection, Pool, open_pool, plan_once
 from inbound.errors import SetupError
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
@@ -39,6 +40,8 @@ class Runtime(procrastinate.PsycopgConnector):
 
     settings: Settings
     analyser: Analyser
+    mail_pool: Pool
+    upkeep_pool: Pool
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,18 +62,28 @@ class Runtime(procrastinate.PsycopgConnector):
             pool = await resources.enter_async_context(open_database(settings))
             sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
             await sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
-            self.analyser = Analyser(pool, settings, sandbox)
+            self.upkeep_pool = pool
+            self.mail_pool = await resources.enter_async_context(open_pool(pool.conninfo, 4, plan_once))
+            queue_pool = await resources.enter_async_context(open_pool(pool.conninfo, 2, _for_the_queue))
+            self.analyser = Analyser(self.mail_pool, settings, sandbox)
             if settings.webhook_urls and settings.webhook_secret:
                 from inbound.events.courier import delivering  # spares everyone else the import of httpx
 
                 couriers = delivering(pool, settings.webhook_urls, settings.webhook_secret)
                 await resources.enter_async_context(couriers)
-            await super().open_async(pool)
+            await super().open_async(queue_pool)
             self._resources = resources.pop_all()
 
     async def close_async(self) -> None:
         await self._resources.aclose()
         self._async_pool = None
+
+
+async def _for_the_queue(connection: Connection) -> None:
+    await plan_once(connection)
+    # Taking and finishing a job need not wait for the disk: if a crash forgets either, the job runs
+    # again and finds its intake processed. Enqueueing and storing mail never use these connections.
+    await connection.execute("SET synchronous_commit = off")
 
 
 runtime = Runtime()
@@ -102,23 +115,23 @@ def _runs(
 
 @_runs(kinds.PROCESS, retry=RetryWhenAsked())
 async def process(intake_id: int) -> None:
-    wait = await attempt(runtime.pool, runtime.settings, runtime.analyser, intake_id)
+    wait = await attempt(runtime.mail_pool, runtime.settings, runtime.analyser, intake_id)
     if wait is not None:
         raise TryAgain(wait)
 
 
 @_runs(kinds.RECONCILE, cron="* * * * * */15")
 async def reconcile_periodically(timestamp: int) -> None:
-    await reconcile(runtime.pool, runtime.settings)
+    await reconcile(runtime.upkeep_pool, runtime.settings)
 
 
 # A decision enqueues it too, with no timestamp.
 @_runs(kinds.RESCORE, cron="* * * * *")
 async def rescore_links(timestamp: int | None = None) -> None:
-    await rescore(runtime.pool, datetime.now(UTC))
+    await rescore(runtime.upkeep_pool, datetime.now(UTC))
 
 
 # Hourly, since a tick that is missed by ten minutes is skipped.
 @_runs(kinds.PRUNE, cron="17 * * * *")
 async def prune_periodically(timestamp: int) -> None:
-    await sweep(runtime.pool, runtime.settings, datetime.now(UTC))
+    await sweep(runtime.upkeep_pool, runtime.settings, datetime.now(UTC))

@@ -13,10 +13,6 @@ from inbound.events.deliveries import receiver_ids
 
 EventType = Literal["newsletter.received", "newsletter.flagged", "newsletter.held", "intake.failed"]
 
-_ADD = "INSERT INTO events (type, data) VALUES (%s, %s)"
-_ADD_WITH_DELIVERIES = f"""
-    WITH event AS ({_ADD} RETURNING id)
-    INSERT INTO deliveries (event_id, receiver) SELECT id, unnest(%s::text[]) FROM event"""
 _READ = "SELECT id, type, created_at AS timestamp, data FROM events"
 
 
@@ -30,14 +26,21 @@ class Event:
     data: dict[str, Any]
 
 
+def publishing(events: str, receivers: str) -> str:
+    """Parts of a WITH that write the (type, data) rows of a query, and owe each to an array of receivers."""
+    return f"""
+        event AS (INSERT INTO events (type, data) {events} RETURNING id),
+        delivery AS (INSERT INTO deliveries (event_id, receiver) SELECT id, unnest({receivers}) FROM event)"""
+
+
 async def publish(
     connection: Connection, type: EventType, data: Mapping[str, object], webhook_urls: Sequence[str]
 ) -> None:
     """Call this last in a transaction: readers see no later event until that ends."""
-    if webhook_urls:
-        await connection.execute(_ADD_WITH_DELIVERIES, [type, Json(data), receiver_ids(webhook_urls)])
-    else:
-        await connection.execute(_ADD, [type, Json(data)])
+    await connection.execute(
+        f"WITH {publishing('VALUES (%s, %s)', '%s::text[]')} SELECT",
+        [type, Json(data), receiver_ids(webhook_urls)],
+    )
 
 
 async def events_after(connection: Connection, after: int, limit: int) -> list[Event]:

@@ -94,14 +94,10 @@ async def load_accepted(connection: Connection, intake_id: int) -> Intake | None
     return Intake(intake_id, fingerprint, raw, Envelope(*envelope), imported, failed_attempts, accepted_at)
 
 
-async def mark_processed(connection: Connection, intake_id: int) -> bool:
-    """The idempotency gate: of any number of attempts, one alone gets True."""
-    cursor = await connection.execute(
-        """UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
-           WHERE id = %s AND status = 'accepted'""",
-        [intake_id],
-    )
-    return cursor.rowcount == 1
+def marking_processed(fingerprint: str) -> str:
+    """SQL for the idempotency gate: of any number of attempts, one alone gets a row."""
+    return f"""UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
+               WHERE fingerprint = {fingerprint} AND status = 'accepted' RETURNING id"""
 
 
 async def state_of(connection: Connection, intake_id: int) -> IntakeState | None:

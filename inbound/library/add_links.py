@@ -1,27 +1,9 @@
-"""Writing one newsletter's links and authors, in one statement."""
-
-from dataclasses import dataclass
-from datetime import datetime
+"""Writing one newsletter's links and authors."""
 
 from psycopg import AsyncRawCursor
 
-from inbound.db.pool import Connection
+from inbound.db.pool import Connection, plan_once
 from inbound.library import scoring
-
-# For the statement before `add_links` to select. Planning costs more than running, so it is done once;
-# and a plan that was made while the tables were small must not scan them when they are large.
-PLAN_ONCE = """set_config('plan_cache_mode', 'force_generic_plan', true),
-               set_config('enable_seqscan', 'off', true)"""
-
-
-@dataclass(frozen=True, slots=True)
-class Issue:
-    """A stored newsletter, as far as its links need it."""
-
-    id: int
-    publication_id: int | None
-    received_at: datetime
-
 
 # A known link keeps its text, unless it now comes as an article or its own source is being read again.
 _RETOLD = "(excluded.kind = 'article' AND links.kind <> 'article' OR excluded.source_id = links.source_id)"
@@ -40,10 +22,19 @@ def _take(condition: str, *columns: str) -> str:
     )
 
 
-# Authors and then links are written once each and in key order, so mails that share them cannot deadlock.
-_ADD = f"""
-    WITH item AS (
-        SELECT * FROM json_to_recordset($1::json) AS (
+def adding_links(issue: str, links: str) -> str:
+    """Parts of a WITH, given a query for a newsletter's id, publication_id and received_at, and JSON.
+
+    Authors and then links are written once each and in key order, so mails that share them cannot deadlock.
+    """
+    return f"""
+    issue AS MATERIALIZED (
+        SELECT id AS newsletter_id, array_remove(ARRAY[publication_id], NULL) AS carriers, received_at,
+               {scoring.recency_points("received_at", "now()")} AS recency,
+               {scoring.ages_at("received_at", "now()")} AS ages
+        FROM ({issue}) stored
+    ), item AS (
+        SELECT * FROM json_to_recordset((SELECT {links} FROM issue)) AS (
             url_hash bytea, url text, site text, kind text, title text, summary text, words tsvector,
             keywords text[], author_id bigint, author_key text, byline text, handle text, domain text)
     ), author AS (
@@ -59,11 +50,9 @@ _ADD = f"""
             source_id, publication_ids, first_seen, last_seen, author_points, keyword_points,
             recency_points, ages_at)
         SELECT url_hash, url, site, kind, title, summary, words, keywords, author_id, byline,
-            $2::bigint, array_remove(ARRAY[$3::bigint], NULL), $4::timestamptz, $4,
-            {scoring.author_points("author_id")}, {scoring.keyword_points("keywords")},
-            (SELECT {scoring.recency_points("$4", "now()")}),
-            (SELECT {scoring.ages_at("$4", "now()")})
-        FROM item WHERE (SELECT count(*) FROM author) >= 0 -- makes the authors go first
+            newsletter_id, carriers, received_at, received_at,
+            {scoring.author_points("author_id")}, {scoring.keyword_points("keywords")}, recency, ages
+        FROM issue, item WHERE (SELECT count(*) FROM author) >= 0 -- makes the authors go first
         ORDER BY url_hash
         ON CONFLICT (url_hash) DO UPDATE SET
             {_take(_RETOLD, "kind", "summary", "source_id")},
@@ -78,18 +67,23 @@ _ADD = f"""
             publication_ids = {_PUBLICATIONS}, spread_points = {scoring.spread_points(_PUBLICATIONS)}
         RETURNING id, url, title, kind, author_id
     ), appearance AS (
-        INSERT INTO newsletter_links SELECT $2::bigint, id FROM link ON CONFLICT DO NOTHING
+        INSERT INTO newsletter_links SELECT newsletter_id, id FROM issue, link ON CONFLICT DO NOTHING
     ), authorship AS (
         INSERT INTO link_authors SELECT id, author_id FROM link WHERE author_id IS NOT NULL
         ON CONFLICT DO NOTHING
-    )
-    SELECT coalesce(json_agg(shown)::text, '[]') FROM (SELECT id, url, title, kind FROM link) shown"""
+    )"""
 
 
-async def add_links(connection: Connection, issue: Issue, links_json: str) -> str:
-    """Returns the links as JSON for an event: the id, url, title and kind of each."""
-    # A raw cursor, because psycopg would search so long a statement for placeholders on every call.
-    values = [links_json, issue.id, issue.publication_id, issue.received_at]
-    cursor = await AsyncRawCursor(connection).execute(_ADD, values, prepare=True)
+# For a statement with `adding_links`: the links as an event shows them.
+SHOWN_LINKS = "(SELECT coalesce(json_agg(shown), '[]') FROM (SELECT id, url, title, kind FROM link) shown)"
+
+_ISSUE = "SELECT id, publication_id, received_at FROM newsletters WHERE id = $1"
+_ADD = f"WITH {adding_links(_ISSUE, '$2::json')} SELECT {SHOWN_LINKS}::text"
+
+
+async def add_links(connection: Connection, newsletter_id: int, links_json: str) -> str:
+    """Add them to a stored newsletter, in the caller's transaction. Returns SHOWN_LINKS."""
+    await plan_once(connection, until_commit=True)
+    cursor = await AsyncRawCursor(connection).execute(_ADD, [newsletter_id, links_json], prepare=True)
     [(shown,)] = await cursor.fetchall()
     return str(shown)

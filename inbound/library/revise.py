@@ -8,7 +8,7 @@ from psycopg.types.json import Json
 from inbound.db.pool import Connection
 from inbound.extract.model import Action
 from inbound.library import scoring
-from inbound.library.add_links import PLAN_ONCE, Issue, add_links
+from inbound.library.add_links import add_links
 from inbound.library.decisions import lock_links, move_decision, recount
 from inbound.library.senders import is_muted
 
@@ -50,14 +50,13 @@ async def revise(
         cursor = await connection.execute(
             f"""UPDATE newsletters SET confirmation_links = %s,
                     withheld_links = CASE WHEN withheld_links IS NOT NULL THEN %s::json END
-                WHERE id = %s RETURNING publication_id, received_at, withheld_links IS NOT NULL,
-                    {is_muted("sender_address")}, {PLAN_ONCE}""",
+                WHERE id = %s RETURNING withheld_links IS NOT NULL, {is_muted("sender_address")}""",
             [Json(confirmation_links) if confirmation_links else None, links_json, newsletter_id],
         )
-        [(publication_id, received_at, withheld, *_)] = await cursor.fetchall()
+        [(withheld, _)] = await cursor.fetchall()
         if withheld:
             return 0
-        shown = await add_links(connection, Issue(newsletter_id, publication_id, received_at), links_json)
+        shown = await add_links(connection, newsletter_id, links_json)
         found = [link["id"] for link in orjson.loads(shown)]
         await recount(connection, found)
     # A transaction of its own, since one that locked two sets of links could deadlock.

@@ -7,13 +7,18 @@ import time
 from collections.abc import Sequence
 
 from inbound.db.pool import Connection
+from inbound.events.deliveries import receiver_ids
+from inbound.events.outbox import publishing
 from inbound.jobs.kinds import RESCORE
 from inbound.jobs.queue import enqueue
-from inbound.library.add_links import PLAN_ONCE, Issue, add_links
+from inbound.library.add_links import add_links
+from inbound.library.notices import notices
 from inbound.library.senders import Rule, is_muted, rule_of, write_rule
-from inbound.library.shelve import Notice, announce, withhold
 
 _MUTED_MAIL = "withheld_links IS NOT NULL AND verdict <> 'held'"
+_ANNOUNCE = f"""
+    WITH released AS (SELECT * FROM newsletters WHERE id = %(id)s),
+    {publishing(notices("released", "%(links)s::json"), "%(receivers)s::text[]")} SELECT"""
 
 
 async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequence[str]) -> bool:
@@ -22,20 +27,19 @@ async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequ
         cursor = await connection.execute(
             f"""UPDATE newsletters SET verdict = 'accepted', released_at = now()
                 WHERE id = %s AND verdict = 'held'
-                RETURNING subject, sender_address, publication_id, reasons, sender_name, imported,
-                          {is_muted("sender_address")}""",
+                RETURNING sender_name, sender_address, publication_id, imported, {is_muted("sender_address")}""",
             [newsletter_id],
         )
         if not (row := await cursor.fetchone()):
             return False
-        subject, address, publication_id, reasons, name, imported, _ = row
+        name, address, publication_id, imported, _ = row
         await connection.execute(
             "UPDATE publications SET name = %s, address = %s WHERE id = %s AND address IS NULL",
             [name, address, publication_id],
         )
         links = await _shelve_withheld(connection, newsletter_id)
-        notice = Notice(newsletter_id, subject, address, publication_id, "accepted", reasons)
-        await announce(connection, notice, links, () if imported else webhook_urls)
+        receivers = [] if imported else receiver_ids(webhook_urls)
+        await connection.execute(_ANNOUNCE, {"id": newsletter_id, "links": links, "receivers": receivers})
     return True
 
 
@@ -73,11 +77,11 @@ async def restore_unmuted(connection: Connection, deadline: float) -> bool:
 
 async def _shelve_withheld(connection: Connection, newsletter_id: int) -> str:
     cursor = await connection.execute(
-        f"""SELECT publication_id, received_at, withheld_links::text, {PLAN_ONCE} FROM newsletters
+        f"""SELECT withheld_links::text FROM newsletters
             WHERE id = %s AND {_MUTED_MAIL} AND NOT {is_muted("sender_address")} FOR UPDATE""",
         [newsletter_id],
     )
     if not (row := await cursor.fetchone()):
         return "[]"
-    await withhold(connection, newsletter_id, None)
-    return await add_links(connection, Issue(newsletter_id, row[0], row[1]), row[2])
+    await connection.execute("UPDATE newsletters SET withheld_links = NULL WHERE id = %s", [newsletter_id])
+    return await add_links(connection, newsletter_id, row[0])

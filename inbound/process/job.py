@@ -45,7 +45,7 @@ async def _process(pool: Pool, settings: Settings, analyser: Analyser, intake_id
     if intake:
         arrival = await analyser.analyse(intake)
         with metrics.timed("persist"):
-            newsletter_id = await persist(pool, intake_id, arrival, settings.webhook_urls)
+            newsletter_id = await persist(pool, arrival, settings.webhook_urls)
     if newsletter_id is None:
         metrics.count("attempts", "noop")
         return
