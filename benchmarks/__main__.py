@@ -1,0 +1,13 @@
+"""Every benchmark in turn. Each also runs alone, as `python -m benchmarks.NAME`."""
+
+import subprocess
+import sys
+
+BENCHMARKS = ("pipeline", "trust", "screening", "ranking", "entrances", "library", "commands", "endurance")
+
+missed = []
+for name in BENCHMARKS:
+    print(f"\n== {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        missed.append(name)
+sys.exit(f"\nA goal was missed in: {', '.join(missed)}" if missed else 0)
