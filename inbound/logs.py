@@ -8,7 +8,7 @@ import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 
-def configure_logging() -> None:
+def configure_logging(library_filter: logging.Filter) -> None:
     on_terminal = sys.stderr.isatty()
     processors: list[Processor] = [
         structlog.contextvars.merge_contextvars,
@@ -26,6 +26,7 @@ def configure_logging() -> None:
 
     # Libraries name URLs and job arguments below WARNING.
     handler = logging.StreamHandler()
+    handler.addFilter(library_filter)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
             processor=renderer, foreign_pre_chain=[structlog.stdlib.add_logger_name, *processors]

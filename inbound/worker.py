@@ -4,7 +4,6 @@ Run it with `procrastinate --app=inbound.worker.app worker`.
 """
 
 import contextlib
-import logging
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from typing import Literal
@@ -13,11 +12,11 @@ import procrastinate
 from psycopg_pool import AsyncConnectionPool
 
 from inbound.db.database import open_database
+from inbound.db.outages import BriefOutages
 from inbound.db.pool import Connection, Pool, open_pool, plan_once
 from inbound.errors import SetupError
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
-from inbound.jobs.outages import BriefOutages
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.library.rescoring import rescore
@@ -48,8 +47,7 @@ class Runtime(procrastinate.PsycopgConnector):
         self._resources = contextlib.AsyncExitStack()
 
     async def open_async(self, pool: AsyncConnectionPool | None = None) -> None:
-        configure_logging()
-        logging.root.handlers[0].addFilter(BriefOutages())
+        configure_logging(BriefOutages())
         try:
             await self._open()
         except SetupError as error:
@@ -59,12 +57,13 @@ class Runtime(procrastinate.PsycopgConnector):
     async def _open(self) -> None:
         settings = self.settings = load_settings()
         async with contextlib.AsyncExitStack() as resources:
-            pool = await resources.enter_async_context(open_database(settings))
+            # Together these have as many connections as any other process's one pool.
+            pool = self.upkeep_pool = await resources.enter_async_context(open_database(settings, size=3))
+            conninfo = str(pool.conninfo)
+            self.mail_pool = await resources.enter_async_context(open_pool(conninfo, 3, plan_once))
+            queue_pool = await resources.enter_async_context(open_pool(conninfo, 2, _for_the_queue))
             sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
             await sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
-            self.upkeep_pool = pool
-            self.mail_pool = await resources.enter_async_context(open_pool(pool.conninfo, 4, plan_once))
-            queue_pool = await resources.enter_async_context(open_pool(pool.conninfo, 2, _for_the_queue))
             self.analyser = Analyser(self.mail_pool, settings, sandbox)
             if settings.webhook_urls and settings.webhook_secret:
                 from inbound.events.courier import delivering  # spares everyone else the import of httpx

@@ -17,6 +17,7 @@ CREATE TABLE inbound_intake (
     process_job_id bigint,
     failed_attempts integer NOT NULL DEFAULT 0,
     error text,
+    dismissed boolean NOT NULL DEFAULT false, -- a dead letter that the owner has seen, and leaves as it is
     accepted_at timestamptz NOT NULL DEFAULT now(),
     processed_at timestamptz
 );

@@ -10,6 +10,9 @@ from inbound.cli.main import main
 from inbound.db.migrate import migrate
 from inbound.db.pool import connect, open_pool
 from inbound.settings import load_settings
+from inbound.web.app import create_app
+from tests.support.library import Library
+from tests.support.pipeline import Pipeline
 from tests.support.postgres import cloned_database, template_conninfo
 
 
@@ -58,16 +61,17 @@ async def pool(database_url):
 
 @pytest.fixture
 def pipeline(pool, settings):
-    from tests.support.pipeline import Pipeline
-
     return Pipeline(pool, settings)
+
+
+@pytest.fixture
+def library(pool):
+    return Library(pool)
 
 
 @pytest.fixture
 async def client(pool, settings):
     """The application with no credentials."""
-    from inbound.web.app import create_app
-
     transport = httpx.ASGITransport(create_app(pool, settings))
     async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1:8025") as client:
         yield client
@@ -84,7 +88,7 @@ def api(client, settings):
 def cli(monkeypatch):
     """`await cli("links", "--json")` runs a command in this process and gives click's result."""
     # A command's logging set-up would outlive the test, and the stream that it writes to.
-    monkeypatch.setattr("inbound.cli.running.configure_logging", lambda: None)
+    monkeypatch.setattr("inbound.cli.running.configure_logging", lambda _: None)
 
     async def run(*arguments, input=None):
         arguments = [str(argument) for argument in arguments]

@@ -19,6 +19,7 @@ COMMANDS = {
     "release": ("held", "release", "Let held mail through."),
     "failed": ("dead_letters", "failed", "List dead letters."),
     "retry": ("dead_letters", "retry", "Process dead letters again."),
+    "dismiss": ("dead_letters", "dismiss", "Keep dead letters, but stop reporting them."),
     "webhooks": ("webhooks", "webhooks", "List or resend undelivered events."),
     "reprocess": ("reprocess", "reprocess", "Extract links from stored mail again."),
     "backup": ("backup", "backup", "Write the whole library to a file."),

@@ -9,6 +9,7 @@ import click
 import psycopg
 
 from inbound.db.database import open_database
+from inbound.db.outages import BriefOutages
 from inbound.db.pool import Pool, is_outage
 from inbound.errors import SetupError, describe
 from inbound.logs import configure_logging
@@ -29,7 +30,7 @@ def with_database(command: Callable[Concatenate[Pool, Settings, P], Awaitable[No
 
     @functools.wraps(command)
     def invoke(*args: P.args, **kwargs: P.kwargs) -> None:
-        configure_logging()
+        configure_logging(BriefOutages())
         try:
             asyncio.run(run(*args, **kwargs))
         except psycopg.Error as error:

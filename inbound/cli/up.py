@@ -6,6 +6,7 @@ import sys
 import click
 
 from inbound import tokens
+from inbound.db.outages import BriefOutages
 from inbound.logs import configure_logging
 from inbound.operations.demo import samples
 from inbound.operations.supervisor import Supervisor
@@ -17,7 +18,7 @@ from inbound.web.access import sign_in_link
 @click.command()
 def up() -> None:
     """Run the database, the listeners and a worker for each core, and restart any that ends."""
-    configure_logging()
+    configure_logging(BriefOutages())
     settings = load_settings()
     sys.exit(Supervisor(settings).run(lambda: click.echo(welcome(settings, sys.stdout.isatty()))))
 

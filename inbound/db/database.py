@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from inbound.db import embedded
 from inbound.db.counters import saving_metrics
 from inbound.db.migrate import migrate, require_current
-from inbound.db.pool import Pool, connect, open_pool
+from inbound.db.pool import POOL_SIZE, Pool, connect, open_pool
 from inbound.settings import Settings
 
 
@@ -18,10 +18,10 @@ def server(settings: Settings) -> contextlib.AbstractContextManager[str]:
 
 
 @contextlib.asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Pool]:
+async def open_database(settings: Settings, size: int = POOL_SIZE) -> AsyncIterator[Pool]:
     with server(settings) as conninfo:
         async with await connect(conninfo) as connection:
             # A server may be shared by several machines, so its owner says when to migrate.
             await (require_current(connection) if settings.database_url else migrate(connection))
-        async with open_pool(conninfo) as pool, saving_metrics(pool):
+        async with open_pool(conninfo, size) as pool, saving_metrics(pool):
             yield pool

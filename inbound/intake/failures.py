@@ -13,6 +13,8 @@ from inbound.events.outbox import publish
 from inbound.intake.store import ENQUEUE_PROCESS_JOB
 from inbound.settings import Settings
 
+_CHOSEN = "status = 'failed' AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))"
+
 log = structlog.get_logger()
 
 
@@ -23,6 +25,7 @@ class DeadLetter:
     failed_attempts: int
     envelope_sender: str | None
     accepted_at: datetime
+    dismissed: bool
 
 
 async def record_failure(
@@ -52,12 +55,15 @@ async def record_failure(
     return None
 
 
-async def dead_letters(connection: Connection, limit: int | None = None) -> list[DeadLetter]:
+async def dead_letters(
+    connection: Connection, limit: int | None = None, with_dismissed: bool = True
+) -> list[DeadLetter]:
     cursor = connection.cursor(row_factory=class_row(DeadLetter))
     await cursor.execute(
-        """SELECT id, coalesce(error, '') AS error, failed_attempts, envelope_sender, accepted_at
-           FROM inbound_intake WHERE status = 'failed' ORDER BY id DESC LIMIT %s""",
-        [limit],
+        """SELECT id, coalesce(error, '') AS error, failed_attempts, envelope_sender, accepted_at, dismissed
+           FROM inbound_intake WHERE status = 'failed' AND (%s OR NOT dismissed)
+           ORDER BY id DESC LIMIT %s""",
+        [with_dismissed, limit],
     )
     return await cursor.fetchall()
 
@@ -66,13 +72,24 @@ async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> l
     """Give these dead letters, or all for None, a new job and a full set of attempts."""
     cursor = await connection.execute(
         f"""WITH dead AS (
-                SELECT id AS dead_id FROM inbound_intake
-                WHERE status = 'failed' AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))
-                ORDER BY id FOR UPDATE
+                SELECT id AS dead_id FROM inbound_intake WHERE {_CHOSEN} ORDER BY id FOR UPDATE
             )
             UPDATE inbound_intake
-            SET status = 'accepted', failed_attempts = 0, error = NULL, process_job_id = {ENQUEUE_PROCESS_JOB}
+            SET status = 'accepted', failed_attempts = 0, error = NULL, dismissed = false,
+                process_job_id = {ENQUEUE_PROCESS_JOB}
             FROM dead WHERE id = dead_id RETURNING id""",
-        {"ids": None if intake_ids is None else list(intake_ids)},
+        _choice(intake_ids),
     )
     return sorted([intake_id async for (intake_id,) in cursor])
+
+
+async def dismiss(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:
+    """Stop counting these dead letters, or all for None, as a problem. They are kept."""
+    cursor = await connection.execute(
+        f"UPDATE inbound_intake SET dismissed = true WHERE {_CHOSEN} RETURNING id", _choice(intake_ids)
+    )
+    return [intake_id async for (intake_id,) in cursor]
+
+
+def _choice(intake_ids: Sequence[int] | None) -> dict[str, list[int] | None]:
+    return {"ids": None if intake_ids is None else list(intake_ids)}

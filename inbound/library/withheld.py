@@ -27,7 +27,8 @@ async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequ
         cursor = await connection.execute(
             f"""UPDATE newsletters SET verdict = 'accepted', released_at = now()
                 WHERE id = %s AND verdict = 'held'
-                RETURNING sender_name, sender_address, publication_id, imported, {is_muted("sender_address")}""",
+                RETURNING sender_name, sender_address, publication_id, imported,
+                          {is_muted("sender_address")}""",
             [newsletter_id],
         )
         if not (row := await cursor.fetchone()):

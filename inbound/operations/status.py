@@ -64,7 +64,7 @@ _GAUGES = f"""
             FROM ({_FIRST_IN_LINE.format("true")}) line (since)) AS import_wait
     FROM (SELECT count(*) FILTER (WHERE status = 'accepted') AS queue_depth,
                  min(accepted_at) FILTER (WHERE status = 'accepted') AS oldest,
-                 count(*) FILTER (WHERE status = 'failed') AS dead_letters,
+                 count(*) FILTER (WHERE status = 'failed' AND NOT dismissed) AS dead_letters,
                  max(processed_at) AS last_processed
           FROM inbound_intake) intake,
          (SELECT count(due_at) AS owed_deliveries, count(*) - count(due_at) AS given_up_deliveries,
@@ -104,7 +104,7 @@ def _problems(gauges: _Gauges) -> list[str]:
     if gauges.dead_letters:
         problems.append(
             f"{_counted(gauges.dead_letters, 'mail', 'mails')} could not be processed. "
-            "See `inbound failed`, then `inbound retry`."
+            "See `inbound failed`, then `inbound retry` or `inbound dismiss`."
         )
     if gauges.given_up_deliveries:
         problems.append(

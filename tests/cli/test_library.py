@@ -2,16 +2,9 @@ import csv
 import io
 import json
 
-import pytest
-
 from inbound.library import paging
-from tests.support.library import Library, link
+from tests.support.library import link
 from tests.support.mails import STORY, newsletter
-
-
-@pytest.fixture
-def library(pool):
-    return Library(pool)
 
 
 async def test_links_shows_titles_and_whole_urls_without_terminal_escapes(cli, library):

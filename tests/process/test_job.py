@@ -105,7 +105,7 @@ async def test_six_attempts_on_the_schedule_then_a_dead_letter_that_can_be_retri
     assert "No dead letter has the id 1" in (await cli("retry", intake_id)).output
 
 
-async def test_what_can_never_succeed_fails_at_once_and_keeps_its_bytes(pipeline):
+async def test_what_can_never_succeed_fails_at_once_and_keeps_its_bytes(pipeline, cli):
     intake_id = await pipeline.accept(newsletter(extra_html="<div>" * 50_000))
 
     assert await pipeline.attempt(intake_id) is None
@@ -114,6 +114,11 @@ async def test_what_can_never_succeed_fails_at_once_and_keeps_its_bytes(pipeline
     )
     assert status == "failed"
     assert "nest" in error
+
+    assert (await cli("status")).exit_code == 1
+    await cli("dismiss", intake_id)
+    assert (await cli("status")).exit_code == 0
+    assert "(dismissed)" in (await cli("failed")).output
 
 
 @pytest.mark.parametrize("sqlstate", ["53100", "57P01", "08006", "25006"])

@@ -1,13 +1,7 @@
 import feedparser
-import pytest
 
 from inbound.web import feeds
-from tests.support.library import Library, link
-
-
-@pytest.fixture
-def library(pool):
-    return Library(pool)
+from tests.support.library import link
 
 
 async def addresses(api):

@@ -29,7 +29,7 @@ async def pipeline(request: Request) -> Response:
             status=await read_status(connection),
             days=await mail_per_day(connection, datetime.now(UTC).date()),
             held=await find_newsletters(connection, NewsletterQuery(verdict="held"), SHOWN),
-            dead=await dead_letters(connection, SHOWN),
+            dead=await dead_letters(connection, SHOWN, with_dismissed=False),
         )
 
 

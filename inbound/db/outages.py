@@ -1,15 +1,15 @@
-"""Saying in one line what Procrastinate says in several tracebacks when the database goes away."""
+"""Saying in one line what libraries say in several tracebacks when the database goes away."""
 
 import logging
-
-from procrastinate.utils import causes
 
 from inbound.db.pool import is_outage
 from inbound.errors import describe
 
 
 def _outage_behind(error: BaseException | None) -> str | None:
-    return next((describe(cause) for cause in causes(error) if is_outage(cause)), None)
+    while error and not is_outage(error):
+        error = error.__cause__ or error.__context__
+    return describe(error) if error else None
 
 
 class BriefOutages(logging.Filter):

@@ -3,7 +3,7 @@ import logging
 import psycopg
 from procrastinate.exceptions import ConnectorException
 
-from inbound.jobs.outages import BriefOutages
+from inbound.db.outages import BriefOutages
 
 
 def test_an_outage_is_logged_once_and_briefly_and_a_bug_in_full(caplog):
