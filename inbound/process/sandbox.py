@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 # One child does all the work, unless it keeps another mail waiting for this long.
 PATIENCE_SECONDS = 2.0
+PIPE_BYTES = 256 * 1024  # a usual mail crosses in one write
 
 
 class Sandbox:
@@ -54,6 +55,8 @@ class Sandbox:
             await self._end(child)
 
     async def _take(self) -> tuple[Process | None, bool]:
+        if not self._idle.empty():
+            return self._idle.get_nowait(), False
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 return await self._idle.get(), False
@@ -64,7 +67,7 @@ class Sandbox:
         # In a session of its own, so that Ctrl-C lets the work in hand finish.
         command = (sys.executable, "-P", "-m", "inbound.process.sandbox_child")
         child = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, start_new_session=True
+            *command, stdin=PIPE, stdout=PIPE, pipesize=PIPE_BYTES, start_new_session=True
         )
         self._children.add(child)
         return child

@@ -72,6 +72,17 @@ async def test_the_window_is_shared_per_token_and_ends(pipeline):
     assert await one.hit("secret") is None
 
 
+async def test_a_high_limit_is_counted_in_advances_and_never_exceeded(pipeline, monkeypatch):
+    monkeypatch.setattr("inbound.intake.rate_limit.ADVANCES_IN_A_WINDOW", 10)
+    processes = [RateLimit(pipeline.pool, "ingest", "100/hour") for _ in range(2)]
+
+    waits = [await limit.hit("secret") for limit in processes]
+    assert await pipeline.value("SELECT hits FROM rate_windows") == 11
+    waits += [await limit.hit("secret") for limit in processes * 70]
+
+    assert 90 < waits.count(None) <= 100
+
+
 async def test_the_envelope_is_kept(client, pipeline):
     envelope = {
         "X-Envelope-From": "<>",
