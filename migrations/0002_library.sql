@@ -8,7 +8,8 @@ CREATE TABLE publications (
     address text COLLATE "C", -- null while all of its mail is held
     domain text, -- of its first trusted issue; only mail from there may describe it
     unsubscribe_url text,
-    described_at timestamptz
+    described_at timestamptz,
+    verified boolean NOT NULL DEFAULT false -- the mail that described it passed DMARC
 );
 CREATE INDEX publications_by_address ON publications (address);
 
@@ -24,6 +25,7 @@ CREATE TABLE newsletters (
     received_at timestamptz NOT NULL, -- for an import, the mail's own date
     imported boolean NOT NULL,
     forwarded boolean NOT NULL,
+    forwarded_by text COLLATE "C", -- a forward's own From, which is what spf, dkim and dmarc speak of
     verdict text NOT NULL CHECK (verdict IN ('accepted', 'flagged', 'held')),
     reasons text[] NOT NULL,
     released_at timestamptz,
@@ -33,14 +35,16 @@ CREATE TABLE newsletters (
     words tsvector NOT NULL DEFAULT '',
     confirmation_links json, -- set when the mail probably asks the reader to confirm something
     confirmation_dismissed boolean NOT NULL DEFAULT false,
-    withheld_links json -- set while the mail is held or its sender is muted
+    -- Set while the mail is held or its sender is muted. It is the JSON of extract/encoding.py, which
+    -- is therefore a storage format: a change to it needs a migration.
+    withheld_links json
 );
 CREATE INDEX newsletters_by_date ON newsletters (received_at, id);
 CREATE INDEX newsletters_by_publication ON newsletters (publication_id, received_at, id) INCLUDE (verdict);
 CREATE INDEX newsletters_by_word ON newsletters USING gin (words);
 CREATE INDEX newsletters_doubted ON newsletters (verdict, received_at, id) WHERE verdict <> 'accepted';
 CREATE INDEX newsletters_to_confirm ON newsletters (received_at) WHERE confirmation_links IS NOT NULL;
-CREATE INDEX newsletters_muted ON newsletters (sender_address)
+CREATE INDEX newsletters_muted ON newsletters (sender_address, forwarded_by) INCLUDE (id)
     WHERE withheld_links IS NOT NULL AND verdict <> 'held';
 
 CREATE TABLE links (
@@ -58,8 +62,10 @@ CREATE TABLE links (
         ((500 + author_points + keyword_points + recency_points + spread_points)::float8 / 100) STORED,
     ages_at timestamptz, -- when recency_points next falls
     decided_at timestamptz,
-    status text COLLATE "C" NOT NULL DEFAULT 'awaiting',
-    kind text COLLATE "C" NOT NULL,
+    -- Every statement compiles these checks anew, and one array costs it less than an IN list.
+    status text COLLATE "C" NOT NULL DEFAULT 'awaiting'
+        CHECK (status = ANY('{awaiting,liked,discarded,discarded_after_review}')),
+    kind text COLLATE "C" NOT NULL CHECK (kind = ANY('{article,mention,sponsor}')),
     publication_ids bigint[] NOT NULL DEFAULT '{}',
     words tsvector NOT NULL DEFAULT '', -- of the title, summary, author and site
     keywords text[] COLLATE "C" NOT NULL DEFAULT '{}', -- the title's words that say something

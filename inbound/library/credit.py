@@ -5,8 +5,10 @@ from inbound.mail.model import Mail
 from inbound.trust.model import Authentication, Judgement
 
 # Anyone can claim a List-Id, so only trusted mail from the established domain describes a publication.
+# Mail that passed DMARC outranks mail that did not, and among equals the later one wins.
 _DESCRIBES = """coalesce(excluded.domain = coalesce(known.domain, excluded.domain)
-                         AND excluded.described_at >= coalesce(known.described_at, '-infinity'), false)"""
+    AND (excluded.verified, excluded.described_at)
+        >= (known.verified, coalesce(known.described_at, '-infinity')), false)"""
 
 # Parts of a WITH, over its `mail`. An inline forward has lost its List-Id, so it is matched by address.
 CREDITING = f"""
@@ -15,9 +17,11 @@ CREDITING = f"""
                 ORDER BY described_at DESC NULLS LAST, id LIMIT 1) AS id
         FROM mail WHERE forwarded AND key = 'from:' || address
     ), publication AS (
-        INSERT INTO publications AS known (key, name, address, domain, unsubscribe_url, described_at)
+        INSERT INTO publications AS known
+            (key, name, address, domain, unsubscribe_url, described_at, verified)
         SELECT key, CASE WHEN admitted THEN name END, CASE WHEN admitted THEN address END, trusted_domain,
-               unsubscribe_url, CASE WHEN trusted_domain IS NOT NULL THEN received_at END
+               unsubscribe_url, CASE WHEN trusted_domain IS NOT NULL THEN received_at END,
+               trusted_domain IS NOT NULL AND dmarc = 'pass'
         FROM mail WHERE key IS NOT NULL AND (SELECT id FROM credited) IS NULL
         ON CONFLICT (key) DO UPDATE SET
             name = CASE WHEN {_DESCRIBES} OR known.address IS NULL
@@ -28,6 +32,7 @@ CREDITING = f"""
                                    THEN coalesce(excluded.unsubscribe_url, known.unsubscribe_url)
                                    ELSE known.unsubscribe_url END,
             described_at = CASE WHEN {_DESCRIBES} THEN excluded.described_at ELSE known.described_at END,
+            verified = CASE WHEN {_DESCRIBES} THEN excluded.verified ELSE known.verified END,
             domain = coalesce(known.domain, excluded.domain)
         RETURNING id
     )"""

@@ -76,6 +76,7 @@ class Newsletter:
     received_at: datetime
     imported: bool
     forwarded: bool
+    forwarded_by: str | None  # for a forward, `auth` speaks of this address and not of the sender
     verdict: Verdict
     reasons: list[str]
     released_at: datetime | None

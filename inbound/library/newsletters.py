@@ -18,7 +18,7 @@ CONFIRMATION_DAYS = 30
 _COLUMNS = """
     id, subject, sender_name, sender_address, recipient, publication_id,
     (SELECT coalesce(name, address) FROM publications WHERE id = publication_id),
-    sent_at, received_at, imported, forwarded, verdict, reasons, released_at,
+    sent_at, received_at, imported, forwarded, forwarded_by, verdict, reasons, released_at,
     withheld_links IS NOT NULL AND verdict <> 'held',
     (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id), spf, dkim, dmarc"""
 _FILTERS = {

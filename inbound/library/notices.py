@@ -1,6 +1,6 @@
 """The events that a newsletter's verdict calls for."""
 
-_ABOUT = """'newsletter_id', id, 'subject', subject, 'sender', sender_address,
+_ABOUT = """'newsletter_id', id, 'subject', subject, 'sender', sender_address, 'forwarded_by', forwarded_by,
             'publication_id', publication_id, 'verdict', verdict, 'reasons', reasons"""
 
 

@@ -15,12 +15,13 @@ class Publication:
     id: int
     name: str
     address: str | None
+    latest_address: str | None  # of its last issue that was not forwarded: the one to mute
     issues: int
     last_issue_at: datetime
     liked: int
     discarded: int
     like_rate: float | None  # None until one of its links is decided
-    rule: Rule | None
+    rule: Rule | None  # for the latest address
     unsubscribe_url: str | None
 
 
@@ -29,6 +30,9 @@ _LISTED = f"""
     SELECT id, coalesce(name, address, substr(key, 6)) AS name, address, unsubscribe_url, last_issue_at
     FROM publications listed,
     LATERAL (SELECT received_at AS last_issue_at {_ISSUES} ORDER BY received_at DESC LIMIT 1) latest"""
+_LATEST_ADDRESS = f"""SELECT coalesce(
+    (SELECT sender_address {_ISSUES} AND NOT forwarded ORDER BY received_at DESC, id DESC LIMIT 1),
+    address)"""
 _ORDER = "ORDER BY last_issue_at DESC, id DESC"
 
 
@@ -55,10 +59,12 @@ async def publication_names(connection: Connection) -> dict[int, str]:
 async def _read(connection: Connection, condition: str, values: list[object]) -> list[Publication]:
     cursor = connection.cursor(row_factory=class_row(Publication))
     await cursor.execute(
-        f"""SELECT listed.*, (SELECT count(*) {_ISSUES}) AS issues, {rule_of("address")} AS rule,
+        f"""SELECT listed.*, (SELECT count(*) {_ISSUES}) AS issues, latest_address,
+                   {rule_of("latest_address")} AS rule,
                    coalesce(liked, 0) AS liked, coalesce(discarded + reviewed, 0) AS discarded,
                    liked::float8 / nullif(liked + discarded + reviewed, 0) AS like_rate
-            FROM ({_LISTED} WHERE {condition}) listed LEFT JOIN tastes ON term = '#' || id {_ORDER}""",
+            FROM ({_LISTED} WHERE {condition}) listed LEFT JOIN tastes ON term = '#' || id,
+                 LATERAL ({_LATEST_ADDRESS} OFFSET 0) latest (latest_address) {_ORDER}""",
         values,
         prepare=False,
     )

@@ -50,7 +50,7 @@ async def revise(
         cursor = await connection.execute(
             f"""UPDATE newsletters SET confirmation_links = %s,
                     withheld_links = CASE WHEN withheld_links IS NOT NULL THEN %s::json END
-                WHERE id = %s RETURNING withheld_links IS NOT NULL, {is_muted("sender_address")}""",
+                WHERE id = %s RETURNING withheld_links IS NOT NULL, {is_muted()}""",
             [Json(confirmation_links) if confirmation_links else None, links_json, newsletter_id],
         )
         [(withheld, _)] = await cursor.fetchall()

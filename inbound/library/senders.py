@@ -32,9 +32,13 @@ def rule_of(address: str, lock: str = "") -> str:
                 ORDER BY length(sender) DESC LIMIT 1 {lock})"""
 
 
-def is_muted(address: str) -> str:
-    """SQL that every transaction runs before it adds links. Its lock is what `pause_shelving` waits for."""
-    return f"({rule_of(address, 'FOR KEY SHARE')} IS NOT DISTINCT FROM 'mute')"
+def is_muted(sender: str = "sender_address", lock: str = "FOR KEY SHARE") -> str:
+    """SQL that every transaction runs before it adds links. Its lock is what `pause_shelving` waits for.
+
+    Anyone can write a forward that names any sender, so the row's `forwarded_by` counts as well.
+    """
+    return f"""coalesce({rule_of(sender, lock)} = 'mute'
+                        OR forwarded_by IS NOT NULL AND {rule_of("forwarded_by", lock)} = 'mute', false)"""
 
 
 async def pause_shelving(connection: Connection) -> None:

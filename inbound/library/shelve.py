@@ -63,14 +63,14 @@ def _statement(only_if: str) -> str:
                 subject text, name text, address text, recipient text, sent_at timestamptz,
                 received_at timestamptz, imported boolean, forwarded boolean, verdict text, reasons text[],
                 spf text, dkim text, dmarc text, words tsvector, confirmation_links json, receivers text[],
-                key text, trusted_domain text, unsubscribe_url text)
+                forwarded_by text, key text, trusted_domain text, unsubscribe_url text)
         ), {CREDITING}, newsletter AS (
             INSERT INTO newsletters (fingerprint, publication_id, subject, sender_name, sender_address,
                 recipient, sent_at, received_at, imported, forwarded, verdict, reasons, spf, dkim, dmarc,
-                words, confirmation_links, withheld_links)
+                forwarded_by, words, confirmation_links, withheld_links)
             SELECT {FINGERPRINT}, {PUBLICATION_ID}, subject, name, address, recipient, sent_at, received_at,
-                imported, forwarded, verdict, reasons, spf, dkim, dmarc, words, confirmation_links,
-                CASE WHEN muted OR NOT admitted THEN {_LINKS} END
+                imported, forwarded, verdict, reasons, spf, dkim, dmarc, forwarded_by, words,
+                confirmation_links, CASE WHEN muted OR NOT admitted THEN {_LINKS} END
             FROM mail ON CONFLICT (fingerprint) DO NOTHING
             RETURNING *
         ), {adding_links(f"SELECT id, publication_id, received_at {shelved}", _LINKS)},
@@ -82,7 +82,7 @@ def _record(arrival: Arrival, webhook_urls: Sequence[str]) -> dict[str, object]:
     """One JSON value: a parameter for each field would cost more than the statement does."""
     mail, auth, judgement = arrival.mail, arrival.authentication, arrival.judgement
     name = mail.sender.name if mail.sender else None
-    address = mail.sender.address.lower()[:MAX_ADDRESS_LENGTH] if mail.sender else None
+    address = _storable(mail.sender.address) if mail.sender else None
     return publication_fields(mail, address, auth, judgement) | {
         "subject": mail.subject,
         "name": name,
@@ -92,6 +92,7 @@ def _record(arrival: Arrival, webhook_urls: Sequence[str]) -> dict[str, object]:
         "received_at": arrival.received_at,
         "imported": arrival.imported,
         "forwarded": mail.forwarded,
+        "forwarded_by": _storable(auth.from_address) if mail.forwarded and auth.from_address else None,
         "verdict": judgement.verdict,
         "reasons": judgement.reasons,
         "spf": auth.spf,
@@ -101,3 +102,7 @@ def _record(arrival: Arrival, webhook_urls: Sequence[str]) -> dict[str, object]:
         "confirmation_links": arrival.confirmation_links or None,
         "receivers": receiver_ids(webhook_urls),
     }
+
+
+def _storable(address: str) -> str:
+    return address.lower()[:MAX_ADDRESS_LENGTH]

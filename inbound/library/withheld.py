@@ -13,7 +13,7 @@ from inbound.jobs.kinds import RESCORE
 from inbound.jobs.queue import enqueue
 from inbound.library.add_links import add_links
 from inbound.library.notices import notices
-from inbound.library.senders import Rule, is_muted, rule_of, write_rule
+from inbound.library.senders import Rule, is_muted, write_rule
 
 _MUTED_MAIL = "withheld_links IS NOT NULL AND verdict <> 'held'"
 _ANNOUNCE = f"""
@@ -27,8 +27,7 @@ async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequ
         cursor = await connection.execute(
             f"""UPDATE newsletters SET verdict = 'accepted', released_at = now()
                 WHERE id = %s AND verdict = 'held'
-                RETURNING sender_name, sender_address, publication_id, imported,
-                          {is_muted("sender_address")}""",
+                RETURNING sender_name, sender_address, publication_id, imported, {is_muted()}""",
             [newsletter_id],
         )
         if not (row := await cursor.fetchone()):
@@ -61,10 +60,9 @@ async def set_rule(connection: Connection, sender: str, rule: Rule | None, patie
 async def restore_unmuted(connection: Connection, deadline: float) -> bool:
     """Shelve the links of senders who are muted no more. Returns False if time ran out first."""
     cursor = await connection.execute(
-        f"""SELECT id FROM newsletters WHERE {_MUTED_MAIL} AND sender_address = ANY(array(
-                SELECT sender_address
-                FROM (SELECT DISTINCT sender_address FROM newsletters WHERE {_MUTED_MAIL}) muted
-                WHERE {rule_of("sender_address")} IS DISTINCT FROM 'mute'))
+        f"""SELECT id FROM newsletters WHERE id = ANY(array(
+                SELECT unnest(array_agg(id)) FROM newsletters WHERE {_MUTED_MAIL}
+                GROUP BY sender_address, forwarded_by HAVING NOT {is_muted(lock="")}))
             ORDER BY received_at DESC""",
         prepare=False,
     )
@@ -79,7 +77,7 @@ async def restore_unmuted(connection: Connection, deadline: float) -> bool:
 async def _shelve_withheld(connection: Connection, newsletter_id: int) -> str:
     cursor = await connection.execute(
         f"""SELECT withheld_links::text FROM newsletters
-            WHERE id = %s AND {_MUTED_MAIL} AND NOT {is_muted("sender_address")} FOR UPDATE""",
+            WHERE id = %s AND {_MUTED_MAIL} AND NOT {is_muted()} FOR UPDATE""",
         [newsletter_id],
     )
     if not (row := await cursor.fetchone()):

@@ -1,7 +1,13 @@
 import asyncio
 import random
+from typing import get_args
 
+import psycopg
+import pytest
+
+from inbound.extract.model import Kind
 from inbound.library.authors import find_authors
+from inbound.library.model import Status
 from inbound.library.newsletters import get_newsletter
 from inbound.library.publications import find_publications
 from inbound.library.shelve import shelve
@@ -110,6 +116,29 @@ async def test_only_trusted_mail_from_the_established_domain_sets_the_unsubscrib
     (publication,) = await publications(library)
     assert (publication.name, publication.address) == ("Weekly", "news@weekly.example")
     assert publication.unsubscribe_url == "https://weekly.example/2"
+
+
+@pytest.mark.parametrize("weak", ["none", "unchecked", "temperror", "permerror"])
+async def test_mail_that_passed_dmarc_outranks_mail_that_did_not(library, weak):
+    async def described_after(name, **about):
+        await library.receive(name=name, list_unsubscribe=(f"https://weekly.example/{name}",), **about)
+        (publication,) = await publications(library)
+        return publication.name, publication.unsubscribe_url.rpartition("/")[2]
+
+    assert await described_after("first", dmarc=weak) == ("first", "first")
+    assert await described_after("second", dmarc=weak) == ("second", "second")
+    assert await described_after("signed", days_ago=1) == ("signed", "signed")
+    assert await described_after("forged", dmarc=weak) == ("signed", "signed")
+    assert await described_after("later") == ("later", "later")
+
+
+@pytest.mark.parametrize(("column", "values"), [("status", Status), ("kind", Kind)])
+async def test_the_table_takes_only_the_values_that_the_code_knows(library, pipeline, column, values):
+    await library.receive(link("a"))
+    for value in get_args(values):
+        assert await pipeline.value(f"UPDATE links SET {column} = %s RETURNING {column}", value) == value
+    with pytest.raises(psycopg.errors.CheckViolation):
+        await pipeline.rows(f"UPDATE links SET {column} = 'other'")
 
 
 async def test_mail_decisions_and_rescoring_side_by_side_neither_deadlock_nor_miscount(library, pipeline):

@@ -77,6 +77,22 @@ async def test_released_mail_of_a_muted_sender_stays_muted(library):
     assert await library.names() == ["a"]
 
 
+@pytest.mark.parametrize("last", [SENDER, "@forger.example"])
+async def test_a_forward_is_muted_while_its_sender_or_its_forwarder_is(library, last):
+    await library.call(set_rule, last, "mute")
+    await library.receive(link("a"), forwarded_by="me@forger.example")
+    held = await library.receive(link("b"), forwarded_by="me@forger.example", verdict="held")
+    await library.call(release, held, ())
+    assert await library.names() == []
+
+    [other] = {SENDER, "@forger.example"} - {last}
+    await library.call(set_rule, other, "allow")
+    assert await library.names() == []
+
+    await library.call(set_rule, last, None)
+    assert sorted(await library.names()) == ["a", "b"]
+
+
 async def test_unmuting_waits_for_a_worker_that_has_seen_the_old_rule(library, pipeline):
     await library.call(set_rule, "@weekly.example", "mute")
     async with library.pool.connection() as worker, worker.transaction():

@@ -1,6 +1,5 @@
 """Putting mail straight into the library, with exactly the links and verdict that a test wants."""
 
-import asyncio
 import hashlib
 import os
 from datetime import UTC, datetime, timedelta
@@ -13,6 +12,7 @@ from inbound.library.rescoring import rescore
 from inbound.library.shelve import Arrival, shelve
 from inbound.mail.model import Address, Mail
 from inbound.trust.model import Authentication, Judgement
+from tests.support.processes import eventually
 
 
 def link(name, title="", *, kind="article", summary=None, by=None):
@@ -33,14 +33,16 @@ def arrival(
     days_ago=0,
     dmarc="pass",
     actions=(),
+    forwarded_by=None,
     **mail,
 ):
+    mail.setdefault("forwarded", forwarded_by is not None)
     return Arrival(
         fingerprint=os.urandom(32),
         mail=Mail(**{"subject": "An issue", "sender": sender and Address(name, sender)} | mail),
         received_at=datetime.now(UTC) - timedelta(days=days_ago),
         imported=False,
-        authentication=Authentication(dmarc=dmarc, from_address=sender),
+        authentication=Authentication(dmarc=dmarc, from_address=forwarded_by or sender),
         judgement=Judgement(verdict, () if verdict == "accepted" else ("It looks odd.",)),
         links_json=links_as_json(links),
         confirmation_links=actions,
@@ -87,5 +89,8 @@ class Library:
             "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
         )
         async with self.pool.connection() as connection:
-            while not task.done() and not (await connection.execute(waiting)).rowcount:
-                await asyncio.sleep(0.01)
+
+            async def blocked_or_done():
+                return task.done() or (await connection.execute(waiting)).rowcount
+
+            await eventually(blocked_or_done)
