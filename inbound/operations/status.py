@@ -94,8 +94,8 @@ async def read_status(connection: Connection) -> Status:
 def _problems(gauges: _Gauges) -> list[str]:
     problems = []
     mail_wait = max(gauges.live_mail_wait or timedelta(), gauges.import_wait or timedelta())
-    if not gauges.live_workers and (gauges.queue_depth or gauges.owed_deliveries):
-        problems.append("Work is waiting and no worker is running. Start `inbound up`, or a worker.")
+    if not gauges.live_workers:
+        problems.append("No worker is running. Start `inbound up`, or a worker.")
     elif mail_wait > MAIL_PATIENCE:
         problems.append(
             f"Mail has waited {mail_wait // timedelta(minutes=1)} minutes for a worker. "

@@ -51,11 +51,13 @@ async def test_it_counts_what_happened(pipeline, status):
     assert [(stage.name, stage.count) for stage in found.stages][:2] == [("accept", 4), ("read", 2)]
 
 
-async def test_waiting_mail_needs_a_worker_that_gets_to_it(pipeline, status):
-    assert (await status()).problems == ()
-    await pipeline.accept(newsletter())
-    assert "no worker is running" in (await status()).problems[0]
+async def test_a_dead_service_is_a_problem_though_nothing_waits(pipeline, status):
+    await add_worker(pipeline, silent_for="1 min")
+    assert [problem[:20] for problem in (await status()).problems] == ["No worker is running"]
 
+
+async def test_waiting_mail_needs_a_worker_that_gets_to_it(pipeline, status):
+    await pipeline.accept(newsletter())
     await add_worker(pipeline)
     await let_an_hour_pass(pipeline)
     found = await status()
@@ -107,11 +109,13 @@ async def test_late_and_given_up_deliveries_are_problems(pipeline, status):
 
 
 async def test_the_command_fails_when_something_needs_a_person(pipeline, cli):
-    healthy = await cli("status")
     await pipeline.accept(newsletter())
+    await add_worker(pipeline)
+    healthy = await cli("status")
+    await pipeline.rows("DELETE FROM procrastinate_workers")
     ailing, as_json = await cli("status"), await cli("status", "--json")
 
     assert (healthy.exit_code, ailing.exit_code, as_json.exit_code) == (0, 1, 1)
     assert healthy.output.endswith("Nothing needs attention.\n")
-    assert "no worker is running" in ailing.output
+    assert "No worker is running" in ailing.output
     assert json.loads(as_json.output)["queue_depth"] == 1

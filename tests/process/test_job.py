@@ -115,6 +115,7 @@ async def test_what_can_never_succeed_fails_at_once_and_keeps_its_bytes(pipeline
     assert status == "failed"
     assert "nest" in error
 
+    await pipeline.rows("INSERT INTO procrastinate_workers DEFAULT VALUES")
     assert (await cli("status")).exit_code == 1
     await cli("dismiss", intake_id)
     assert (await cli("status")).exit_code == 0
