@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from inbound.text import printable
+
 
 class Reason(Enum):
     BAD_TOKEN = "bad-token"
@@ -38,7 +40,7 @@ class SetupError(Exception):
 def describe(error: BaseException) -> str:
     """One short line that is safe to store and to log, though an error may quote the mail."""
     line = str(error)[:300].partition("\n")[0]
-    line = re.sub(r"https?://\S+", "<url>", "".join(filter(str.isprintable, line)))
+    line = printable(re.sub(r"https?://\S+", "<url>", line))
     if isinstance(error, PermanentFailure | SetupError):
         return line
     return f"{type(error).__name__}: {line}" if line else type(error).__name__

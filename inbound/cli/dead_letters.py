@@ -19,17 +19,18 @@ Change = Callable[[Connection, Sequence[int] | None], Awaitable[list[int]]]
 async def failed(pool: Pool, settings: Settings, as_json: bool) -> None:
     """List dead letters: mail that is kept, but could not be processed."""
     async with pool.connection() as connection:
-        letters = await failures.dead_letters(connection)
+        letters = await failures.labelled(connection, await failures.dead_letters(connection))
     if as_json:
         print_json(letters)
     elif letters:
         print_table(
-            ("Id", "Accepted (UTC)", "Sender", "Attempts", "Cause"),
+            ("Id", "Accepted (UTC)", "Sender", "Subject", "Attempts", "Cause"),
             (
                 (
                     dead.id,
                     f"{dead.accepted_at:%Y-%m-%d %H:%M}",
-                    dead.envelope_sender,
+                    dead.sender or dead.envelope_sender,
+                    dead.subject,
                     dead.failed_attempts,
                     dead.error + " (dismissed)" * dead.dismissed,
                 )

@@ -10,7 +10,6 @@ from pathlib import Path
 import click
 import structlog
 
-from inbound.cli.output import printable
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.errors import Refusal
@@ -18,6 +17,7 @@ from inbound.intake.importer import Tally, import_paths, total_bytes
 from inbound.intake.selection import Skip
 from inbound.operations.status import read_status
 from inbound.settings import Settings
+from inbound.text import printable
 
 RESUME = "Run the same command again to resume."
 

@@ -8,7 +8,6 @@ from typing import Any, get_args
 import click
 import orjson
 
-from inbound.cli.output import printable
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
 from inbound.extract.model import Kind
@@ -16,6 +15,7 @@ from inbound.library.links import LinkQuery, Sort, find_links
 from inbound.library.model import Status, StoredLink
 from inbound.library.paging import PAGE_SIZE, every_item
 from inbound.settings import Settings
+from inbound.text import printable
 
 _CSV_FIELDS = ("id", "score", "title", "url", "site", "author", "summary", "kind", "status", "first_seen")
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")

@@ -9,9 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
+from inbound.text import printable
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import click
 
-from inbound.cli.output import print_json, print_table, printable
+from inbound.cli.output import print_json, print_table
 from inbound.errors import PermanentFailure
 from inbound.extract.model import Link
 from inbound.extract.stories import explain, extract_links
@@ -12,6 +12,7 @@ from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Mail
 from inbound.settings import load_settings
+from inbound.text import printable
 
 
 @click.command()

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import click
 
-from inbound.cli.output import print_json, printable
+from inbound.cli.output import print_json
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.operations.status import Status, read_status
 from inbound.settings import Settings
+from inbound.text import printable
 
 
 @click.command()

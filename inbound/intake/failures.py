@@ -1,7 +1,7 @@
 """Failed attempts, and the dead letters: intake rows whose status is `failed`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import structlog
@@ -10,8 +10,15 @@ from psycopg.rows import class_row
 from inbound import metrics
 from inbound.db.pool import Connection
 from inbound.events.outbox import publish
+from inbound.intake.selection import header_fields
 from inbound.intake.store import ENQUEUE_PROCESS_JOB
+from inbound.library.originals import original_of_intake
+from inbound.mail import headers
 from inbound.settings import Settings
+from inbound.text import printable
+
+HEAD_BYTES = 64 * 1024
+MAX_LABEL_LENGTH = 1000
 
 _CHOSEN = "status = 'failed' AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))"
 
@@ -26,6 +33,8 @@ class DeadLetter:
     envelope_sender: str | None
     accepted_at: datetime
     dismissed: bool
+    sender: str | None = None  # its From field, which nothing has checked
+    subject: str | None = None
 
 
 async def record_failure(
@@ -66,6 +75,17 @@ async def dead_letters(
         [with_dismissed, limit],
     )
     return await cursor.fetchall()
+
+
+async def labelled(connection: Connection, letters: Sequence[DeadLetter]) -> list[DeadLetter]:
+    """With their senders and subjects. These mails broke the parser, so only a little of each is read."""
+    found = []
+    for letter in letters:
+        fields = header_fields(await original_of_intake(connection, letter.id, HEAD_BYTES) or b"")
+        texts = (headers.text(fields.get(name, "")[:MAX_LABEL_LENGTH]) for name in ("from", "subject"))
+        sender, subject = (text and printable(text) for text in texts)
+        found.append(replace(letter, sender=sender, subject=subject))
+    return found
 
 
 async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:

@@ -21,3 +21,13 @@ async def original_of(connection: Connection, newsletter_id: int) -> bytes | Non
     )
     row = await cursor.fetchone()
     return decompress(row[0]) if row else None
+
+
+async def original_of_intake(connection: Connection, intake_id: int, at_most: int = -1) -> bytes | None:
+    cursor = await connection.execute(
+        "SELECT compressed FROM originals JOIN inbound_intake USING (fingerprint) WHERE id = %s",
+        [intake_id],
+        binary=True,
+    )
+    row = await cursor.fetchone()
+    return zstandard.ZstdDecompressor().stream_reader(row[0]).read(at_most) if row else None

@@ -28,6 +28,9 @@ class NewsletterFilters(Paged):
 class Original(Response):
     media_type = "message/rfc822"
 
+    def __init__(self, raw: bytes, name: str) -> None:
+        super().__init__(raw, headers={"Content-Disposition": f'attachment; filename="{name}.eml"'})
+
 
 @api("GET", "/api/newsletters")
 async def list_newsletters(connection: Connection, given: NewsletterFilters) -> Page[Newsletter]:
@@ -45,8 +48,7 @@ async def get_newsletter(connection: Connection, given: ById) -> Newsletter:
 @api("GET", "/api/newsletters/{id}/original")
 async def get_original(connection: Connection, given: ById) -> Original:
     """Download a mail exactly as it came."""
-    raw = found(await original_of(connection, given.id), "newsletter")
-    return Original(raw, headers={"Content-Disposition": f'attachment; filename="mail-{given.id}.eml"'})
+    return Original(found(await original_of(connection, given.id), "newsletter"), f"mail-{given.id}")
 
 
 @api("POST", "/api/newsletters/{id}/release")

@@ -7,13 +7,15 @@ from starlette.exceptions import HTTPException
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import Event, events_after
-from inbound.intake.failures import DeadLetter, dead_letters, redrive
+from inbound.intake.failures import DeadLetter, dead_letters, labelled, redrive
 from inbound.intake.store import IntakeState, state_of
 from inbound.library.counts import Counts, count_library
+from inbound.library.originals import original_of_intake
 from inbound.library.paging import Page, descending, page_in_memory
 from inbound.operations.status import Status, read_status
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Limited, Paged
+from inbound.web.api.mail import Original
 
 api = Api()
 
@@ -34,6 +36,12 @@ async def get_intake(connection: Connection, given: ById) -> IntakeState:
     return found(await state_of(connection, given.id), "intake")
 
 
+@api("GET", "/api/intakes/{id}/original")
+async def get_intake_original(connection: Connection, given: ById) -> Original:
+    """Download a submitted mail exactly as it came, also one that could not be processed."""
+    return Original(found(await original_of_intake(connection, given.id), "intake"), f"intake-{given.id}")
+
+
 @api("POST", "/api/intakes/{id}/retry")
 async def retry_intake(connection: Connection, given: ById) -> IntakeState:
     """Give a dead letter a new set of attempts. Any other intake gives 409."""
@@ -48,7 +56,8 @@ async def retry_intake(connection: Connection, given: ById) -> IntakeState:
 async def list_dead_letters(connection: Connection, given: Paged) -> Page[DeadLetter]:
     """List mail that is kept but could not be processed, newest first."""
     letters = await dead_letters(connection)
-    return page_in_memory(letters, given.limit, given.after, lambda letter: descending(letter.id))
+    page = page_in_memory(letters, given.limit, given.after, lambda letter: descending(letter.id))
+    return Page(await labelled(connection, page.items), page.next)
 
 
 @api("GET", "/api/events")

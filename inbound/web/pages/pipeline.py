@@ -6,10 +6,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inbound.intake.failures import dead_letters, redrive
+from inbound.intake.failures import dead_letters, dismiss, labelled, redrive
 from inbound.library.newsletters import NewsletterQuery, find_newsletters, mail_per_day
 from inbound.operations.status import read_status
-from inbound.web.api.inputs import Id, Input
+from inbound.web.api.inputs import ById, Id, Input
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.parameters import read
 from inbound.web.rendering import render
@@ -29,7 +29,7 @@ async def pipeline(request: Request) -> Response:
             status=await read_status(connection),
             days=await mail_per_day(connection, datetime.now(UTC).date()),
             held=await find_newsletters(connection, NewsletterQuery(verdict="held"), SHOWN),
-            dead=await dead_letters(connection, SHOWN, with_dismissed=False),
+            dead=await labelled(connection, await dead_letters(connection, SHOWN, with_dismissed=False)),
         )
 
 
@@ -40,4 +40,15 @@ async def retry(request: Request) -> Response:
     return await go_back(request, "retry")
 
 
-routes = [Route("/pipeline", pipeline), Route("/retry", retry, methods=["POST"])]
+async def dismiss_letter(request: Request) -> Response:
+    wanted = read(ById, await read_form(request))
+    async with request.app.state.pool.connection() as connection:
+        await dismiss(connection, [wanted.id])
+    return await go_back(request, "dismiss-letter")
+
+
+routes = [
+    Route("/pipeline", pipeline),
+    Route("/retry", retry, methods=["POST"]),
+    Route("/dismiss", dismiss_letter, methods=["POST"]),
+]

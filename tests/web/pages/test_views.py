@@ -99,6 +99,28 @@ async def test_dead_letters_show_their_cause_and_are_retried(api, pipeline):
     assert 'data-queue-depth="3"' in (await api.get("/pipeline")).text
 
 
+async def test_a_dead_letter_is_named_downloaded_and_dismissed(api, pipeline, cli):
+    raw = newsletter("=?utf-8?q?Caf=C3=A9=1B<b>?=", extra_html="<div>" * 50_000)
+    await pipeline.attempt(await pipeline.accept(raw))
+    await pipeline.accept(b"\xff no header at all")
+    await pipeline.rows("UPDATE inbound_intake SET status = 'failed'")
+
+    letters = (await api.get("/api/dead-letters")).json()["items"]
+    assert [(letter["sender"], letter["subject"]) for letter in letters] == [
+        (None, None),
+        ("The Weekly <hello@weekly.example>", "Café <b>"),
+    ]
+    assert "Café <b>" in (await cli("failed")).output
+    page = (await api.get("/pipeline")).text
+    for shown in ("Café &lt;b&gt;", "hello@weekly.example", 'href="/api/intakes/1/original"', '"/dismiss"'):
+        assert shown in page
+    assert (await api.get("/api/intakes/3/original")).status_code == 404
+
+    await api.post("/dismiss", data={"id": 1})
+    assert "Café" not in (await api.get("/pipeline")).text
+    assert (await api.get("/api/intakes/1/original")).content == raw
+
+
 async def test_a_publication_is_muted_and_unmuted(api, pipeline):
     await pipeline.deliver(newsletter(headers="List-Unsubscribe: <https://weekly.example/leave?u=1>\n"))
     await api.put("/api/links/1/status", json={"status": "liked"})
@@ -157,6 +179,7 @@ async def test_bad_input_is_named_and_never_a_server_error(api, pipeline):
         ("/senders", b"sender=nobody&rule=mute", 400),
         ("/senders", b"sender=\xff%00@x.example&rule=mute", 400),
         ("/retry", b"id=x", 400),
+        ("/dismiss", b"", 400),
         ("/revoke-feed", b"feed=%00", 404),
         ("/sign-in", b"token=" + b"x" * 70_000, 400),
         ("/import", b"", 400),
