@@ -22,6 +22,7 @@ const ENVELOPE = [
     'X-Client-IP' => 'CLIENT_ADDRESS',
     'X-Client-Helo' => 'CLIENT_HELO',
 ];
+const LOOPBACK = '/\A(IPv6:)?((::ffff:)?127\.|::1\z)/i';
 
 error_reporting(0);
 $status = TRY_LATER;
@@ -62,6 +63,10 @@ function request_head(array $url, string $token, int $length): string
         if ($value !== false && preg_match('/\A[^\x00-\x1f\x7f]{0,512}\z/', $value)) {
             $headers[$header] = trim($value);
         }
+    }
+    // A hop over loopback is the mail host's own filter or forwarder, and tells SPF nothing of the sender.
+    if (preg_match(LOOPBACK, $headers['X-Client-IP'] ?? '')) {
+        unset($headers['X-Client-IP']);
     }
     $head = 'POST ' . rtrim($url['path'] ?? '', '/') . "/api/ingest/email HTTP/1.1\r\n";
     foreach ($headers as $header => $value) {

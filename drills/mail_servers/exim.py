@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from benchmarks.service import scratch_service
-from drills.mail_servers.checks import CLIENT, HELO, MailServer, check_delivery
+from drills.mail_servers.checks import HELO, MailServer, check_delivery
 from drills.mail_servers.programs import configure, daemon, owned_folder, place_relay, run, unpack
 from tests.support.processes import free_port
 
 
 def relay(folder: Path) -> None:
-    _drill(folder, "news+weekly@example.com", [CLIENT, HELO])
+    _drill(folder, "news+weekly@example.com", [None, HELO])  # the relay leaves out a loopback client
 
 
 def forwarder(folder: Path) -> None:

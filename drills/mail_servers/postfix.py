@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks.service import scratch_service
-from drills.mail_servers.checks import CLIENT, HELO, MailServer, check_delivery
+from drills.mail_servers.checks import HELO, MailServer, check_delivery
 from drills.mail_servers.programs import configure, daemon, owned_folder, place_relay, run, unpack
 from tests.support.processes import free_port
 
@@ -11,7 +11,7 @@ _QUEUES = ("incoming", "active", "deferred", "defer", "bounce", "trace", "flush"
 
 
 def relay(folder: Path) -> None:
-    _drill(folder, "news+weekly@example.com", [CLIENT, HELO])
+    _drill(folder, "news+weekly@example.com", [None, HELO])  # the relay leaves out a loopback client
 
 
 def lmtp(folder: Path) -> None:

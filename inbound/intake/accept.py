@@ -10,6 +10,7 @@ from inbound.db.pool import Pool
 from inbound.errors import Reason, Refusal, describe
 from inbound.intake import store
 from inbound.intake.fingerprint import fingerprint
+from inbound.intake.rate_limit import RateLimit
 from inbound.mail.model import Envelope
 
 COMMIT_SECONDS = 20
@@ -32,12 +33,23 @@ async def accept(
             async with asyncio.timeout(COMMIT_SECONDS), pool.connection() as connection:
                 intake_id = await store.add(connection, identity, raw, envelope, imported)
         except (psycopg.Error, TimeoutError) as error:
-            raise unavailable(error) from error
+            raise _unavailable(error) from error
 
     metrics.count("accepts", "duplicate" if intake_id is None else "new")
     if intake_id is not None:
         log.info("intake.accepted", intake_id=intake_id, bytes=len(raw))
     return intake_id
+
+
+async def charge(rate_limit: RateLimit, subject: str, noun: str) -> None:
+    """Count a message against its sender's rate. `noun` is what a refusal calls the subject."""
+    try:
+        async with asyncio.timeout(COMMIT_SECONDS):
+            wait = await rate_limit.hit(subject)
+    except (psycopg.Error, TimeoutError) as error:
+        raise _unavailable(error) from error
+    if wait:
+        raise refuse(Reason.RATE_LIMITED, f"This {noun} is over its rate (INBOUND_RATE_LIMIT).", wait)
 
 
 def refuse(reason: Reason, detail: str, retry_after: int | None = None) -> Refusal:
@@ -49,7 +61,7 @@ def too_large(max_bytes: int) -> Refusal:
     return refuse(Reason.TOO_LARGE, f"The message is larger than {max_bytes} bytes (INBOUND_MAX_BODY_BYTES).")
 
 
-def unavailable(error: Exception) -> Refusal:
+def _unavailable(error: Exception) -> Refusal:
     log.warning("intake.unavailable", error=describe(error))
     return refuse(
         Reason.UNAVAILABLE, "The database did not take the message. Send it again later.", RETRY_AFTER_SECONDS

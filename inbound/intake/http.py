@@ -2,10 +2,10 @@
 
 import asyncio
 import contextlib
+import re
 from collections.abc import AsyncIterator
 from http import HTTPStatus
 
-import psycopg
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 from inbound import tokens
 from inbound.db.pool import Pool
 from inbound.errors import Reason, Refusal
-from inbound.intake.accept import COMMIT_SECONDS, accept, refuse, too_large, unavailable
+from inbound.intake.accept import accept, charge, refuse, too_large
 from inbound.intake.rate_limit import RateLimit
 from inbound.mail.model import Envelope
 from inbound.settings import Settings
@@ -22,6 +22,7 @@ CONTENT_TYPES = ("message/rfc822", "application/octet-stream")
 BODY_SECONDS = 30.0
 DISCARD_SECONDS = 3.0
 
+_POSTFIX_PREFIX = re.compile("^IPv6:", re.IGNORECASE)
 _STATUS = {
     Reason.BAD_TOKEN: 401,
     Reason.RATE_LIMITED: 429,
@@ -60,7 +61,7 @@ class Ingest:
         chunks = request.stream()
         try:
             await self._admit(request.headers)
-            raw = await read_body(request.headers, chunks, self._max_bytes)
+            raw = await read_mail(request.headers, chunks, self._max_bytes)
             intake_id = await accept(self._pool, raw, _envelope(request.headers), max_bytes=self._max_bytes)
         except Refusal as refusal:
             response = refusal_response(refusal)
@@ -75,31 +76,35 @@ class Ingest:
         token = headers.get("x-ingest-token", "")
         if not tokens.is_among(token, self._tokens):
             raise refuse(Reason.BAD_TOKEN, "X-Ingest-Token is missing or wrong.")
-        try:
-            async with asyncio.timeout(COMMIT_SECONDS):
-                wait = await self._rate_limit.hit(token)
-        except (psycopg.Error, TimeoutError) as error:
-            raise unavailable(error) from error
-        if wait:
-            raise refuse(Reason.RATE_LIMITED, "This token is over its rate (INBOUND_RATE_LIMIT).", wait)
+        await charge(self._rate_limit, token, "token")
         if headers.get("content-type", "").partition(";")[0].strip().lower() not in CONTENT_TYPES:
             raise refuse(Reason.WRONG_TYPE, f"Content-Type must be {' or '.join(CONTENT_TYPES)}.")
 
 
+async def read_mail(headers: Headers, chunks: AsyncIterator[bytes], max_bytes: int) -> bytes:
+    """`read_body` for an entrance, where a refusal counts as a refused mail."""
+    try:
+        return await read_body(headers, chunks, max_bytes)
+    except Refusal as refusal:
+        oversized = refusal.reason is Reason.TOO_LARGE
+        raise (too_large(max_bytes) if oversized else refuse(refusal.reason, str(refusal))) from None
+
+
 async def read_body(headers: Headers, chunks: AsyncIterator[bytes], max_bytes: int) -> bytes:
     """The whole body, within a size and a deadline; a server's per-read timeout lets a trickle through."""
+    oversized = f"The body is larger than {max_bytes} bytes."
     declared = headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > max_bytes:
-        raise too_large(max_bytes)
+        raise Refusal(Reason.TOO_LARGE, oversized)
     body = bytearray()
     try:
         async with asyncio.timeout(BODY_SECONDS):
             async for chunk in chunks:
                 body += chunk
                 if len(body) > max_bytes:
-                    raise too_large(max_bytes)
+                    raise Refusal(Reason.TOO_LARGE, oversized)
     except (TimeoutError, ClientDisconnect):
-        raise refuse(Reason.TOO_SLOW, f"The body did not arrive within {BODY_SECONDS:g} seconds.") from None
+        raise Refusal(Reason.TOO_SLOW, f"The body did not arrive within {BODY_SECONDS:g} seconds.") from None
     return bytes(body)
 
 
@@ -122,6 +127,6 @@ def _envelope(headers: Headers) -> Envelope:
     return Envelope(
         sender=field("x-envelope-from"),
         recipient=field("x-envelope-to") or None,
-        client_ip=field("x-client-ip") or None,
+        client_ip=_POSTFIX_PREFIX.sub("", field("x-client-ip") or "") or None,
         helo=field("x-client-helo") or None,
     )

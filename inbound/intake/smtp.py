@@ -6,12 +6,11 @@ import logging
 import ssl
 from collections.abc import AsyncIterator
 
-import psycopg
 import structlog
 
 from inbound.db.pool import Pool
 from inbound.errors import Reason, Refusal, SetupError, describe
-from inbound.intake.accept import COMMIT_SECONDS, accept, refuse, too_large, unavailable
+from inbound.intake.accept import accept, charge, too_large
 from inbound.intake.rate_limit import RateLimit
 from inbound.intake.smtp_session import LOCAL_ERROR, LmtpSession, Sessions, SmtpSession
 from inbound.mail.model import Envelope
@@ -42,14 +41,10 @@ class Receiver:
         if self._recipients.isdisjoint(f"{part}@{domain}" for part in (local, local.partition("+")[0], "")):
             return "550 5.1.1 No such recipient here"
         try:
-            async with asyncio.timeout(COMMIT_SECONDS):
-                over_rate = charged_to and await self._rate_limit.hit(charged_to)
-        except (psycopg.Error, TimeoutError) as error:
-            return _reply_to(unavailable(error))
-        if over_rate:
-            return _reply_to(
-                refuse(Reason.RATE_LIMITED, "This client is over its rate (INBOUND_RATE_LIMIT).")
-            )
+            if charged_to:
+                await charge(self._rate_limit, charged_to, "client")
+        except Refusal as refusal:
+            return _reply_to(refusal)
         return "250 2.1.5 OK"
 
     async def take(self, raw: bytes | None, envelope: Envelope) -> str:

@@ -86,6 +86,17 @@ def test_passes_on_the_mail_and_its_envelope(pipe, receiver):
     assert {name: request.headers[name] for name in expected} == expected
 
 
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.1.1", "::1", "IPv6:::1", "::ffff:127.0.0.1"])
+def test_a_loopback_client_is_left_out(pipe, receiver, address):
+    assert pipe(CLIENT_ADDRESS=address) == STORED
+    assert "X-Client-IP" not in receiver.requests[0].headers
+
+
+def test_an_address_that_only_ends_like_loopback_is_passed_on(pipe, receiver):
+    pipe(CLIENT_ADDRESS="IPv6:2001:db8::1")
+    assert receiver.requests[0].headers["X-Client-IP"] == "IPv6:2001:db8::1"
+
+
 @pytest.mark.parametrize(
     ("reply", "status"),
     [

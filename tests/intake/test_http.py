@@ -83,6 +83,21 @@ async def test_a_high_limit_is_counted_in_advances_and_never_exceeded(pipeline, 
     assert 90 < waits.count(None) <= 100
 
 
+@pytest.mark.parametrize(("sent", "kept"), [("IPv6:2001:db8::1", "2001:db8::1"), ("127.0.0.1", "127.0.0.1")])
+async def test_the_client_address_loses_only_the_prefix_that_postfix_adds(client, pipeline, sent, kept):
+    await client.post(PATH, content=newsletter(), headers=HEADERS | {"X-Client-IP": sent})
+    assert await pipeline.value("SELECT client_ip FROM inbound_intake") == kept
+
+
+async def test_only_an_oversized_mail_counts_as_a_refused_one(api, settings):
+    too_much = b"x" * (settings.max_body_bytes + 65536)
+    answer = await api.put("/api/links/1/status", content=too_much)
+    assert (answer.status_code, answer.json()["detail"]) == (413, "The body is larger than 65536 bytes.")
+    await api.post("/sign-in", content=too_much)
+    assert "INBOUND_MAX_BODY_BYTES" in (await api.post("/import", content=too_much)).text
+    assert 'inbound_accepts_total{outcome="too-large"} 1.0' in (await api.get("/metrics")).text
+
+
 async def test_the_envelope_is_kept(client, pipeline):
     envelope = {
         "X-Envelope-From": "<>",

@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from inbound.db.pool import Connection
 from inbound.intake.accept import accept
-from inbound.intake.http import read_body
+from inbound.intake.http import read_mail
 from inbound.library import newsletters
 from inbound.library.newsletters import Confirmation, NewsletterQuery
 from inbound.library.publications import publication_names
@@ -66,7 +66,7 @@ async def dismiss(request: Request) -> Response:
 
 async def import_file(request: Request) -> Response:
     limit = request.app.state.settings.max_body_bytes
-    raw = await read_body(request.headers, request.stream(), limit)
+    raw = await read_mail(request.headers, request.stream(), limit)
     intake_id = await accept(request.app.state.pool, raw, Envelope(), max_bytes=limit, imported=True)
     return JSONResponse({"duplicate": intake_id is None})
 
