@@ -3,7 +3,7 @@
 import contextlib
 import socket
 import ssl
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
@@ -98,13 +98,13 @@ class Folder:
             found.update(self._client.search(f"{start}:{end} UID {first}:{last}"))
         return sorted(found)
 
-    def listing(self, uids: Iterable[int]) -> list[Listed]:
+    def listing(self, uids: Sequence[int]) -> list[Listed]:
         """Those of these messages that are still there, in the order given."""
         answers = self._client.fetch(list(uids), ["RFC822.SIZE", "INTERNALDATE"])
         return [
-            Listed(uid, answer[b"RFC822.SIZE"], answer[b"INTERNALDATE"].astimezone(UTC))
-            for uid, answer in answers.items()
-            if b"RFC822.SIZE" in answer
+            Listed(uid, answers[uid][b"RFC822.SIZE"], answers[uid][b"INTERNALDATE"].astimezone(UTC))
+            for uid in uids
+            if b"RFC822.SIZE" in answers.get(uid, {})
         ]
 
     def read(self, uid: int, at_most: int) -> bytes | None:
