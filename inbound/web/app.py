@@ -16,6 +16,7 @@ from inbound.web.pages import feed_list, mail, original, pipeline, publications,
 
 
 def create_app(pool: Pool, settings: Settings) -> Starlette:
+    api_token = tokens.api_token(settings)
     app = Starlette(
         routes=[
             # Ingest comes first: routes are tried in order, and it is the busiest.
@@ -32,8 +33,8 @@ def create_app(pool: Pool, settings: Settings) -> Starlette:
             *pipeline.routes,
             *feed_list.routes,
         ],
-        middleware=[Middleware(Guard, pool, tokens.api_token(settings))],
+        middleware=[Middleware(Guard, pool, api_token)],
         exception_handlers={HTTPException: error_response},
     )
-    app.state.pool, app.state.settings = pool, settings
+    app.state.pool, app.state.settings, app.state.api_token = pool, settings, api_token
     return app

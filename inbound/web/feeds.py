@@ -45,7 +45,7 @@ async def list_feeds(request: Request) -> list[Feed]:
         revoked, publications = await revocations(connection), await publication_names(connection)
     named: list[tuple[str, str, int | None]] = [(feed, name, None) for feed, (name, _) in _LINK_FEEDS.items()]
     named += [(f"publication-{number}", name, number) for number, name in publications.items()]
-    secret, base = tokens.api_token(request.app.state.settings), request.base_url
+    secret, base = request.app.state.api_token, request.base_url
     return [
         Feed(feed, name, f"{base}feeds/{feed}.atom?token={_token(secret, feed, revoked)}", publication_id)
         for feed, name, publication_id in named
@@ -63,7 +63,7 @@ async def revoke_feed(request: Request, feed_id: str) -> Feed:
 async def serve_feed(request: Request) -> Response:
     feed_id, base = request.path_params["feed_id"], str(request.base_url)
     async with request.app.state.pool.connection() as connection:
-        token = _token(tokens.api_token(request.app.state.settings), feed_id, await revocations(connection))
+        token = _token(request.app.state.api_token, feed_id, await revocations(connection))
         if not tokens.is_among(request.query_params.get("token", ""), [token]):
             raise HTTPException(403, "token: missing, wrong or revoked. GET /api/feeds has the address.")
         name = await _name(connection, feed_id)

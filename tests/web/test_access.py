@@ -180,3 +180,16 @@ async def test_an_outage_is_told_from_a_fault(client, settings, pipeline, sqlsta
     assert (answer.status_code, answer.headers.get("retry-after")) == (status, retry_after)
     assert "sabotaged" not in answer.text
     assert "sabotaged" in str(logs) and settings.api_token not in str(logs)
+
+
+async def test_a_generated_token_is_read_once(pool, settings):
+    generated = settings.model_copy(update={"api_token": None})
+    async with another_process(pool, generated) as client:
+        file = settings.data_dir / "api-token"
+        token = file.read_text().strip()
+        file.unlink()
+
+        await client.post("/sign-in", data={"token": token})
+        feed, *_ = (await client.get("/api/feeds")).json()["items"]
+        assert (await client.get(feed["url"])).status_code == 200
+    assert not file.exists()

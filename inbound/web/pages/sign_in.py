@@ -24,7 +24,7 @@ async def sign_in(request: Request) -> Response:
     # Refused before it is counted, or any site that the owner visits could use up the attempts.
     if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
         raise HTTPException(403, "Sign in from inbound's own page.")
-    pool, token = request.app.state.pool, tokens.api_token(request.app.state.settings)
+    pool, token = request.app.state.pool, request.app.state.api_token
     fields = await read_form(request)
     offered, wanted = fields.get("token", "").strip(), local_path(fields.get("next", ""))
     is_link = re.fullmatch(r"\d+\.[0-9a-f]{32}", offered)
@@ -46,7 +46,7 @@ async def sign_in(request: Request) -> Response:
 
 
 async def sign_out(request: Request) -> Response:
-    token = tokens.api_token(request.app.state.settings)
+    token = request.app.state.api_token
     async with request.app.state.pool.connection() as connection:
         await sessions.end(connection, token, request.cookies.get(sessions.COOKIE, ""))
     response = RedirectResponse("/sign-in", 303)
