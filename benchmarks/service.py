@@ -13,7 +13,7 @@ from pathlib import Path
 import psycopg
 
 from inbound.db import embedded
-from tests.support.processes import INBOUND, WORKER, free_port, is_listening
+from tests.support.processes import INBOUND, WORKER, free_port, is_listening, launch
 
 INGEST_TOKEN, API_TOKEN = "benchmark-ingest-token", "benchmark-api-token"
 
@@ -63,8 +63,7 @@ class Service:
         return self.value(f"SELECT count(*) FROM {table}")
 
     def _start(self, command: list[str]) -> subprocess.Popen[bytes]:
-        with (self.folder / "log").open("ab") as log:
-            process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=log, stderr=log)
+        process = launch(command, self.folder / "log", self.environment, self.folder)
         self._stack.callback(process.wait)
         self._stack.callback(process.terminate)
         return process

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import signal
-import subprocess
 import tempfile
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -13,7 +12,7 @@ import psycopg
 
 from benchmarks.service import Service
 from inbound.db import embedded
-from tests.support.processes import INBOUND, WORKER, eventually, free_port, is_listening
+from tests.support.processes import INBOUND, WORKER, eventually, free_port, is_listening, launch
 
 
 class Daemon:
@@ -24,10 +23,7 @@ class Daemon:
         self.start()
 
     def start(self) -> None:
-        with self._log.open("ab") as log:
-            self.process = subprocess.Popen(
-                self._command, env=self._environment, cwd=self._log.parent, stdout=log, stderr=log
-            )
+        self.process = launch(self._command, self._log, self._environment, self._log.parent)
 
     def is_running(self) -> bool:
         return self.process.poll() is None

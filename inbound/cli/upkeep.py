@@ -1,29 +1,21 @@
 """One pass each of the work that the service does by itself."""
 
-import asyncio
 from datetime import UTC, datetime
 
 import click
 
-from inbound.cli.running import with_database
+from inbound.cli.running import on_any_schema, with_database
 from inbound.db import migrate as migrations
-from inbound.db.database import server
-from inbound.db.pool import Pool, connect
+from inbound.db.pool import Pool
 from inbound.intake import reconcile as reconciler
 from inbound.retention.sweep import sweep
-from inbound.settings import Settings, load_settings
+from inbound.settings import Settings
 
 
 @click.command()
 def migrate() -> None:
     """Bring the database's schema up to date."""
-
-    async def run(conninfo: str) -> list[str]:
-        async with await connect(conninfo) as connection:
-            return await migrations.migrate(connection)
-
-    with server(load_settings()) as conninfo:
-        applied = asyncio.run(run(conninfo))
+    applied = on_any_schema(migrations.migrate)
     click.echo(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
 
 

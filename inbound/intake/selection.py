@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from inbound.mail import headers
+from inbound.trust.message import RawMessage
 
 MAX_HEADER_BYTES = 256 * 1024
 
@@ -41,16 +42,14 @@ _LEFT_OUT = """
     스팸, 스팸함, 휴지통, 보낸편지함, 임시보관함"""
 _LEFT_OUT_NAMES = frozenset(name.strip() for name in _LEFT_OUT.split(","))
 _LIST_FIELDS = ("list-id", "list-unsubscribe", "list-post", "mailing-list")
-_FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
-_HEADER_END = re.compile(rb"\n\r*\n")
 _MOZILLA_DELETED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)  # the flag 0x0008
 
 
 def header_fields(raw: bytes) -> headers.Fields:
-    end = _HEADER_END.search(raw, 0, MAX_HEADER_BYTES)
+    fields = RawMessage.split(raw[:MAX_HEADER_BYTES]).fields()
     return {
-        name.lower().decode(): b" ".join(value[: headers.MAX_FIELD_BYTES].split()).decode("latin-1")
-        for name, value in reversed(_FIELD.findall(raw, 0, end.start() if end else MAX_HEADER_BYTES))
+        name.rstrip().lower().decode(): b" ".join(value[: headers.MAX_FIELD_BYTES].split()).decode("latin-1")
+        for name, value in reversed(fields)
     }
 
 

@@ -19,7 +19,7 @@ from inbound.db.migrate import migrate
 from inbound.db.pool import POOL_SIZE, connect
 from inbound.errors import SetupError, describe
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
-from inbound.operations.supervisor_host import answers, require_free, usable_cores
+from inbound.operations.supervisor_host import answers, listen, usable_cores
 from inbound.operations.supervisor_parts import BackOff, Part
 from inbound.settings import Settings
 
@@ -47,7 +47,7 @@ class Supervisor:
         with ExitStack() as stack:
             if not self._settings.database_url:
                 self._claim_data_dir(stack)
-            require_free(self._settings.bind)
+            listen(self._settings.bind).close()  # A busy port fails here, before anything starts.
             conninfo = stack.enter_context(server(self._settings))
             workers = asyncio.run(_prepare(conninfo))
             serve = Part("serve", SERVE)

@@ -27,15 +27,13 @@ def local_address(bind: HostPort) -> HostPort:
     return HostPort({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bind.host, bind.host), bind.port)
 
 
-def require_free(bind: HostPort) -> None:
-    family = socket.AF_INET6 if ":" in bind.host else socket.AF_INET
+def listen(bind: HostPort) -> socket.socket:
     try:
-        with socket.socket(family) as trial:
-            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            trial.bind(bind)
+        return socket.create_server(bind, family=socket.AF_INET6 if ":" in bind.host else socket.AF_INET)
     except OSError as error:
+        cause = str(error.strerror).partition(" (while attempting")[0]
         raise SetupError(
-            f"Cannot listen on {bind}: {error.strerror}. Stop what uses it, or set INBOUND_BIND."
+            f"Cannot listen on {bind}: {cause}. Stop what uses it, or set INBOUND_BIND."
         ) from None
 
 

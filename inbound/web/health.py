@@ -27,7 +27,7 @@ async def readyz(request: Request) -> Response:
         async with asyncio.timeout(READY_SECONDS), request.app.state.pool.connection() as connection:
             await require_current(connection)
     except (psycopg.Error, TimeoutError):
-        return _database_away()
+        return problem(503, "The database does not answer.", {"Retry-After": "5"})
     except SetupError as error:
         return problem(503, str(error))
     return JSONResponse({"status": "ok"})
@@ -35,17 +35,10 @@ async def readyz(request: Request) -> Response:
 
 async def metrics(request: Request) -> Response:
     pool = request.app.state.pool
-    try:
-        await counters.save(pool)
-        async with pool.connection() as connection:
-            status = await read_status(connection)
-    except psycopg.OperationalError:
-        return _database_away()
+    await counters.save(pool)
+    async with pool.connection() as connection:
+        status = await read_status(connection)
     return Response(exposition(status), media_type=MEDIA_TYPE)
-
-
-def _database_away() -> Response:
-    return problem(503, "The database does not answer.", {"Retry-After": "5"})
 
 
 routes = [Route("/healthz", healthz), Route("/readyz", readyz), Route("/metrics", metrics)]

@@ -2,27 +2,18 @@
 
 import asyncio
 import logging
-import socket
 
 from hypercorn.asyncio import run, serve
 from hypercorn.config import Config
 
 from inbound.db.pool import Pool
-from inbound.errors import SetupError
 from inbound.intake.http import BODY_SECONDS
-from inbound.settings import HostPort, Settings
+from inbound.operations.supervisor_host import listen
+from inbound.settings import Settings
 from inbound.web.app import create_app
 from inbound.web.connections import TimedConnection
 
 HEADER_SECONDS = 5.0
-
-
-def listen(address: HostPort) -> socket.socket:
-    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-    try:
-        return socket.create_server(address, family=family)
-    except OSError as error:
-        raise SetupError(f"Cannot listen on {address}: {error.strerror}. Change INBOUND_BIND.") from None
 
 
 async def serve_http(pool: Pool, settings: Settings, stop: asyncio.Event) -> None:

@@ -49,3 +49,12 @@ async def test_a_newer_database_is_refused(pipeline, cli, command):
 
     assert result.exit_code == 1
     assert "newer than this code" in result.output
+
+
+async def test_a_database_that_fails_during_the_command_is_one_plain_line(pipeline, cli):
+    await pipeline.rows("DROP TABLE sessions; DELETE FROM inbound_migrations WHERE name = '0005_sessions'")
+    async with pipeline.failing_after("INSERT ON inbound_migrations", sqlstate="53100"):
+        result = await cli("migrate")
+    assert result.exit_code == 1
+    assert result.output.startswith("Error: ")
+    assert "DiskFull" in result.output

@@ -11,6 +11,7 @@ import trustme
 
 from inbound.intake.imap import follow_mailbox
 from inbound.settings import HostPort
+from tests.support.processes import eventually
 
 USER, PASSWORD, FOLDER = "reader@example.com", 'pä"ss word', "Newsletters"
 
@@ -36,9 +37,7 @@ class ImapServer:
     async def rounds(self, count=1):
         """Wait until this many rounds have begun and ended from now on."""
         target = self.commands.count("EXAMINE") + count + 1
-        async with asyncio.timeout(30):
-            while self.commands.count("EXAMINE") < target:
-                await asyncio.sleep(0.005)
+        await eventually(lambda: self.commands.count("EXAMINE") >= target)
 
     async def talk(self, reader, writer):
         writer.write(b"* OK ready\r\n")

@@ -23,12 +23,17 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def launch(command, log, environment, folder=None):
+    """Start a command whose output is added to the file `log`. The caller ends it."""
+    with log.open("ab") as output:
+        return subprocess.Popen(command, env=environment, cwd=folder, stdout=output, stderr=output)
+
+
 @contextmanager
 def started(command, log, **settings):
     """Run a command with the test's environment, and kill it at the end."""
     environment = os.environ | {f"INBOUND_{name}": str(value) for name, value in settings.items()}
-    with log.open("ab") as output:
-        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    process = launch(command, log, environment)
     try:
         yield process
     finally:

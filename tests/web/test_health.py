@@ -21,6 +21,11 @@ async def test_metrics_need_the_token(client):
     assert (await client.get("/metrics")).status_code == 401
 
 
+async def test_metrics_are_unavailable_without_the_database(api, pool):
+    await pool.close()
+    assert (await api.get("/metrics")).status_code == 503
+
+
 async def test_metrics_add_up_across_processes(api, pipeline):
     await pipeline.rows(
         """INSERT INTO counters VALUES ('accepts', 'new', 0, 40),

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
 import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound.intake.http import read_body
-from inbound.library.paging import BadCursor
-from inbound.library.senders import BadSender
+from inbound.web.api.inputs import naming_faults
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
 T = TypeVar("T")
@@ -32,23 +31,18 @@ class Endpoint:
 
     async def respond(self, request: Request) -> Response:
         arguments: dict[str, object] = {"request": request} if "request" in self.types else {}
-        try:
+        with naming_faults():
             if "given" in self.types:
                 arguments["given"] = self.types["given"].model_validate(
                     {**request.query_params, **request.path_params}
                 )
             if "body" in self.types:
                 arguments["body"] = await _read_json(request, self.types["body"])
-        except ValidationError as error:
-            raise HTTPException(400, _name_faults(error)) from None
-        try:
-            if "connection" in self.types:
-                async with request.app.state.pool.connection() as connection:
-                    result = await self.handler(connection=connection, **arguments)
-            else:
-                result = await self.handler(**arguments)
-        except (BadCursor, BadSender) as error:
-            raise HTTPException(400, str(error)) from None
+        if "connection" in self.types:
+            async with request.app.state.pool.connection() as connection:
+                result = await self.handler(connection=connection, **arguments)
+        else:
+            result = await self.handler(**arguments)
         if isinstance(result, Response):
             return result
         if result is None:
@@ -90,10 +84,3 @@ def found(value: T | None, what: str) -> T:
 
 async def _read_json(request: Request, model: type[BaseModel]) -> BaseModel:
     return model.model_validate_json(await read_body(request.headers, request.stream(), MAX_BODY_BYTES))
-
-
-def _name_faults(error: ValidationError) -> str:
-    faults = error.errors()[:5]
-    return " ".join(
-        f"{str(fault['loc'][0])[:40] if fault['loc'] else 'body'}: {fault['msg']}." for fault in faults
-    )

@@ -1,8 +1,11 @@
 """The parameters that several endpoints share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from starlette.exceptions import HTTPException
 
 from inbound.library.paging import MAX_ID, MAX_PAGE_SIZE, PAGE_SIZE
 
@@ -25,3 +28,16 @@ class Limited(Input):
 
 class Paged(Limited):
     after: str | None = Field(None, description="The `next` of the page before.")
+
+
+@contextmanager
+def naming_faults() -> Iterator[None]:
+    """Turn a failed validation into a 400 that names the fields."""
+    try:
+        yield
+    except ValidationError as error:
+        faults = (
+            f"{str(fault['loc'][0])[:40] if fault['loc'] else 'body'}: {fault['msg']}."
+            for fault in error.errors()[:5]
+        )
+        raise HTTPException(400, " ".join(faults)) from None

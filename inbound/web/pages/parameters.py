@@ -3,22 +3,18 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
-from starlette.exceptions import HTTPException
+from pydantic import BaseModel
 from starlette.requests import Request
 
-from inbound.web.api.inputs import ById
+from inbound.web.api.inputs import ById, naming_faults
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
 def read(shape: type[Shape], values: Mapping[str, object]) -> Shape:
     """A blank field counts as absent, and one that `shape` lacks is left to others."""
-    try:
+    with naming_faults():
         return shape.model_validate({name: values[name] for name in shape.model_fields if values.get(name)})
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise HTTPException(400, f"{first['loc'][0]}: {first['msg']}.") from None
 
 
 def path_id(request: Request) -> int:

@@ -1,12 +1,11 @@
 """Publications, and the rules for their senders."""
 
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound.library.publications import find_publications
-from inbound.library.senders import BadSender, Rule, list_rules
+from inbound.library.senders import Rule, list_rules
 from inbound.library.withheld import set_rule
 from inbound.web.api.inputs import Input
 from inbound.web.forms import go_back, read_form
@@ -29,10 +28,7 @@ async def publications(request: Request) -> Response:
 async def change_rule(request: Request) -> Response:
     change = read(RuleChange, await read_form(request))
     async with request.app.state.pool.connection() as connection:
-        try:
-            await set_rule(connection, change.sender, change.rule)
-        except BadSender as error:
-            raise HTTPException(400, str(error)) from None
+        await set_rule(connection, change.sender, change.rule)
     return await go_back(request, change.rule or "forget")
 
 
