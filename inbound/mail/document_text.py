@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy
-from inbound.mail.html_limits import MAX_LINES, check, check_links, check_size
+from inbound.mail.html_limits import MAX_LINES, MAX_LINKS, check, check_links, check_size
 
 # Brackets belong to a URL only in pairs, punctuation only inside it, and CJK punctuation ends it.
 _URL_PIECE = r"[^\s<>\"()\[\].,;:!?*'\u3000-\u303f\uff00-\uffef]++|\([^\s<>()]{0,200}\)|\[\w{0,20}\]"
@@ -39,7 +40,7 @@ def read_text(text: str) -> Document:
     check(text.count("\n"), MAX_LINES, "lines")
     check_links(text.count("://"))
     notes = dict(FOOTNOTE.findall(text))
-    cited = set(re.findall(r"\[(\d{1,4})\]", FOOTNOTE.sub("", text))) if notes else set()
+    cited = _cited(FOOTNOTE.sub("", text), notes) if notes else set()
     text = FOOTNOTE.sub(lambda note: "" if note[1] in cited else note[2], text)
     document = Document(plain=True)
     for content, look, joint in _unwrap(text):
@@ -48,6 +49,14 @@ def read_text(text: str) -> Document:
         check_links(len(document.anchors))
         document.lines.append(Line(single_spaced("".join(run.text for run in runs)), runs, joint))
     return document
+
+
+def _cited(text: str, notes: dict[str, str]) -> set[str]:
+    """Each citation becomes a link, so they are counted before any is built."""
+    citations = (found[1] for found in re.finditer(r"\[(\d{1,4})\]", text) if found[1] in notes)
+    numbers = list(islice(citations, MAX_LINKS + 1))
+    check_links(len(numbers))
+    return set(numbers)
 
 
 def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
