@@ -1,8 +1,11 @@
 """Fuzzed mail through the real pipeline, into a scratch PostgreSQL."""
 
+import logging
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+import structlog
 
 from inbound.db import embedded
 from inbound.db.migrate import migrate
@@ -20,6 +23,7 @@ from tests.support.pipeline import SameProcess
 async def unstored(mails: list[bytes]) -> list[tuple[str, bytes]]:
     """Each mail that is within the limits and yet is not stored, with the cause."""
     settings = Settings.model_construct(dns_servers="off")  # the defaults, whatever the environment says
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     faults = []
     with tempfile.TemporaryDirectory() as folder, embedded.running(Path(folder)) as conninfo:
         async with await connect(conninfo) as connection:
