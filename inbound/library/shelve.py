@@ -22,6 +22,7 @@ from inbound.library.credit import CREDITING, PUBLICATION_ID, publication_fields
 from inbound.library.notices import notices
 from inbound.library.senders import MAX_ADDRESS_LENGTH, is_muted
 from inbound.mail.model import Mail
+from inbound.text import without_tags
 from inbound.trust.model import Authentication, Judgement
 
 FINGERPRINT, _MAIL, _LINKS = "$1::bytea", "$2::json", "$3::text::json"
@@ -105,4 +106,5 @@ def _record(arrival: Arrival, webhook_urls: Sequence[str]) -> dict[str, object]:
 
 
 def _storable(address: str) -> str:
-    return address.lower()[:MAX_ADDRESS_LENGTH]
+    """Tag characters leave a mark, or the address would turn into somebody else's."""
+    return without_tags(address, "\ufffd").lower()[:MAX_ADDRESS_LENGTH]

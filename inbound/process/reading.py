@@ -9,7 +9,8 @@ from inbound.extract.model import Action
 from inbound.extract.stories import extract_links
 from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
-from inbound.mail.model import Mail
+from inbound.mail.model import Address, Mail
+from inbound.text import without_tags
 from inbound.trust.evidence import Evidence, gather_evidence
 
 
@@ -24,9 +25,27 @@ class Reading:
 def read(raw: bytes, parser: Literal["html5lib", "lexbor"], with_text: bool = False) -> Reading:
     mail = parse_mail(raw)
     document = read_document(mail, parser)
+    actions = confirmation_links(mail, document)
+    # Only the evidence keeps tag characters: all the rest may be passed on to an assistant.
     return Reading(
-        mail=replace(mail, html=None, text=None),
-        links_json=links_as_json(extract_links(mail, document)),
-        confirmation_links=confirmation_links(mail, document),
+        mail=_heading(mail),
+        links_json=without_tags(links_as_json(extract_links(mail, document))),
+        confirmation_links=tuple(Action(without_tags(action.text), action.href) for action in actions),
         evidence=gather_evidence(mail, document, with_text),
     )
+
+
+def _heading(mail: Mail) -> Mail:
+    return replace(
+        mail,
+        subject=_untagged(mail.subject),
+        sender=mail.sender and Address(_untagged(mail.sender.name), mail.sender.address),
+        recipient=_untagged(mail.recipient),
+        list_id=_untagged(mail.list_id),
+        html=None,
+        text=None,
+    )
+
+
+def _untagged(text: str | None) -> str | None:
+    return without_tags(text or "") or None
