@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from inbound.extract.model import Author
 from inbound.extract.urls import Target
+from inbound.mail.document import single_spaced
 
 _MAX_KEY_BYTES = 300
 _HANDLE = re.compile(r"/(?:@|%40)([^/]{1,100})")
@@ -14,7 +15,7 @@ _SERVICE_HOSTS = frozenset({"", "api", "cdn", "email", "help", "link", "miro", "
 
 def attribute(target: Target, byline: str | None) -> Author | None:
     """A Medium handle or Substack publication, else the site, which a byline divides among its writers."""
-    name = " ".join(byline.split()) or None if byline else None
+    name = single_spaced(byline) or None if byline else None
     site = target.site
     if site is None:
         return Author(_key(f"name:{name}"), name, None, None) if name else None

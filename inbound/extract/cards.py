@@ -4,6 +4,7 @@ import re
 
 from inbound.extract.layout import Layout
 from inbound.extract.story import Story
+from inbound.mail.document import single_spaced
 
 MAX_TITLE = 1_000
 MAX_SUMMARY = 600
@@ -35,7 +36,7 @@ def deal_cards(layout: Layout, stories: list[Story]) -> None:
         limit = min(limit, stop + _LINES_BELOW)
         own = layout.headings[story.line] if story.line < len(layout.lines) else 0
         # What lies outside the box around the title and the next line is not part of the card.
-        outside = layout.joint(start) if layout.joint(stop) > layout.joint(start) else layout.joint(stop) - 1
+        outside = min(layout.joint(start), layout.joint(stop) - 1)
         while stop < limit and (stop <= story.spot.line or layout.joint(stop) > outside):
             if layout.headings[stop] >= (own or layout.body_size + 1.5) and stop > story.spot.anchor.last:
                 break
@@ -50,8 +51,8 @@ def summarise(layout: Layout, story: Story, byline_line: int | None) -> str | No
         if len(rest) >= _SHORTEST_SUMMARY and byline_line != story.line:
             return rest
     for index in range(story.line + 1, story.card.stop):
-        text, runs, _ = layout.lines[index]
-        caption = runs[0].look.size < layout.body_size - 2 and len(text) < 60
+        text = layout.lines[index].text
+        caption = len(text) < 60 and layout.lines[index].runs[0].look.size < layout.body_size - 2
         prose = len(text) >= _SHORTEST_SUMMARY // (1 if text.isascii() else 2) and not text.startswith(
             ("#", "//", "http")
         )
@@ -67,7 +68,7 @@ def summarise(layout: Layout, story: Story, byline_line: int | None) -> str | No
 
 
 def clean_title(title: str | None) -> str | None:
-    title = " ".join((title or "")[: 2 * MAX_TITLE].split())
+    title = single_spaced((title or "")[: 2 * MAX_TITLE])
     if mark := _LEADING_MARK.match(title) or TITLE_FIELD.match(title):
         title = title[mark.end() :]
     if title.endswith((")", "]", "）", "read")):

@@ -36,7 +36,7 @@ def drop_chrome(mail: Mail, layout: Layout, spots: list[Spot]) -> None:
     _drop_footer(layout, spots, headlines)
 
     acting = {spot.anchor.href for spot in spots if spot.dropped == ACTS} | set(mail.list_unsubscribe)
-    sender = Words(mail.sender.name or "").text if mail.sender else ""
+    sender = "".join(Words(mail.sender.name or "").words) if mail.sender else ""
     targets: dict[str, Target | None] = {}
     for spot in spots:
         if spot.dropped:
@@ -152,12 +152,12 @@ def _by_target(spot: Spot, headline: bool, sender: str) -> str | None:
     reason = chrome_by_url(target)
     if reason and not (headline and words.count > 4 and is_disputable(reason, target)):
         return reason
-    if has_slug(target):
+    if headline and (ACTIONS.occurs_in(words) if words.count < 9 else ACTIONS.opens(words)):
+        reason = ACTS
+    elif words.text and not spot.pointer and words.text.replace(" ", "") == sender:
+        reason = "the publication's own name"
+    elif spot.line < _MASTHEAD and not target.path and "?" not in target.url and spot.shape == "picture":
+        reason = "the masthead"
+    else:
         return None
-    if headline and (ACTIONS.opens(words) or (words.count < 9 and ACTIONS.occurs_in(words))):
-        return ACTS
-    if words.text and not spot.pointer and words.text.replace(" ", "") == sender.replace(" ", ""):
-        return "the publication's own name"
-    if spot.line < _MASTHEAD and not target.path and "?" not in target.url and spot.shape == "picture":
-        return "the masthead"
-    return None
+    return None if has_slug(target) else reason

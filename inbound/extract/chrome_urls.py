@@ -2,7 +2,7 @@
 
 import re
 
-from inbound.extract.urls import Target
+from inbound.extract.urls import Target, domain_of
 
 ACTS = "acts for the reader"
 ON_THE_WEB = "the mail on the web"
@@ -75,7 +75,7 @@ _HOUSEKEEPING = """
     advertise sponsorship privacy privacy-policy terms terms-of-service tos legal imprint impressum
     datenschutz contact kontakt feedback web-version webversion view-in-browser vcard profile comments polls
 """
-_SEGMENTS = dict.fromkeys(_HOUSEKEEPING.split(), _SERVICE) | dict.fromkeys(_ACTING.split(), ACTS)
+_ACTING_SEGMENTS, _HOUSEKEEPING_SEGMENTS = frozenset(_ACTING.split()), frozenset(_HOUSEKEEPING.split())
 _UNSUBSCRIBE = re.compile(r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)")
 _ACTING_PARAMETER = re.compile(
     r"&(?:(?:action|do|op|act|mode)=(?:confirm|verify|share|restack|opt|remove|sign|log)|submitlike=)"
@@ -86,9 +86,8 @@ _SLUG = re.compile(r"[^\W\d_]{2}(?:[-_][^\W_]{1,20}){3}")
 
 def chrome_by_url(target: Target) -> str | None:
     host = target.host
-    address = target.url[target.url.index(host) + len(host) :]
-    for shape, reason in _BY_DOMAIN.get(host[host.rfind(".", 0, host.rfind(".")) + 1 :], ()):
-        if shape.match(address):
+    for shape, reason in _BY_DOMAIN.get(domain_of(host), ()):
+        if shape.match(target.url, target.url.index(host) + len(host)):
             return reason
     url = target.url.lower()
     if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (
@@ -103,11 +102,9 @@ def chrome_by_url(target: Target) -> str | None:
     names = path.removesuffix(".php").removesuffix(".html").removesuffix(".aspx").split("/")
     if host.count(".") > 1:
         names.append(host.partition(".")[0])
-    if found := [name for name in names if name in _SEGMENTS]:
-        if any(_SEGMENTS[name] == ACTS for name in found):
-            return None if has_slug(target) and "?" not in url else ACTS
-        return None if has_slug(target) else _SERVICE
-    return None
+    if not _ACTING_SEGMENTS.isdisjoint(names):
+        return None if has_slug(target) and "?" not in url else ACTS
+    return None if _HOUSEKEEPING_SEGMENTS.isdisjoint(names) or has_slug(target) else _SERVICE
 
 
 def has_slug(target: Target) -> bool:

@@ -1,7 +1,7 @@
 """Every text on a card that may be its byline: above, beside or below the title, with or without "By"."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from inbound.extract.layout import Layout, weight
 from inbound.extract.names import BYLINE_MARK, OPENING_MARK, name_among_details, name_in, reads_as_name
@@ -32,7 +32,8 @@ _LARGEST = 16  # pixels; where cards have no blurb, a byline can be larger than 
 _LINES_BELOW = 4
 
 
-class Byline(NamedTuple):
+@dataclass(slots=True)
+class Byline:
     name: str
     line: int | None  # None where it shares a line with the title or the blurb
     slot: tuple[object, ...]  # its side of the title and its look: a newsletter keeps these for every story
@@ -89,8 +90,8 @@ def _in_blurb(text: str) -> Byline | None:
 
 
 def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
-    text, runs, _ = layout.lines[index]
-    first, above = runs[0], index < story.line
+    line = layout.lines[index]
+    text, first, above = line.text, line.runs[0], index < story.line
     look = first.look
     slot = (above, look.size, look.bold, look.colour, first.anchor is None)
     sentence = _is_sentence(text)
@@ -109,7 +110,7 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     rubric = above and not (linked or " in " in text or "·" in text)
     if rubric and (index < story.line - 1 or len(text) > 30):
         return None
-    name = _opening_name(layout.lines[index], linked, small)
+    name = _opening_name(line, linked, small)
     if name and linked and (look.background != story.spot.look.background or is_pointer(Words(name))):
         return None  # a button
     likely = reads_as_name(name, 2)
@@ -124,7 +125,7 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
 
 def _opening_name(line: Line, linked: bool, small: bool) -> str:
     """What would be the name, if the line opens with one."""
-    text, (first, *others), _ = line
+    text, (first, *others) = line.text, line.runs
     if others and not (following := others[0].text.lstrip()).startswith((",", "&", "and ")):
         rest = len(text) - len(first.text)
         if (linked and rest > 90) or (

@@ -28,14 +28,17 @@ _POST_HEADER = 6  # lines below the title
 
 def reveal_from_slugs(spots: list[Spot], stories: list[Story]) -> None:
     """Another link may spell out the story's title in its path. That link is then the same page."""
-    hidden = {_letters(story.title or "")[:_SLUG_KEY]: story for story in stories if story.target.opaque}
+    opaque = [story for story in stories if story.target.opaque]
     claimed = {story.spot for story in stories}
-    for spot in spots if hidden else ():
+    hidden: dict[str, Story] = {}
+    for spot in spots if opaque else ():
         target = resolve(spot.anchor.href) if spot.dropped == ON_THE_WEB else spot.target
         if target is None or target.opaque or "?" in target.url or spot in claimed:
             continue
-        slug = _letters(target.path.rpartition("/")[2])
-        story = hidden.get(slug[:_SLUG_KEY]) if len(slug) >= _SLUG_KEY else None
+        if len(slug := _letters(target.path.rpartition("/")[2])) < _SLUG_KEY:
+            continue
+        hidden = hidden or {_letters(story.title or "")[:_SLUG_KEY]: story for story in opaque}
+        story = hidden.get(slug[:_SLUG_KEY])
         if story and _letters(story.title or "").startswith(slug):
             spot.dropped = "another address of a story"
             if story.target.opaque:

@@ -25,13 +25,11 @@ def _record(link: Link) -> dict[str, object]:
     }
     about = f"{link.summary or ''} {link.site or ''}"
     if author := link.author:
-        record.update(
-            author_id=_author_id(author.key),
-            author_key=author.key,
-            byline=author.name,
-            handle=author.handle,
-            domain=author.domain,
-        )
+        record["author_id"] = _author_id(author.key)
+        record["author_key"] = author.key
+        record["byline"] = author.name
+        record["handle"] = author.handle
+        record["domain"] = author.domain
         about += f" {author.name or ''} {author.handle or ''}"
     title = terms(link.title or "")
     record["keywords"] = keywords(title)

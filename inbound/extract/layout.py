@@ -1,7 +1,7 @@
 """What stands out in a mail, and which lines belong together."""
 
 from collections import Counter, defaultdict
-from functools import cache, cached_property
+from functools import cached_property
 
 from inbound.extract.names import is_byline
 from inbound.extract.phrases import Words
@@ -20,16 +20,17 @@ class Layout:
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
         self.plain = document.plain
-        self.words = cache(Words)  # several links may share a line
+        self._words: dict[str, Words] = {}
         sizes: defaultdict[float, int] = defaultdict(int)
         regions: defaultdict[str, int] = defaultdict(int)
-        for text, runs, _ in self.lines:
-            look = runs[-1].look
+        self.length = 0
+        for line in self.lines:
+            look, length = line.runs[-1].look, len(line.text)
+            self.length += length
             if look.region:
-                regions[look.region] += len(text)
+                regions[look.region] += length
             if not look.heading and look.region != "footer":
-                sizes[look.size] += len(text)
-        self.length = sum([len(line.text) for line in self.lines])
+                sizes[look.size] += length
         self.body_size = max(sizes, key=sizes.__getitem__, default=16.0)
         # A wrapper or an unclosed tag can lend its name to the whole mail.
         self.false_regions = {name for name, size in regions.items() if size > max(1500, self.length * 0.7)}
@@ -42,6 +43,10 @@ class Layout:
         """Headings that recur, such as "Why it matters", and so title nothing."""
         uses = Counter([self.lines[index].text for index in self.heading_lines])
         return {text for text, count in uses.items() if count > 1}
+
+    def words(self, text: str) -> Words:
+        """Several links may share a line, and several rules read one."""
+        return self._words.get(text) or self._words.setdefault(text, Words(text))
 
     def is_large(self, look: Look) -> bool:
         return look.size >= self.body_size + 2 or (look.heading and look.size >= self.body_size - 1)
@@ -61,22 +66,20 @@ class Layout:
 
     def boundary(self, upper: int, lower: int) -> int:
         """The first line that belongs with `lower` and not with `upper`: the last of the loosest joints."""
-        return min(range(lower, upper, -1), key=self.joint, default=lower)
+        return min(range(lower, upper, -1), key=self.joint) if lower - upper > 1 else lower
 
     def _heading_weight(self, line: Line) -> float:
-        text, runs, _ = line
+        text, runs = line.text, line.runs
         if len(text) > _LONGEST_HEADING or not (self.stands_out(runs[0].look) or len(runs[0].text) < 5):
-            return 0
-        # A greeting or a byline may be bold too.
-        if text[-1] in ",，" or (len(text) < _LONGEST_BOLD_SENTENCE and is_byline(text)):
             return 0
         looks = []
         for run in runs:
-            if any(map(str.isalpha, run.text)):
+            if run.text[0].isalpha() or any(map(str.isalpha, run.text)):
                 if not self.stands_out(run.look):
                     return 0
                 looks.append(run.look)
-        if not looks:
+        # A greeting or a byline may be bold too.
+        if not looks or text[-1] in ",，" or (len(text) < _LONGEST_BOLD_SENTENCE and is_byline(text)):
             return 0
         if len(text) > _LONGEST_BOLD_SENTENCE and text[-1] == "." and not looks[0].heading:
             return 0

@@ -77,10 +77,10 @@ def _margins(layout: Layout, stories: list[Story]) -> set[int]:
         margins.add(index)
     room = min(_LONGEST_CLOSING, layout.length // 4)
     for index in range(len(lines) - 1, max((story.spot.line for story in stories), default=0), -1):
-        text, runs, _ = lines[index]
+        text = lines[index].text
         if (room := room - len(text)) < 0:
             break
-        small = runs[0].look.size <= layout.body_size - 2
+        small = lines[index].runs[0].look.size <= layout.body_size - 2
         if len(text) < (_LONGEST_SMALL_PRINT if small else _LONGEST_NOTE):
             margins.add(index)
     return margins

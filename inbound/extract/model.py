@@ -1,13 +1,12 @@
 """What extraction yields."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["article", "mention", "sponsor"]
 
 
-@dataclass(frozen=True, slots=True)
-class Author:
+class Author(NamedTuple):
     """`key` is the same for one writer in every newsletter; `name` is set only by a byline."""
 
     key: str
@@ -16,8 +15,7 @@ class Author:
     domain: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     url: str
     url_hash: bytes
     href: str

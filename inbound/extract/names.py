@@ -13,6 +13,7 @@ from inbound.extract.words_names import (
     PARTICLES,
     REPORTER,
 )
+from inbound.mail.document import single_spaced
 
 BYLINE_MARK = rf"(?:(?:{BY}):? |(?:{AUTHOR}) ?[:：/／|｜=] ?|글\. )"
 OPENING_MARK = re.compile(rf"[\W_]{{0,4}}{BYLINE_MARK}", re.I)
@@ -36,7 +37,7 @@ _LONGEST = 160
 
 def name_in(text: str, whole: bool = False) -> str:
     """The name that a byline opens with. `whole` is for a link, whose text is seldom more."""
-    text = " ".join(text.split()).lstrip("—–- ")
+    text = single_spaced(text).lstrip("—–- ")
     if end := (_END_OF_LINK if whole else _END).search(text):
         dated = end[0][-1].isdigit() and _MONTH.search(text, 0, end.end())
         text = text[: (dated or end).start()]

@@ -6,8 +6,21 @@ _WORD = re.compile(r"[\w\u0900-\u0dff\u0e31-\u0e4e]+")  # Indic and Thai vowel s
 # Thai, Japanese, Chinese and Korean join words or their particles without spaces.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_ASCII_WORDS = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
+_ASCII = bytes(range(128))
+_ASCII_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+# Dashes, quotation marks, bullets, arrows and emoji.
+_SIGNS = re.compile(
+    r"[\u00a9\u00ab\u00ae\u00b7\u00bb\u2010-\u2027\u2190-\u21ff\u2600-\u2775\ufe0f\U0001f300-\U0001faff]*"
+)
 _LONGEST = 400
+
+
+def ascii_words(text: str) -> list[str] | None:
+    """The lower-case words, several times sooner than a pattern finds them. None if one may not be ASCII."""
+    data = text.encode(errors="replace")
+    if text.isascii() or _SIGNS.fullmatch(data.translate(None, _ASCII).decode()):
+        return data.translate(_ASCII_WORDS).decode().split()
+    return None
 
 
 def first_word(text: str) -> str:
@@ -23,14 +36,11 @@ class Words:
 
     def __init__(self, text: str) -> None:
         text = text[:_LONGEST]
-        if text.isascii():  # the same words, several times sooner
-            self.words = text.encode().translate(_ASCII_WORDS).decode().split()
-            self.unspaced = False
-        else:
-            self.words = _WORD.findall(text.casefold().replace("_", " "))
+        self.unspaced = False
+        if (words := ascii_words(text)) is None:
+            words = _WORD.findall(text.casefold().replace("_", " "))
             self.unspaced = _UNSPACED.search(text) is not None
-        self.text = " ".join(self.words)
-        self.count = len(self.words)
+        self.words, self.text, self.count = words, " ".join(words), len(words)
         if self.unspaced:
             self.count = max(self.count, len(_IDEOGRAPH.findall(text)) // 2)
 

@@ -20,8 +20,8 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
     owners = {index: story for story in stories for index in story.card}
     titles = {story.line for story in stories}
     paid: set[int] = set()
-    for index, (text, runs, _) in enumerate(layout.lines):
-        owner = owners.get(index)
+    for index, line in enumerate(layout.lines):
+        text, runs, owner = line.text, line.runs, owners.get(index)
         ending = runs[-1].text if len(runs) > 1 and not runs[-1].anchor else ""
         if (ending or text[0] in _BRACKETS or text[-1] in _BRACKETS) and _is_tagged(text, ending):
             paid.update(owner.card if owner else (index,))
@@ -32,7 +32,7 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
         opening = first_word(text)
         if opening.isascii() and opening not in _OPENINGS and text[-7:].lower() != "sponsor":
             continue
-        words = Words(text)
+        words = layout.words(text)
         signed = words.text.endswith(" sponsor") and words.count <= 4 and not runs[-1].anchor
         if not (signed or PAID.is_all_of(words) or PAID_BY.opens(words)):
             continue
@@ -90,7 +90,7 @@ def notice_lines(layout: Layout, stories: list[Story]) -> set[int]:
     section = 0.0
     for index, heading in enumerate(layout.headings):
         if heading and index not in titles and heading >= section - 1:
-            words = Words(layout.lines[index].text)
+            words = layout.words(layout.lines[index].text)
             named = NOTICES.occurs_in(words) or ("events" in words.words and _NEWS.isdisjoint(words.words))
             section = heading if named and words.count <= 4 else 0
         elif section:

@@ -87,8 +87,10 @@ def _main_line(anchor: Anchor, lines: list[Line]) -> int:
 
 
 def _spots_on(line: Line, index: int) -> list[Spot]:
+    if len(line.runs) == 1 and (anchor := line.runs[0].anchor):  # as most are
+        return [_spot(anchor, index, line.runs[0].look, line.text)]
     groups = _group_by_link(line.runs)
-    texts = [line.text] if len(groups) == 1 else ["".join([run.text for run in group]) for group in groups]
+    texts = [group[0].text if len(group) == 1 else "".join([run.text for run in group]) for group in groups]
     spots = []
     for number, group in enumerate(groups):
         if (anchor := group[0].anchor) is None:
@@ -96,16 +98,13 @@ def _spots_on(line: Line, index: int) -> list[Spot]:
         look = group[0].look if len(group) == 1 else max(group, key=lambda run: len(run.text)).look
         if len(group) > 1 and (title := _title_among(group)):
             look, texts[number] = title.look, title.text
-        text = line.text if texts[number] is line.text else single_spaced(texts[number])
-        spot = Spot(anchor, index, look, text, Words(text), "alone")
-        spot.bare = "." in text and _BARE_URL.fullmatch(text) is not None
-        spot.pointer = spot.bare or is_pointer(spot.words)
+        spot = _spot(anchor, index, look, single_spaced(texts[number]))
         if len(groups) > 1:
             if number and not groups[number - 1][0].anchor:
-                spot.before = " ".join(texts[number - 1][-_CONTEXT:].split())
+                spot.before = single_spaced(texts[number - 1][-_CONTEXT:])
             following = groups[number + 1][0] if number + 1 < len(groups) else None
             if following and not following.anchor:
-                spot.after = " ".join(texts[number + 1][:_CONTEXT].split())
+                spot.after = single_spaced(texts[number + 1][:_CONTEXT])
             opens = number == bool(spot.before)
             spot.shape = (
                 _shape(spot, following, number + 1 + bool(spot.after) == len(groups)) if opens else "inline"
@@ -115,6 +114,13 @@ def _spots_on(line: Line, index: int) -> list[Spot]:
         spot.next_link = later.text
         spot.neighbours = later.neighbours = len(spots) - 1
     return spots
+
+
+def _spot(anchor: Anchor, index: int, look: Look, text: str) -> Spot:
+    spot = Spot(anchor, index, look, text, Words(text), "alone")
+    spot.bare = "." in text and " " not in text and _BARE_URL.fullmatch(text) is not None
+    spot.pointer = spot.bare or is_pointer(spot.words)
+    return spot
 
 
 def _group_by_link(runs: list[Run]) -> list[list[Run]]:
@@ -162,8 +168,6 @@ def _shape(spot: Spot, following: Run | None, ends_line: bool) -> Shape:
 
 
 def is_pointer(words: Words) -> bool:
-    return (
-        not words.count
-        or POINTERS.is_all_of(words)
-        or (words.count <= _LONGEST_POINTER and READ_ON.opens(words))
-    )
+    if words.count > _LONGEST_POINTER:
+        return False
+    return not words.count or POINTERS.is_all_of(words) or READ_ON.opens(words)

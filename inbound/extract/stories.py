@@ -114,14 +114,7 @@ def _one_per_page(spots: list[Spot], stories: list[Story]) -> list[Story]:
 
 
 def _link(story: Story) -> Link:
-    target = story.target
-    return Link(
-        url=target.url,
-        url_hash=target.url_hash,
-        href=story.spot.anchor.href,
-        site=target.site,
-        kind=story.kind,
-        title=clean_title(story.title),
-        summary=clip(story.summary, MAX_SUMMARY),
-        author=attribute(target, story.byline),
-    )
+    target, href = story.target, story.spot.anchor.href
+    title, summary = clean_title(story.title), clip(story.summary, MAX_SUMMARY)
+    author = attribute(target, story.byline)
+    return Link(target.url, target.url_hash, href, target.site, story.kind, title, summary, author)

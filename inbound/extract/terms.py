@@ -7,30 +7,39 @@ sentence for one word, so its text search is given terms that are made here.
 import re
 import unicodedata
 
+from inbound.extract.phrases import ascii_words
 from inbound.extract.stop_words import STOP_WORDS
 
 MAX_KEYWORDS = 24
+_LONGEST_WORD = 40
 
 # Thai, Lao, kana, Han and Hangul, where no space shows where a word ends.
 _UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
 # To `\w`, the vowel signs of Indic scripts and Thai are no letters. The tail keeps C++ and C# from C.
-_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0eff]{1,40}(?:\+\+|#)?")
-_NO_TOPIC = re.compile(r".|\d+|[\u3041-\u309f]+")  # hiragana alone is mostly grammar
+_WORD = re.compile(rf"[\w\u0900-\u0963\u0966-\u0eff]{{1,{_LONGEST_WORD}}}(?:\+\+|#)?")
+_HIRAGANA = re.compile(r"[\u3041-\u309f]+")  # alone, it is mostly grammar
 
 
 def terms(text: str) -> list[str]:
     """Words without case or accents. Unspaced text gives a pair of characters at each position."""
-    if text.isascii():
-        return _WORD.findall(text.lower())
+    words = None if "+" in text or "#" in text or "_" in text else ascii_words(text)
+    if words is not None and max(map(len, words), default=0) <= _LONGEST_WORD:
+        return words
     plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
     return _WORD.findall(_UNSPACED_RUN.sub(_pairs, plain))
 
 
 def keywords(title_terms: list[str]) -> list[str]:
-    topical = (term for term in title_terms if term not in STOP_WORDS and not _NO_TOPIC.fullmatch(term))
-    return list(dict.fromkeys(topical))[:MAX_KEYWORDS]
+    return [
+        term
+        for term in dict.fromkeys(title_terms)
+        if term not in STOP_WORDS
+        and len(term) > 1
+        and not term.isdecimal()
+        and (term.isascii() or not _HIRAGANA.fullmatch(term))
+    ][:MAX_KEYWORDS]
 
 
 def is_unspaced(term: str) -> bool:

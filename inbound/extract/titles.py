@@ -37,10 +37,10 @@ def bold_lead(layout: Layout, index: int) -> str:
 
 
 def _can_title(layout: Layout, index: int) -> bool:
-    text, runs, _ = layout.lines[index]
-    if not layout.headings[index] or text in layout.rubrics:
+    line = layout.lines[index]
+    if not layout.headings[index] or line.text in layout.rubrics:
         return False
-    return not any(run.anchor for run in runs) and not is_pointer(Words(text))
+    return not any(run.anchor for run in line.runs) and not is_pointer(Words(line.text))
 
 
 def _is_subtitle(layout: Layout, heading: int, headline: int) -> bool:

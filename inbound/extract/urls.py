@@ -1,8 +1,9 @@
 """From an href to the page that it means."""
 
 import re
+from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple
 
 from ada_url import URL
 
@@ -33,7 +34,8 @@ _PLAIN = re.compile(
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
 
-class Target(NamedTuple):
+@dataclass(slots=True)
+class Target:
     url: str
     url_hash: bytes  # equal for every address of one page
     host: str
@@ -49,7 +51,7 @@ def resolve(href: str) -> Target | None:
         if parts is None:
             return None
         scheme, host, port, rest, path, query, fragment = parts.groups("")
-        domain = host[host.rfind(".", 0, host.rfind(".")) + 1 :]
+        domain = domain_of(host)
         inner = destination(host, domain, rest)
         if inner is OPAQUE:
             return Target(parts.string, _hash(f"{host}{port}{rest}"), host, path, True, None)
@@ -66,6 +68,12 @@ def resolve(href: str) -> Target | None:
                 return Target(url, _hash(identity), host, path, False, site)
         href = inner
     return None
+
+
+@lru_cache(maxsize=1024)
+def domain_of(host: str) -> str:
+    """Its last two labels."""
+    return host[host.rfind(".", 0, host.rfind(".")) + 1 :]
 
 
 def _split(href: str) -> re.Match[str] | None:

@@ -19,6 +19,9 @@ def unpadded(text: str) -> str:
 
 
 def single_spaced(text: str) -> str:
+    text = text.strip()
+    if text.isprintable() and "  " not in text:  # of all white space, only " " is printable
+        return text
     if len(text) < _SLICE:
         return " ".join(text.split())
     # Megabytes split at once would take twenty times their size.
@@ -58,7 +61,8 @@ class Anchor:
     width: int | None = None  # of the picture, where it is stated
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
     """Text of one look, never blank, with its spacing as written."""
 
     text: str
@@ -66,7 +70,8 @@ class Run(NamedTuple):
     anchor: Anchor | None
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     """A paragraph, cell or heading, or the part of one between two breaks."""
 
     text: str
@@ -83,4 +88,4 @@ class Document:
 
     @property
     def visible_text(self) -> str:
-        return "\n".join(line.text for line in self.lines)
+        return "\n".join([line.text for line in self.lines])

@@ -32,9 +32,9 @@ def _parse_with_html5lib(html: str) -> tuple[Node | None, str]:
 
 
 def _parse_with_lexbor(html: str) -> tuple[Node | None, str]:
-    from selectolax.lexbor import LexborHTMLParser
+    from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     return tree.root, "".join(sheet.text() for sheet in tree.tags("style"))
 
 

@@ -16,7 +16,6 @@ _FONT_SIZE = re.compile(r"(?<![\d.])[\d.]{1,8}(?:px|pt|r?em|%)")
 _RGB = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})(?:[\s,/]+([\d.]+))?")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _STATEMENT = re.compile(r"@(?:import|charset)[^;{]*+;?")
-_BRACE = re.compile(r"([{}])")
 _SIMPLE_SELECTOR = re.compile(r"body|[a-z0-9]*[.#][\w-]+")
 _PIXELS = {"": 1.0, "px": 1.0, "pt": 4 / 3, "rem": 16.0, "em": 16.0, "%": 0.16}
 _SIZE_WORDS = {
@@ -65,21 +64,20 @@ class _Style(NamedTuple):
 
 
 def read_sheet(css: str) -> dict[str, str]:
-    """Declarations by simple selector. Rules inside a media query hold only sometimes, and are left out."""
+    """Declarations, each after a ";", by simple selector. Media queries may not hold, and are left out."""
     rules: dict[str, str] = {}
-    depth, selectors, text = 0, "", ""
+    depth = 0
     css = _STATEMENT.sub("", _COMMENT.sub("", css).lower()).replace("<!--", "").replace("-->", "")
-    for piece in _BRACE.split(css):
-        if piece == "{":
-            depth += 1
-            selectors = text if depth == 1 else ""
-        elif piece == "}":
-            for selector in map(str.strip, selectors.split(",")) if selectors else ():
+    for rule in css.split("}")[:-1]:
+        opened = rule.count("{")
+        if opened == 1 and not depth:
+            selectors, _, text = rule.partition("{")
+            for selector in map(str.strip, selectors.split(",")):
                 if _SIMPLE_SELECTOR.fullmatch(selector):
-                    rules[selector] = f"{rules.get(selector, '')};{text[:_LONGEST_STYLE]}"[-_LONGEST_STYLE:]
-            depth, selectors = max(depth - 1, 0), ""
-        else:
-            text = piece
+                    declarations = f"{rules.get(selector, '')};{text[:_LONGEST_STYLE]}"[-_LONGEST_STYLE:]
+                    rules[selector] = ";" + declarations.lstrip(";")
+        elif opened or depth:
+            depth += opened - 1
     return rules
 
 
@@ -87,41 +85,45 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
     """The look inside an element, given the look around it."""
     get = attributes.get
     css = _TAG_STYLES.get(tag, "")
-    region = look.region
     if tag == "font":
         css = f"font-size:{_FONT_TAG_SIZES.get(get('size') or '', '')};color:{get('color') or ''}"
     if fill := "url(" if get("background") else get("bgcolor"):
         css += f";background:{fill}"
-    classes, identifier = (get("class") or "").lower(), (get("id") or "").lower()
+    classes, identifier, region = get("class") or "", get("id") or "", ""
     if tag == "body":
-        css += f";{sheet.get(tag, '')}"
+        css += sheet.get(tag, "")
     elif classes or identifier or tag in ("footer", "nav"):
-        region = _region(f"{tag} {classes} {identifier}"[:_LONGEST_STYLE]) or region
-    if sheet and (classes or identifier):
-        for name in (*(f".{name}" for name in classes.split()[:20]), f"#{identifier}"):
-            if rule := sheet.get(tag + name) or sheet.get(name):
-                css += f";{rule}"
-    css = f"{css};{get('style') or ''}"
+        region = _region(f"{tag} {classes} {identifier}"[:_LONGEST_STYLE])
+    if sheet and classes:
+        for name in classes.lower().split()[:20]:
+            css += sheet.get(f"{tag}.{name}") or sheet.get(f".{name}", "")
+    if sheet and identifier:
+        css += sheet.get(f"{tag}#{identifier.lower()}") or sheet.get(f"#{identifier.lower()}", "")
+    css = f"{css};{get('style') or ''}" if css else get("style") or ""
     style = _parse(css) if len(css) <= _LONGEST_STYLE else _parse.__wrapped__(css)
-    size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
-    colour = look.colour if style.colour is None else style.colour
-    background = look.background if style.background is None else style.background
-    inner = Look(
-        min(size, 200.0),
-        look.bold if style.bold is None else style.bold,
-        look.heading or tag in _HEADINGS,
-        look.listed or tag == "li",
-        region,
-        colour,
-        background,
-        _blend(colour, background),
-        look.removed or style.removed or "hidden" in attributes,
-        look.invisible if style.invisible is None else style.invisible,
-    )
+    inner = _inherit(look, style, tag in _HEADINGS, tag == "li", region, "hidden" in attributes)
     return look if inner == look else inner  # the walk remembers looks by identity
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
+def _inherit(look: Look, style: _Style, heading: bool, listed: bool, region: str, hidden: bool) -> Look:
+    size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
+    colour = look.colour if style.colour is None else style.colour
+    background = look.background if style.background is None else style.background
+    return Look(
+        min(size, 200.0),
+        look.bold if style.bold is None else style.bold,
+        look.heading or heading,
+        look.listed or listed,
+        region or look.region,
+        colour,
+        background,
+        _blend(colour, background),
+        look.removed or style.removed or hidden,
+        look.invisible if style.invisible is None else style.invisible,
+    )
+
+
 def _blend(colour: str, background: str) -> bool:
     if not (_HEX.fullmatch(colour) and _HEX.fullmatch(background)):
         return colour in (background, "transparent")
@@ -131,7 +133,7 @@ def _blend(colour: str, background: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _region(names: str) -> str:
-    found = _REGION.search(_NOT_A_REGION.sub("", names))
+    found = _REGION.search(_NOT_A_REGION.sub("", names.lower()))
     return _REGIONS.get(found[0], found[0]) if found else ""
 
 

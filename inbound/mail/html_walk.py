@@ -8,7 +8,7 @@ from typing import Protocol
 
 from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy, unpadded
 from inbound.mail.html_grammar import tag_names
-from inbound.mail.html_limits import MAX_DEPTH, check_depth, check_links
+from inbound.mail.html_limits import MAX_DEPTH, MAX_LINKS, check_depth, check_links
 from inbound.mail.html_style import OTHER_STYLING, read_sheet, restyle
 
 _BLOCKS = tag_names("""
@@ -39,48 +39,49 @@ def walk(node: Node | None, css: str) -> Document:
     sheet = read_sheet(css)
     page = _Page()
     looks: dict[tuple[object, ...], Look] = {}  # a mail repeats a few styles many times
-    stack: list[tuple[Node, str, Look, Anchor | None]] = []
-    look, anchor = Look(), None
+    stack: list[tuple[Node, bool, Look, Anchor | None]] = []
+    look, anchor, depth = Look(), None, 0
     while True:
         if node is None:
-            if not stack:
+            if not depth:
                 return page.finish()
-            node, tag, look, anchor = stack.pop()
+            node, block, look, anchor = stack.pop()
+            depth -= 1
         elif (tag := node.tag or "") == "-text":
             if not (text := node.text_content or " ").isspace():
                 page.add_text(text, look, anchor)
             elif page.runs or page.hiding:
                 page.add_space()
-        elif tag not in _UNRENDERED and ((child := node.first_child) is not None or tag == "a"):
-            if tag in _BLOCKS and (page.runs or page.hiding):
-                page.end_line(len(stack))
-            stack.append((node, tag, look, anchor))
-            if len(stack) > MAX_DEPTH:
-                check_depth(len(stack))
+            node = node.next
+            continue
+        elif ((child := node.first_child) is not None or tag == "a") and tag not in _UNRENDERED:
+            block = tag in _BLOCKS
+            if block and (page.runs or page.hiding):
+                page.end_line(depth)
+            stack.append((node, block, look, anchor))
+            if (depth := depth + 1) > MAX_DEPTH:
+                check_depth(depth)
             attributes = node.attributes
             if attributes or tag not in _LAYOUT:
                 href = attributes.pop("href") or "" if tag == "a" and "href" in attributes else None
-                if OTHER_STYLING.isdisjoint(attributes):
-                    key: tuple[object, ...] = (
-                        id(look),
-                        tag,
-                        attributes.get("style"),
-                        attributes.get("class"),
-                    )
+                if not OTHER_STYLING.isdisjoint(attributes):
+                    key: tuple[object, ...] = (id(look), tag, *attributes.items())
                 else:
-                    key = (id(look), tag, *attributes.items())
+                    key = (id(look), tag, attributes.get("style"), attributes.get("class"))
                 look = looks.get(key) or looks.setdefault(key, restyle(look, tag, attributes, sheet))
                 if href is not None:
                     anchor = page.add_anchor(href, look)
             node = child
             continue
-        elif tag == "img" and anchor and not look.removed:
-            _add_picture(anchor, node.attributes)
-        if tag in _BLOCKS:
+        else:
+            block = tag in _BLOCKS
+            if anchor and tag == "img" and not look.removed:
+                _add_picture(anchor, node.attributes)
+        if block:
             if page.runs or page.hiding:
-                page.end_line(len(stack))
-            elif len(stack) < page.joint:
-                page.joint = len(stack)
+                page.end_line(depth)
+            elif depth < page.joint:
+                page.joint = depth
         node = node.next
 
 
@@ -103,12 +104,12 @@ class _Page:
     def add_anchor(self, href: str, look: Look) -> Anchor:
         anchor = Anchor(href, look, len(self.document.lines))
         self.document.anchors.append(anchor)
-        check_links(len(self.document.anchors))
+        if len(self.document.anchors) > MAX_LINKS:
+            check_links(len(self.document.anchors))
         return anchor
 
     def add_text(self, text: str, look: Look, anchor: Anchor | None) -> None:
         # A button's fill often comes from CSS that is not read here, so a link is never judged by colour.
-
         if look.removed or look.invisible or look.size < _LEGIBLE_SIZE or (look.faint and not anchor):
             self.hiding.append(text)
             return
@@ -124,7 +125,7 @@ class _Page:
         if self.hiding:
             self.hiding.append(" ")
         if self.runs and not (last := self.runs[-1]).text[-1].isspace():
-            self.runs[-1] = Run(last.text + " ", last.look, last.anchor)
+            last.text += " "
 
     def end_line(self, depth: int) -> None:
         if self.hiding and self.hiding[-1] != " ":
@@ -134,15 +135,17 @@ class _Page:
             return
         runs, self.runs = self.runs, []
         lines = self.document.lines
-        for text, _, anchor in runs:
-            if anchor is None:
-                continue
-            if anchor.last < 0:
-                anchor.first = len(lines)
-                self.labels[anchor] = []
-            self.labels[anchor].append(text if anchor.last == len(lines) else " " + text)
-            anchor.last = len(lines)
-        lines.append(Line(single_spaced("".join([run.text for run in runs])), runs, self.joint))
+        texts = []
+        for run in runs:
+            texts.append(run.text)
+            if anchor := run.anchor:
+                if anchor.last < 0:
+                    anchor.first = len(lines)
+                    self.labels[anchor] = [run.text]
+                else:
+                    self.labels[anchor].append(run.text if anchor.last == len(lines) else " " + run.text)
+                anchor.last = len(lines)
+        lines.append(Line(single_spaced("".join(texts)), runs, self.joint))
         self.joint = depth
 
     def _end_passage(self) -> None:
