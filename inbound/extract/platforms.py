@@ -23,8 +23,8 @@ _POST_PATTERNS = {domain: (name, re.compile(shape)) for domain, (name, shape) in
 
 # By host: an address made for mail or an app, and the public one that it stands for.
 _MOVED = {
-    "open.substack.com": (re.compile(r"/pub/([\w-]+)(/.*|\?.*|)"), r"https://\1.substack.com\2"),
-    "www.linkedin.com": (re.compile(r"/comm(/.*)"), r"https://www.linkedin.com\1"),
+    "open.substack.com": (re.compile(r"/pub/([\w-]+)(/.*|\?.*|)"), "https://{}.substack.com{}"),
+    "www.linkedin.com": (re.compile(r"/comm(/.*)"), "https://www.linkedin.com{}"),
 }
 
 
@@ -38,7 +38,7 @@ def public_address(host: str, rest: str) -> str | None:
         return None
     shape, template = _MOVED[host]
     match = shape.fullmatch(rest)
-    return match.expand(template) if match else None
+    return template.format(*match.groups()) if match else None
 
 
 def post_identity(domain: str, address: str) -> str | None:

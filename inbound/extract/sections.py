@@ -22,18 +22,19 @@ def paid_lines(layout: Layout, stories: list[Story]) -> set[int]:
     paid: set[int] = set()
     for index, line in enumerate(layout.lines):
         text, runs, owner = line.text, line.runs, owners.get(index)
-        ending = runs[-1].text if len(runs) > 1 and not runs[-1].anchor else ""
+        short, last = len(text) <= _LONGEST_MARK, runs[-1]
+        ending = last.text if short and len(runs) > 1 and not last.anchor and len(last.text) <= 16 else ""
         if (ending or text[0] in _BRACKETS or text[-1] in _BRACKETS) and _is_tagged(text, ending):
             paid.update(owner.card if owner else (index,))
         if index in titles and owner and ":" in text[:20] and PAID.is_all_of(Words(text.partition(":")[0])):
             paid.update(owner.card)
-        if len(text) > _LONGEST_MARK or index in titles:
+        if not short or index in titles:
             continue
         opening = first_word(text)
         if opening.isascii() and opening not in _OPENINGS and text[-7:].lower() != "sponsor":
             continue
         words = layout.words(text)
-        signed = words.text.endswith(" sponsor") and words.count <= 4 and not runs[-1].anchor
+        signed = words.text.endswith(" sponsor") and words.count <= 4 and not last.anchor
         if not (signed or PAID.is_all_of(words) or PAID_BY.opens(words)):
             continue
         only_a_logo_follows = words.text.endswith(_DANGLING) and not (index and layout.leans_forward(index))
@@ -50,7 +51,7 @@ def _is_tagged(text: str, last_run: str) -> bool:
     tags = _TAG.findall(text, 0, 20) if text[0] in "([【（" else []
     if text[-1] in ")]】）":
         tags += _TAG.findall(text[-42:])
-    if 0 < len(last_run) <= 16 and len(text) <= _LONGEST_MARK:
+    if last_run:
         tags.append(last_run)
     return any(PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(Words, tags))
 
