@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from html import unescape
 from html.entities import html5
+from io import IncrementalNewlineDecoder
 from typing import Any
 
 from html5lib._tokenizer import HTMLTokenizer
@@ -12,7 +13,9 @@ from html5lib.constants import asciiUpper2Lower, tokenTypes
 
 from inbound.mail.html_grammar import ATTRIBUTE, COMMENT, TAG
 
-_TOKEN = re.compile(rf"([ \t\n\f]+)|([^<]+)|{TAG}|{COMMENT}", re.S)
+# A tag is taken to its first ">", which is all of it unless a quoted value holds one.
+_TOKEN = re.compile(rf"(?P<tag></?[a-zA-Z][^>]*+>?)|(?P<space>[ \t\n\f]++)|(?P<text>[^<]++)|{COMMENT}", re.S)
+_TAG = re.compile(TAG)
 _NUMBER = r"&#(?:([0-9]+)|[xX]([0-9a-fA-F]+));?"
 _IN_TEXT = re.compile(rf"{_NUMBER}|&[a-zA-Z0-9]+;?")
 _IN_ATTRIBUTE = re.compile(rf"{_NUMBER}|&[a-zA-Z0-9]++(?:;|(?!=))")
@@ -33,7 +36,7 @@ class Tokenizer(HTMLTokenizer):
 
     def __init__(self, html: str, parser: Any) -> None:
         super().__init__("", parser=parser)
-        html = html.replace("\r\n", "\n").replace("\r", "\n")
+        html = IncrementalNewlineDecoder(None, translate=True).decode(html, final=True)
         for endless in _ENDLESS:
             html = endless.sub(r"\1", html)
         self.stream.chunk, self.stream.chunkSize = html, len(html)
@@ -41,6 +44,7 @@ class Tokenizer(HTMLTokenizer):
     def __iter__(self) -> Iterator[Any]:
         self.tokenQueue = deque()
         stream, tree, between_tags = self.stream, self.parser.tree, self.dataState
+        tags: dict[str, dict[str, Any]] = {}  # by their source: a mail repeats most of them
         while True:
             found = _TOKEN.match(stream.chunk, stream.chunkOffset) if self.state == between_tags else None
             if found is None:
@@ -50,25 +54,34 @@ class Tokenizer(HTMLTokenizer):
                     yield self.tokenQueue.popleft()
                 continue
             stream.chunkOffset = found.end()
-            space, text, slash, name, attributes, ending = found.groups()
-            if name:
-                if not ending:  # cut off by the end of the mail
-                    return
-                tag: Any = {
-                    "type": _END if slash else _START,
-                    "name": name if name.islower() else name.translate(asciiUpper2Lower),
-                    "data": _attributes(attributes) if attributes else {},
-                    "selfClosing": ending.endswith("/>"),
-                    "selfClosingAcknowledged": False,
-                }
+            source, kind = found[0], found.lastgroup
+            if kind == "tag":
+                if (known := tags.get(source)) is None:
+                    whole = _TAG.match(stream.chunk, found.start())
+                    if not (whole and whole[4]):  # cut off by the end of the mail
+                        return
+                    known = tags[whole[0]] = _tag(*whole.groups())
+                    stream.chunkOffset = whole.end()
+                tag: Any = known.copy()
+                tag["data"] = known["data"].copy()
                 self.currentToken = tag  # raw text ends at the end tag of this name
                 yield tag
-            elif text:
-                yield {"type": _TEXT, "data": _IN_TEXT.sub(_in_text, text) if "&" in text else text}
-            elif not space:
+            elif kind == "text":
+                yield {"type": _TEXT, "data": _IN_TEXT.sub(_in_text, source) if "&" in source else source}
+            elif kind != "space":
                 yield {"type": _COMMENT, "data": ""}
             elif not _only_indents(tree, stream):
-                yield {"type": _SPACE, "data": space}
+                yield {"type": _SPACE, "data": source}
+
+
+def _tag(slash: str, name: str, attributes: str, ending: str) -> dict[str, Any]:
+    return {
+        "type": _END if slash else _START,
+        "name": name if name.islower() else name.translate(asciiUpper2Lower),
+        "data": _attributes(attributes) if attributes else {},
+        "selfClosing": ending.endswith("/>"),
+        "selfClosingAcknowledged": False,
+    }
 
 
 def _only_indents(tree: Any, stream: Any) -> bool:
@@ -86,7 +99,8 @@ def _attributes(source: str) -> dict[str, str]:
         if value.startswith(('"', "'")):
             value = value[1:-1]
         if "&" in value:
-            value = _IN_ATTRIBUTE.sub(_in_attribute, value)
+            as_in_urls = value.count("&") == value.count("&amp;")
+            value = value.replace("&amp;", "&") if as_in_urls else _IN_ATTRIBUTE.sub(_in_attribute, value)
         attributes.setdefault(name if name.islower() else name.translate(asciiUpper2Lower), value)
     return attributes
 

@@ -8,7 +8,7 @@ from typing import Any
 from html5lib import HTMLParser
 from html5lib.treebuilders.base import TreeBuilder
 
-from inbound.mail.html_limits import check_depth
+from inbound.mail.html_limits import MAX_DEPTH, check_depth
 from inbound.mail.html_tokens import Tokenizer
 
 _XHTML = "http://www.w3.org/1999/xhtml"
@@ -21,8 +21,21 @@ def parse(html: str) -> tuple[Element | None, str]:
     with suppress(AssertionError):
         parser.read(html)
     root = parser.tree.document.first_child
-    sheets = (sheet.first_child for sheet in parser.tree.sheets)
+    sheets = [sheet.first_child for sheet in parser.tree.sheets]
+    parser.tree.reset()
+    _drop_back_links(root)
     return root, "".join(text.text_content for text in sheets if text)
+
+
+def _drop_back_links(root: Element | None) -> None:
+    """Without cycles a tree is freed at once, and costs the garbage collector nothing."""
+    firsts = [root]
+    for node in firsts:
+        while node:
+            node.parent = node.previous = None
+            if node.first_child:
+                firsts.append(node.first_child)
+            node = node.next
 
 
 class Element:
@@ -102,7 +115,12 @@ class _Parser(HTMLParser):
         self.innerHTMLMode = self.scripting = False
         self.tokenizer = Tokenizer(html, self)
         self.reset()
-        self.mainLoop()
+        try:
+            self.mainLoop()
+        finally:
+            vars(
+                self.tokenizer
+            ).clear()  # the parser is cyclic, and would hold the mail until it is collected
 
     def parseError(self, errorcode: str = "", datavars: Any = None) -> None:
         """Nobody reads them, and placing each one scans the text before it."""
@@ -121,10 +139,18 @@ class _Builder(TreeBuilder):
         element.attributes = token["data"]
         self.openElements[-1].appendChild(element)
         self.openElements.append(element)
-        check_depth(len(self.openElements) - 1)
+        if len(self.openElements) > MAX_DEPTH:
+            check_depth(len(self.openElements) - 1)
         if element.tag == "style":
             self.sheets.append(element)
         return element
+
+    def elementInScope(self, target: Any, variant: Any = None) -> bool:
+        """Most end tags close the innermost element."""
+        innermost = self.openElements[-1]
+        if innermost is target or (innermost.name == target and innermost.namespace == _XHTML):
+            return True
+        return bool(super().elementInScope(target, variant))  # type: ignore[no-untyped-call]
 
     def insertDoctype(self, token: Any) -> None:
         """The walk has no use for it."""

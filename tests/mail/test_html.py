@@ -157,3 +157,8 @@ def test_both_parsers_and_stock_html5lib_read_any_markup_alike(html):
     stock = html5lib.parse(html, namespaceHTMLElements=False)
     hrefs = [anchor.get("href") for anchor in stock.iter("a") if "href" in anchor.attrib]
     assert [anchor.href for anchor in document(html).anchors] == hrefs
+
+
+def test_a_repeated_tag_is_read_whole_each_time():
+    html = '<a title=">" href=one>1</a><a title=">" href=two>2</a>' + "<a href=three>3</a>" * 2
+    assert [anchor.href for anchor in document(html).anchors] == ["one", "two", "three", "three"]
