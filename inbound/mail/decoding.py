@@ -39,4 +39,4 @@ def to_text(data: bytes, label: str | None) -> str:
     label = (label or "").lower()
     known = webencodings.lookup(_LABELS.get(label, label)) if label.isascii() else None
     text: str = webencodings.decode(data, known if known and known.name != "replacement" else "utf-8")[0]
-    return text.replace("\0", "")
+    return text.replace("\0", "") if 0 in data else text  # bytes are the quicker to search

@@ -23,6 +23,7 @@ _ADDRESS = r"[^\s<>()\[\],;:\"@]{1,128}@[^\s<>()\[\],;:\"@]{1,255}"
 _BRACKETED_ADDRESS = re.compile(rf"[<\[]\s?(?:mailto:)?({_ADDRESS})\s?[>\]<]")
 _BARE_ADDRESS = re.compile(rf"(?<![^\s<(,;:\"])({_ADDRESS})(?:\s?\(([^()]*)\))?")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_ESCAPED = re.compile(r"\\(.)")
 _BRACKETED = re.compile(r"<([^<>]+)>")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _EARLIEST = datetime(1980, 1, 1, tzinfo=UTC)
@@ -38,6 +39,8 @@ def read_fields(block: bytes) -> Fields:
 
 def text(value: str) -> str | None:
     """A value in raw UTF-8 or encoded words, as one line."""
+    if value.isascii() and "=?" not in value:
+        return one_line(value)
     try:
         words = decode_header(value) if "=?" in value else [(value, None)]
     except HeaderParseError:
@@ -71,7 +74,7 @@ def split_mailbox(line: str) -> Address | None:
         name = match[2] or ""
     else:
         return None
-    name = re.sub(r"\\(.)", r"\1", name.strip(' "'))
+    name = _ESCAPED.sub(lambda escape: escape[1], name.strip(' "'))
     return Address(name or None, match[1].lower())
 
 

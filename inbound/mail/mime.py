@@ -4,7 +4,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from io import IncrementalNewlineDecoder
 from types import ModuleType
 from typing import Any
@@ -32,59 +32,29 @@ _CONTENT = re.compile(rb"\S")
 _EML_NAME = re.compile(r"name\*?\s*=[^;]{0,300}\.eml\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class _Part:
-    section: Section
-    parameters: dict[str, str]
-
-    @property
-    def attached(self) -> bool:
-        return self.section.fields.get("content-disposition", "").lower().startswith("attachment")
-
-    @property
-    def is_message(self) -> bool:
-        if self.section.media_type == "application/octet-stream":
-            return any(_EML_NAME.search(value) for value in self.section.fields.values())
-        return self.section.media_type in ("message/rfc822", "message/global")
-
-    def content(self) -> bytes:
-        encoding = self.section.fields.get("content-transfer-encoding", "")
-        return undo_transfer_encoding(bytes(self.section.body), encoding)
-
-    def text(self) -> str:
-        text = to_text(self.content(), self.parameters.get("charset"))
-        if self.section.media_type != "text/plain":
-            return text
-        text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
-        if self.parameters.get("format", "").lower() == "flowed":
-            joint = "" if self.parameters.get("delsp", "").lower() == "yes" else " "
-            return _SOFT_BREAK.sub(joint, text)
-        return text
-
-
 def parse_mail(raw: bytes) -> Mail:
     """Read whatever can be read. Raises only `PermanentFailure`, for a message over a limit."""
     mail, attached = _read(raw)
     for _ in range(MAX_FORWARDS):
         original = unwrap_inline(mail)
         if original is None and attached and is_cover_note(mail):
-            original, attached = _read(attached.content())
+            original, attached = _read(_content(attached))
         if original is None or not (original.html or original.text):
             break
         mail = replace(original, recipient=mail.recipient, forwarded=True)
     return mail
 
 
-def _read(raw: bytes) -> tuple[Mail, _Part | None]:
+def _read(raw: bytes) -> tuple[Mail, Section | None]:
     """A message as it stands, and the first one attached to it."""
     structure, sections = outline(raw)
     try:
         parts = list(_shown_parts(from_string(structure), sections))
     except MimeError:
-        parts = [_Part(section, {}) for section in sections]
+        parts = sections
     fields = sections[0].fields
     recipient = headers.mailbox(fields.get("to", "")) or headers.mailbox(fields.get("delivered-to", ""))
-    inline = [part for part in parts if not part.attached]
+    inline = [part for part in parts if not _is_attached(part)]
     html, text = _body(inline, "text/html"), _body(inline, "text/plain")
     if not (html or text):
         html, text = _body(parts, "text/html"), _body(parts, "text/plain")
@@ -99,31 +69,54 @@ def _read(raw: bytes) -> tuple[Mail, _Part | None]:
         text=text,
     )
     bounce = sections[0].media_type == "multipart/report"
-    return mail, next((part for part in parts if part.is_message and not bounce), None)
+    return mail, next((part for part in parts if _is_message(part) and not bounce), None)
 
 
-def _shown_parts(node: Any, sections: list[Section]) -> Iterator[_Part]:
+def _shown_parts(node: Any, sections: list[Section]) -> Iterator[Section]:
     """The leaves of flanker's tree. Of alternatives in one type, only the last that has content counts."""
-    content_type = node.content_type
-    if content_type.sub == "alternative" and content_type.is_multipart():
-        best: dict[str, list[_Part]] = {}
+    main, sub = node.content_type.main, node.content_type.sub
+    if (main, sub) == ("multipart", "alternative"):
+        best: dict[str, list[Section]] = {}
         for child in node.parts:
-            offered: dict[str, list[_Part]] = {}
+            offered: dict[str, list[Section]] = {}
             for part in _shown_parts(child, sections):
-                offered.setdefault(part.section.media_type, []).append(part)
+                offered.setdefault(part.media_type, []).append(part)
             best |= offered
         for parts in best.values():
             yield from parts
-    elif content_type.is_multipart():
+    elif main == "multipart":
         for child in node.parts:
             yield from _shown_parts(child, sections)
-    elif "section" in content_type.params:
-        section = sections[int(content_type.params["section"])]
-        if _CONTENT.search(section.body):
-            yield _Part(section, content_type.params)
+    elif main == "section" and _CONTENT.search(sections[int(sub)].body):
+        yield sections[int(sub)]
 
 
-def _body(parts: list[_Part], media_type: str) -> str | None:
+def _body(parts: list[Section], media_type: str) -> str | None:
     """All parts of one type, in order: Apple Mail and Mailman split a body around what they insert."""
-    text = "\n".join(part.text() for part in parts if part.section.media_type == media_type)
+    text = "\n".join(_text(part) for part in parts if part.media_type == media_type)
     return text if text and not text.isspace() else None
+
+
+def _is_attached(part: Section) -> bool:
+    return part.fields.get("content-disposition", "").lower().startswith("attachment")
+
+
+def _is_message(part: Section) -> bool:
+    if part.media_type == "application/octet-stream":
+        return any(_EML_NAME.search(value) for value in part.fields.values())
+    return part.media_type in ("message/rfc822", "message/global")
+
+
+def _content(part: Section) -> bytes:
+    return undo_transfer_encoding(bytes(part.body), part.fields.get("content-transfer-encoding", ""))
+
+
+def _text(part: Section) -> str:
+    text = to_text(_content(part), part.parameters.get("charset"))
+    if part.media_type != "text/plain":
+        return text
+    text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    if part.parameters.get("format", "").lower() == "flowed":
+        joint = "" if part.parameters.get("delsp", "").lower() == "yes" else " "
+        return _SOFT_BREAK.sub(joint, text)
+    return text

@@ -1,12 +1,13 @@
 """Abridges a message to the lines that give its structure, and repairs those that flanker refuses.
 
 flanker tests every character of what it is given, so it gets the delimiters and Content-Type fields alone.
-Each field carries a `section` parameter that leads back to the part's own bytes.
+A leaf is given the type `section/N`, which leads back to its own fields and bytes.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os.path import commonprefix
 
 from inbound.errors import PermanentFailure
 from inbound.mail.headers import Fields, read_fields
@@ -33,6 +34,7 @@ class Section:
     """What lies between two delimiters."""
 
     media_type: str
+    parameters: dict[str, str]
     fields: Fields
     body: memoryview
 
@@ -60,7 +62,7 @@ def outline(raw: bytes) -> tuple[str, list[Section]]:
 
         end = delimiter.start() - raw.endswith(b"\r", 0, delimiter.start()) if delimiter else len(raw)
         lines.append(_field_for_flanker(media_type, parameters, len(sections)))
-        sections.append(Section(media_type, fields, memoryview(raw)[start : max(start, end)]))
+        sections.append(Section(media_type, parameters, fields, memoryview(raw)[start : max(start, end)]))
 
         while delimiter and (name := delimiter[1].rstrip()) not in boundaries:  # a closing one
             lines += _close_within(name[:-2], boundaries)
@@ -90,13 +92,20 @@ def _header(raw: bytes, start: int, boundaries: list[bytes]) -> tuple[Fields, in
 
 
 def _next_delimiter(raw: bytes, start: int, boundaries: list[bytes]) -> re.Match[bytes] | None:
+    if not boundaries:
+        return None
     names = _delimiter_names(boundaries)
-    lines = _DASHED_LINE.finditer(raw, start) if names else ()
-    return next((line for line in lines if line[1].rstrip() in names), None)
+    # The longer the needle, the further each step of the search leaps.
+    opening = b"\n--" + (commonprefix(boundaries) or b"")  # noqa: RUF071 (these are not paths)
+    while (start := raw.find(opening, start)) >= 0:
+        if (line := _DASHED_LINE.match(raw, start)) and line[1].rstrip() in names:
+            return line
+        start += 1
+    return None
 
 
 def _delimiter_names(boundaries: list[bytes]) -> set[bytes]:
-    return {*boundaries, *(boundary + b"--" for boundary in boundaries)}
+    return {boundary + ending for boundary in boundaries for ending in (b"", b"--")}
 
 
 def _close_within(boundary: bytes, boundaries: list[bytes]) -> Iterator[str]:
@@ -117,11 +126,10 @@ def _content_type(value: str) -> tuple[str, dict[str, str]]:
 
 
 def _field_for_flanker(media_type: str, parameters: dict[str, str], section: int) -> str:
-    # flanker refuses a whole message over a fault in an attached one, so those are read on their own.
-    if media_type.startswith("message/") or media_type == "text/rfc822-headers":
-        media_type = "application/octet-stream"
-    quoted = "".join(f'; {name}="{_quotable(value)}"' for name, value in parameters.items() if value)
-    return f"Content-Type: {media_type}; section={section}{quoted}\n\n"
+    if media_type.startswith("multipart/"):
+        return f'Content-Type: {media_type}; boundary="{_quotable(parameters["boundary"])}"\n\n'
+    # An attached message is a leaf too: flanker refuses a whole message over a fault in one.
+    return f"Content-Type: section/{section}\n\n"
 
 
 def _quotable(value: str) -> str:
