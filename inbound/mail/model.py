@@ -14,13 +14,13 @@ class Envelope:
     helo: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots it would be slow to pickle
 class Address:
     name: str | None
     address: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots it would be slow to pickle
 class Mail:
     """A decoded message, free of NUL and lone surrogates. A forward describes the original."""
 

@@ -14,7 +14,7 @@ from inbound.text import without_tags
 from inbound.trust.evidence import Evidence, gather_evidence
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots it would be slow to pickle
 class Reading:
     mail: Mail  # without its bodies
     links_json: str

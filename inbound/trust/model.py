@@ -65,7 +65,7 @@ class Finding:
     shown: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots it would be slow to pickle
 class Evidence:
     """The little that detectors need of a mail. The texts are filled only for a remote detector."""
 
