@@ -46,11 +46,11 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
         return tuple(dict.fromkeys(by_url + by_label))
     if asks:
         return tuple(personal)
+    if len(personal) != 1:
+        return ()
     from_list = mail.list_id or mail.list_unsubscribe or LEAVING.search(text)
     bare = len(links) <= _BARE_LINKS and len(text) <= _BARE_CHARACTERS
-    if len(personal) == 1 and (_asks(text) or (bare and not from_list)):
-        return tuple(personal)
-    return ()
+    return tuple(personal) if (bare and not from_list) or _asks(text) else ()
 
 
 def _printed_urls(document: Document) -> int:

@@ -24,8 +24,6 @@ _HIRAGANA = re.compile(r"[\u3041-\u309f]+")  # alone, it is mostly grammar
 
 def terms(text: str) -> list[str]:
     """Words without case or accents. Unspaced text gives a pair of characters at each position."""
-    if not text:
-        return []
     words = None if "+" in text or "#" in text or "_" in text else ascii_words(text)
     if words and max(map(len, words)) <= _LONGEST_WORD:
         return words
