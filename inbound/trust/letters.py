@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from inbound.text import may_have_tags
+
 # Invisible padding, and the accents that decomposition splits off.
 _UNSEEN = re.compile(
     "[\u00ad\u0300-\u036f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufe00-\ufe0f\ufeff]+"
@@ -21,7 +23,6 @@ _SCRIPT_FAMILIES = (
 )
 
 _TAG_BLOCK = 0xE0000
-_TAG_BLOCK_IN_UTF8 = b"\xf3"
 _TAGS = re.compile("[\U000e0020-\U000e007e]+")
 # A region's flag, such as Scotland's, is a black flag and the region's code in tag characters.
 _FLAG = re.compile(
@@ -47,7 +48,7 @@ def mixes_scripts(label: str) -> bool:
 
 def tag_text(text: str) -> str:
     """What the text's tag characters spell, flags aside."""
-    if text.isascii() or _TAG_BLOCK_IN_UTF8 not in text.encode(errors="replace"):
+    if not may_have_tags(text):
         return ""
     if len(set(_FLAG.findall(text))) <= _MOST_FLAGS:
         text = _FLAG.sub("", text)

@@ -40,13 +40,15 @@ async def endpoint(body, status=200, ready=None):
         yield RemoteDetector(f"http://127.0.0.1:{port}/v1/", "small-model", "secret-key"), requests
 
 
-async def test_a_verdict():
+async def test_a_verdict_counts_and_the_models_words_are_dropped():
     answer = completion(
         '<think>{hm}</think>```json\n{"verdict": "held", "reason": "Asks\\u0000for a PIN."}\n```'
     )
     async with endpoint(answer) as (detector, requests):
         judgement = await screen(EVIDENCE, [BuiltInDetector(), detector])
-    assert judgement == Judgement("held", ("The remote detector says: Asks for a PIN.",))
+    assert judgement == Judgement(
+        "held", ("The remote detector suspects phishing, or instructions to an AI reader.",)
+    )
     [(head, request)] = requests
     assert head.startswith("POST /v1/chat/completions ")
     assert "Bearer secret-key" in head
