@@ -11,6 +11,7 @@ _RETITLED = f"(excluded.title IS NOT NULL AND ({_RETOLD} OR links.title IS NULL)
 _RECREDITED = f"""(excluded.source_id = links.source_id
     OR excluded.author_id IS NOT NULL AND links.author_id IS NULL
     OR excluded.byline IS NOT NULL AND (links.byline IS NULL OR {_RETOLD}))"""
+_WAITING = "links.status = 'awaiting'"  # a decided link would be scored by its own decision
 _PUBLICATIONS = """CASE WHEN links.publication_ids @> excluded.publication_ids THEN links.publication_ids
                    ELSE links.publication_ids || excluded.publication_ids END"""
 
@@ -56,8 +57,9 @@ def adding_links(issue: str, links: str) -> str:
         ORDER BY url_hash
         ON CONFLICT (url_hash) DO UPDATE SET
             {_take(_RETOLD, "kind", "summary", "source_id")},
-            {_take(_RETITLED, "title", "keywords", "keyword_points")},
-            {_take(_RECREDITED, "author_id", "byline", "author_points")},
+            {_take(_RETITLED, "title", "keywords")}, {_take(f"{_WAITING} AND {_RETITLED}", "keyword_points")},
+            {_take(_RECREDITED, "author_id", "byline")},
+            {_take(f"{_WAITING} AND {_RECREDITED}", "author_points")},
             {_take("excluded.first_seen < links.first_seen", "first_seen", "recency_points", "ages_at")},
             words = CASE WHEN {_RETOLD} AND excluded.title IS NOT NULL
                               AND (links.byline IS NULL OR {_RECREDITED}) THEN excluded.words

@@ -9,20 +9,31 @@ from inbound.trust.model import Authentication, Judgement
 _DESCRIBES = """coalesce(excluded.domain = coalesce(known.domain, excluded.domain)
     AND (excluded.verified, excluded.described_at)
         >= (known.verified, coalesce(known.described_at, '-infinity')), false)"""
+_FOUND = "coalesce((SELECT id FROM credited), (SELECT id FROM adopted))"
 
-# Parts of a WITH, over its `mail`. An inline forward has lost its List-Id, so it is matched by address.
+# Parts of a WITH, over its `mail`. An inline forward has lost its List-Id, so it is matched by address,
+# and the first direct issue adopts a publication that only forwards have made.
 CREDITING = f"""
     credited AS (
         SELECT (SELECT id FROM publications WHERE address = mail.address
                 ORDER BY described_at DESC NULLS LAST, id LIMIT 1) AS id
         FROM mail WHERE forwarded AND key = 'from:' || address
+    ), adopted AS (
+        UPDATE publications known
+        SET key = mail.key, name = coalesce(mail.name, known.name), address = mail.address,
+            domain = trusted_domain, unsubscribe_url = mail.unsubscribe_url, described_at = received_at,
+            verified = dmarc = 'pass'
+        FROM mail
+        WHERE known.key = 'from:' || mail.address AND known.domain IS NULL AND trusted_domain IS NOT NULL
+          AND (SELECT id FROM publications WHERE key = mail.key) IS NULL
+        RETURNING id
     ), publication AS (
         INSERT INTO publications AS known
             (key, name, address, domain, unsubscribe_url, described_at, verified)
         SELECT key, CASE WHEN admitted THEN name END, CASE WHEN admitted THEN address END, trusted_domain,
                unsubscribe_url, CASE WHEN trusted_domain IS NOT NULL THEN received_at END,
                trusted_domain IS NOT NULL AND dmarc = 'pass'
-        FROM mail WHERE key IS NOT NULL AND (SELECT id FROM credited) IS NULL
+        FROM mail WHERE key IS NOT NULL AND {_FOUND} IS NULL
         ON CONFLICT (key) DO UPDATE SET
             name = CASE WHEN {_DESCRIBES} OR known.address IS NULL
                         THEN coalesce(excluded.name, known.name) ELSE known.name END,
@@ -36,7 +47,7 @@ CREDITING = f"""
             domain = coalesce(known.domain, excluded.domain)
         RETURNING id
     )"""
-PUBLICATION_ID = "coalesce((SELECT id FROM credited), (SELECT id FROM publication))"
+PUBLICATION_ID = f"coalesce({_FOUND}, (SELECT id FROM publication))"
 
 
 def publication_fields(

@@ -68,7 +68,8 @@ async def recount(connection: Connection, link_ids: Sequence[int]) -> None:
 async def move_decision(connection: Connection, old_id: int, new_id: int) -> None:
     """Hand a decision to a waiting link. The caller has locked both. It stays counted once, as it is."""
     await connection.execute(
-        """UPDATE links SET status = other.status, decided_at = other.decided_at, taught = other.taught
+        """UPDATE links SET status = other.status, decided_at = other.decided_at, taught = other.taught,
+               author_points = other.author_points, keyword_points = other.keyword_points
            FROM links other WHERE (links.id, other.id) IN ((%(old)s, %(new)s), (%(new)s, %(old)s))""",
         {"old": old_id, "new": new_id},
         prepare=False,

@@ -59,6 +59,15 @@ async def test_a_decision_follows_its_story_to_a_better_address(library):
     assert sorted(await library.names(status="discarded")) == ["decoded", "x"]
 
 
+async def test_a_decided_link_keeps_its_score(library):
+    first = await library.receive(link("a", "Sailing", by="Ada"), link("tracker", "Rowing", by="Ada"))
+    await library.decide("liked", "a", "tracker")
+
+    await reread(library, first, link("a", "Sailing", by="Ada"), link("decoded", "Rowing", by="Ada"))
+    liked = await library.links(status="liked")
+    assert {name: found.score for name, found in liked.items()} == {"a": 6, "decoded": 6}
+
+
 async def test_a_decision_stays_on_a_link_that_other_mail_still_carries(library):
     first = await library.receive(link("tracker", "A story"))
     await library.receive(link("tracker", "A story"))

@@ -96,6 +96,17 @@ async def test_a_forward_is_credited_to_the_publication_with_its_address(library
     assert (await library.call(get_newsletter, forward)).publication == "Weekly"
 
 
+async def test_direct_issues_adopt_the_publication_that_a_forward_made(library):
+    await library.receive(forwarded=True, name="As quoted")
+    direct = {"list_id": "weekly.example", "list_unsubscribe": ("https://weekly.example/leave",)}
+    await asyncio.gather(*(library.receive(**direct) for _ in range(3)))
+    await library.receive(forwarded=True)
+
+    (publication,) = await publications(library)
+    assert (publication.name, publication.issues) == ("Weekly", 5)
+    assert publication.unsubscribe_url == "https://weekly.example/leave"
+
+
 async def test_only_trusted_mail_from_the_established_domain_sets_the_unsubscribe_link(library):
     async def receive(url, **about):
         await library.receive(list_id="weekly.example", list_unsubscribe=("javascript:x", url), **about)
