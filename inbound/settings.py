@@ -133,7 +133,10 @@ class Settings(BaseSettings):
         if value != cls.model_fields["rate_limit"].default:
             import limits  # slow to import, and most commands have no use for it
 
-            limits.parse_many(value)
+            with contextlib.suppress(ValueError):
+                if all(window.amount for window in limits.parse_many(value)):
+                    return value
+            raise ValueError("write it like 60/hour or 10/minute;500/day, with counts of at least 1")
         return value
 
     @field_validator("html_parser")

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from inbound import tokens
+from inbound.cli.doubts import doubts
 from inbound.settings import load_settings
 
 
@@ -12,6 +13,7 @@ from inbound.settings import load_settings
     [
         ("BIND", "8025"),
         ("RATE_LIMIT", "often"),
+        ("RATE_LIMIT", "10/minute;0/hour"),
         ("MAX_BODY_BYTES", "0"),
         ("RETRY_DELAYS", "30,soon"),
         ("HTML_PARSER", "regex"),
@@ -40,6 +42,18 @@ def test_a_dotenv_file_is_read_and_the_environment_wins(tmp_path, monkeypatch):
     monkeypatch.setenv("INBOUND_GATE", "open")
 
     assert (load_settings().retry_delays, load_settings().gate) == ((1, 2), "open")
+
+
+def test_doubtful_settings_are_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("INBOUND_URL", "http://127.0.0.1:8025")
+    assert list(doubts(load_settings())) == []
+
+    (tmp_path / ".env").write_text("INBOUND_WEBHOOK_URL=hunter2\nINBOUND_GATE=allowlist\nOTHER=1\n")
+    monkeypatch.setenv("INBOUND_XYZZY", "1")
+    near, far, gate = doubts(load_settings())
+    assert near == "INBOUND_WEBHOOK_URL is not a setting, and is ignored. Did you mean INBOUND_WEBHOOK_URLS?"
+    assert far == "INBOUND_XYZZY is not a setting, and is ignored."
+    assert gate.endswith("will be held.")
 
 
 def test_tokens_are_generated_once_and_privately():

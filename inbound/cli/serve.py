@@ -4,7 +4,9 @@ import asyncio
 import signal
 
 import click
+import structlog
 
+from inbound.cli.doubts import doubts
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.intake.imap import follow_mailbox
@@ -13,11 +15,15 @@ from inbound.intake.smtp import listening_for_mail
 from inbound.settings import Settings
 from inbound.web.server import serve_http
 
+log = structlog.get_logger()
+
 
 @click.command()
 @with_database
 async def serve(pool: Pool, settings: Settings) -> None:
     """Reconcile, then listen for mail and serve the page. Workers are started separately."""
+    for doubt in doubts(settings):
+        log.warning("settings.doubtful", detail=doubt)
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -13,6 +13,7 @@ async def test_a_failing_mailbox_harms_nothing_and_sigterm_finishes_the_delivery
     http, smtp, nothing = (HostPort("127.0.0.1", free_port()) for _ in range(3))
     mailbox = {"IMAP_HOST": nothing, "IMAP_USER": "me", "IMAP_PASSWORD": "secret", "IMAP_FOLDER": "News"}
     settings = {"BIND": http, "SMTP_BIND": smtp, "SMTP_RECIPIENTS": "@example.com"} | mailbox
+    settings["GAET"] = "allowlist"
     with started([*INBOUND, "serve"], tmp_path / "log", **settings) as process:
         await eventually(lambda: is_listening(http.port))
         await eventually(lambda: pipeline.rows("SELECT 1 FROM mailboxes WHERE problem ~ 'No TLS connection'"))
@@ -24,6 +25,7 @@ async def test_a_failing_mailbox_harms_nothing_and_sigterm_finishes_the_delivery
             assert (await busy.say(newsletter() + b".")).startswith("250")
             assert await asyncio.to_thread(process.wait, 60) == 0
     assert await pipeline.count("inbound_intake") == 1
+    assert "Did you mean INBOUND_GATE?" in (tmp_path / "log").read_text()
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
