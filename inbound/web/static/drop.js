@@ -15,7 +15,9 @@ async function importFile(file) {
 async function importFiles(files) {
   const counts = { added: 0, known: 0 };
   const refused = zone.querySelector("ul");
+  const outcome = zone.querySelector(".outcome");
   refused.replaceChildren();
+  outcome.hidden = true;
   for (const [index, file] of files.entries()) {
     say(`Importing ${index + 1} of ${files.length}…`);
     try {
@@ -26,7 +28,11 @@ async function importFiles(files) {
   }
   const failed = refused.children.length;
   const parts = [`${counts.added} added`, counts.known && `${counts.known} already here`, failed && `${failed} refused`];
-  say(`${parts.filter(Boolean).join(", ")}.`);
+  const summary = `${parts.filter(Boolean).join(", ")}.`;
+  say(summary);
+  // A reload would wipe the refusals, so the good news stays beside them.
+  outcome.firstElementChild.textContent = summary;
+  outcome.hidden = !(failed && counts.added);
   if (failed) zone.scrollIntoView({ block: "nearest" });
   else if (counts.added) showWhenProcessed();
 }

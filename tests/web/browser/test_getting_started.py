@@ -42,6 +42,15 @@ async def test_files_dropped_on_an_empty_library(page, pipeline):
     assert await pipeline.value("SELECT imported FROM newsletters")
 
 
+async def test_good_files_dropped_with_bad_ones_are_not_forgotten(page, pipeline):
+    await page.evaluate(DROP, [("notes.pdf", "%PDF"), ("one.eml", newsletter().decode())])
+    await expect(page.locator("#drop").get_by_text("1 added, 1 refused.")).to_be_visible()
+    await pipeline.attempt(1)
+
+    await page.get_by_role("link", name="Show the reading list").click()
+    await expect(page.get_by_role("link", name=STORY[1])).to_be_visible()
+
+
 async def test_long_and_foreign_text_fits_a_small_phone(page, pipeline):
     long, url = "W" * 200, f"https://{'a' * 60}.example.org/{'x' * 300}"
     stories = [(url, f"A title {long}"), (f"{url}/ar", "لماذا توضع الطوابير في قاعدة البيانات")]
