@@ -9,11 +9,13 @@ import click
 import orjson
 
 from inbound.cli.running import ROW_ID, with_database
-from inbound.db.pool import Pool
+from inbound.db.pool import Connection, Pool
 from inbound.extract.model import Kind
+from inbound.library.counts import count_library
 from inbound.library.links import LinkQuery, Sort, find_links
 from inbound.library.model import Status, StoredLink
 from inbound.library.paging import PAGE_SIZE, every_item
+from inbound.operations.status import read_status
 from inbound.settings import Settings
 from inbound.text import printable
 
@@ -48,21 +50,27 @@ async def links(
     """Show or export the reading list, or those of its links that have all of WORDS."""
     if as_json and as_csv:
         raise click.UsageError("Give either --json or --csv.")
-    write = _write_json if as_json else _write_csv if as_csv else _write_list
-    if limit is None and write is _write_list and sys.stdout.isatty():
+    if limit is None and not (as_json or as_csv) and sys.stdout.isatty():
         limit = PAGE_SIZE
     query = LinkQuery(q=" ".join(words), **filters)
     async with pool.connection() as connection, connection.transaction():
         # One snapshot, or a link whose score moves between two pages would come twice or never.
         await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         await connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # a pager may wait
-        await write(every_item(lambda size, after: find_links(connection, query, size, after), limit))
+        found = every_item(lambda size, after: find_links(connection, query, size, after), limit)
+        if as_json:
+            await _write_json(found)
+        elif as_csv:
+            await _write_csv(found)
+        elif not await _write_list(found):
+            click.echo(await _why_none(connection))
 
 
-async def _write_list(found: AsyncIterator[StoredLink]) -> None:
-    empty = True
+async def _write_list(found: AsyncIterator[StoredLink]) -> bool:
+    """False if there was nothing to write."""
+    written = False
     async for link in found:
-        empty = False
+        written = True
         notes = (
             _author(link),
             link.kind != "article" and link.kind,
@@ -71,10 +79,15 @@ async def _write_list(found: AsyncIterator[StoredLink]) -> None:
         title = click.style(printable(link.title or "Untitled"), bold=True)
         about = click.style(printable(" · ".join(note for note in notes if note)), dim=True)
         click.echo(f"{link.score:5.2f}  {title}  {about}\n       {printable(link.url)}")
-    if empty:
-        click.echo(
-            "No links match. `inbound import PATH` takes mail in, and `inbound status` shows what waits."
-        )
+    return written
+
+
+async def _why_none(connection: Connection) -> str:
+    if (await read_status(connection)).queue_depth:
+        return "No links match yet. Mail is waiting to be processed: see `inbound status`."
+    if (await count_library(connection)).newsletters:
+        return "No links match."
+    return "The library is empty. `inbound import PATH` takes mail in."
 
 
 async def _write_json(found: AsyncIterator[StoredLink]) -> None:

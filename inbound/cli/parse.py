@@ -8,6 +8,7 @@ from inbound.cli.output import print_json, print_table
 from inbound.errors import PermanentFailure
 from inbound.extract.model import Link
 from inbound.extract.stories import explain, extract_links
+from inbound.intake.selection import why_not_mail
 from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Mail
@@ -36,6 +37,8 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
         rulings = explain(mail, document) if explaining else []
     except PermanentFailure as failure:
         raise click.ClickException(str(failure)) from None
+    if b"\0" in raw and not (mail.sender or mail.subject or links):
+        raise click.ClickException(f"{file.name}: {why_not_mail(raw)}")
 
     if as_json:
         print_json(_as_json(mail, links) | ({"anchors": rulings} if explaining else {}))

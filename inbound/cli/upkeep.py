@@ -8,7 +8,7 @@ from inbound.cli.running import on_any_schema, with_database
 from inbound.db import migrate as migrations
 from inbound.db.pool import Pool
 from inbound.intake import reconcile as reconciler
-from inbound.retention.sweep import sweep
+from inbound.retention.sweep import delete_spent
 from inbound.settings import Settings
 
 
@@ -31,7 +31,7 @@ async def reconcile(pool: Pool, settings: Settings) -> None:
 @with_database
 async def prune(pool: Pool, settings: Settings) -> None:
     """Delete old processed intake rows, finished jobs, spent rate windows and old events. Mail is kept."""
-    swept = await sweep(pool, settings, datetime.now(UTC))
+    swept = await delete_spent(pool, settings, datetime.now(UTC))
     click.echo(
         f"Deleted intake rows: {swept.intakes}, jobs: {swept.jobs}, "
         f"rate windows: {swept.rate_windows}, events: {swept.events}."

@@ -12,7 +12,7 @@ from pathlib import Path
 from imapclient import imap_utf7
 
 from inbound.intake.mbox import is_mbox, split_mbox
-from inbound.intake.selection import MAX_HEADER_BYTES, Skip, header_fields
+from inbound.intake.selection import MAX_HEADER_BYTES, Skip, header_fields, why_not_mail
 
 BLOCK_BYTES = 1024 * 1024
 _MAIL_FIELDS = {"from", "received", "message-id", "subject"}
@@ -90,7 +90,7 @@ def _messages_in(
     raw = raw[length.end() :] if length else raw
     chosen = path == root or suffix == ".eml"
     if not (_FIRST_LINE.match(raw) and _MAIL_FIELDS & header_fields(raw).keys()):
-        yield Refused(str(path), _why_not_mail(raw)) if chosen or in_maildir else Skip.NOT_MAIL
+        yield Refused(str(path), why_not_mail(raw)) if chosen or in_maildir else Skip.NOT_MAIL
         return
     raw = b"".join([raw, *itertools.islice(blocks, keep // BLOCK_BYTES + 1)])
     raw = raw[: int(length[1])] if length else raw
@@ -126,13 +126,3 @@ def _decoded(name: str) -> str:
     with contextlib.suppress(UnicodeError):
         return str(imap_utf7.decode(name.encode("ascii")))
     return name
-
-
-def _why_not_mail(start: bytes) -> str:
-    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
-        return "This is a compressed archive. Unpack it first."
-    if start.startswith((b"\xd0\xcf\x11\xe0", b"!BDN")):
-        return "This is in Outlook's own format. Convert it to .eml or mbox first."
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "This was saved as UTF-16 text. Export the message again, unchanged."
-    return "This is not mail: it does not start with mail headers." if start else "The file is empty."

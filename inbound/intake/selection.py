@@ -1,5 +1,6 @@
 """Which of an archive's messages are newsletters, judged by their headers and their folder."""
 
+import codecs
 import csv
 import re
 import unicodedata
@@ -67,3 +68,13 @@ def reason_to_skip(fields: headers.Fields, folders: Iterable[str]) -> Skip | Non
     automatic_reply = fields.get("auto-submitted", "").lower().startswith("auto-replied")
     bulk = fields.get("precedence", "").lower() in ("bulk", "list") and not automatic_reply
     return None if bulk else Skip.PRIVATE
+
+
+def why_not_mail(start: bytes) -> str:
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        return "This is a compressed archive. Unpack it first."
+    if start.startswith((b"\xd0\xcf\x11\xe0", b"!BDN")):
+        return "This is in Outlook's own format. Convert it to .eml or mbox first."
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "This was saved as UTF-16 text. Export the message again, unchanged."
+    return "This is not mail: it does not start with mail headers." if start else "The file is empty."

@@ -25,8 +25,14 @@ class Swept:
 
 
 async def sweep(pool: Pool, settings: Settings, now: datetime) -> Swept:
+    swept = await delete_spent(pool, settings, now)
+    log.info("retention.swept", **asdict(swept))
+    return swept
+
+
+async def delete_spent(pool: Pool, settings: Settings, now: datetime) -> Swept:
     async with pool.connection() as connection:
-        swept = Swept(
+        return Swept(
             intakes=await _delete(
                 connection,
                 "inbound_intake",
@@ -37,8 +43,6 @@ async def sweep(pool: Pool, settings: Settings, now: datetime) -> Swept:
             rate_windows=await _delete(connection, "rate_windows", "ends_at < %(before)s", now),
             events=await _delete(connection, "events", _SPENT_EVENT, now - EVENT_RETENTION),
         )
-    log.info("retention.swept", **asdict(swept))
-    return swept
 
 
 async def _delete(connection: Connection, table: str, condition: str, before: datetime) -> int:

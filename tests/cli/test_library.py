@@ -8,13 +8,26 @@ from tests.support.mails import STORY, newsletter
 
 
 async def test_links_shows_titles_and_whole_urls_without_terminal_escapes(cli, library):
-    assert "inbound import" in (await cli("links")).output
     await library.receive(link("a" * 300, "Queues \x1b]0;x\x07 explained"), link("other"))
 
     output = (await cli("links", "queue")).output
     assert "6.00  Queues  ]0;x  explained" in output
     assert f"https://stories.example/{'a' * 300}\n" in output
     assert "other" not in output
+
+
+async def test_an_empty_list_says_why(cli, pipeline):
+    assert "inbound import" in (await cli("links")).output
+    intake_id = await pipeline.accept(newsletter())
+    assert "Mail is waiting" in (await cli("links")).output
+    await pipeline.attempt(intake_id)
+    assert (await cli("links", "zzzz")).output == "No links match.\n"
+
+
+async def test_a_mistyped_command_gets_a_suggestion(cli):
+    result = await cli("lnks")
+    assert result.exit_code == 2
+    assert "Did you mean 'links'?" in result.output
 
 
 async def test_an_export_has_every_page(cli, library, monkeypatch):

@@ -49,3 +49,11 @@ async def test_a_limit_is_named(cli):
 
     assert result.exit_code == 1
     assert "nest" in result.output
+
+
+async def test_a_picture_is_not_mail_but_a_text_without_headers_is(cli, tmp_path):
+    (tmp_path / "some.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    picture, text = await cli("parse", "some.png"), await cli("parse", "-", input="Just a note.")
+
+    assert (picture.exit_code, text.exit_code) == (1, 0)
+    assert "some.png: This is not mail" in picture.output

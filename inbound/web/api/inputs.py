@@ -4,13 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import PydanticCustomError
 from starlette.exceptions import HTTPException
 
 from inbound.library.paging import MAX_ID, MAX_PAGE_SIZE, PAGE_SIZE
 
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise PydanticCustomError("nul", "Input should not hold a NUL character")
+    return text
+
+
 Id = Annotated[int, Field(ge=0, le=MAX_ID)]
-Text = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
+Text = Annotated[str, Field(max_length=500), AfterValidator(_without_nul)]
 
 
 class Input(BaseModel):

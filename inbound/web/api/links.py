@@ -17,8 +17,8 @@ api = Api()
 
 
 class LinkFilters(Paged):
-    status: Status | Literal["all"] = "awaiting"
-    kind: Kind | Literal["all"] = "article"
+    status: Literal[Status, "all"] = "awaiting"
+    kind: Literal[Kind, "all"] = "article"
     q: Text | None = Field(None, description="Words of the title, summary, author or site.")
     publication: Id | None = None
     author: Id | None = None

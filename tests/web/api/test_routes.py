@@ -50,6 +50,12 @@ async def test_a_bad_parameter_is_named(api):
         assert (response.status_code, response.json()["detail"].partition(":")[0]) == (400, name), line
 
 
+async def test_a_fault_is_one_plain_sentence(api):
+    status, nul = [(await api.get(f"/api/links?{query}")).json()["detail"] for query in ("status=", "q=%00")]
+    assert (status.count("status:"), "'liked'" in status, "'all'" in status) == (1, True, True)
+    assert nul == "q: Input should not hold a NUL character."
+
+
 async def test_odd_but_lawful_input_is_answered(api):
     queries = [
         "q=%F0%9F%99%82",
