@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from inbound.extract.model import Author
 from inbound.extract.urls import Target
-from inbound.mail.document import single_spaced
+from inbound.mail.headers import one_line
 
 _MAX_KEY_BYTES = 300
 _HANDLE = re.compile(r"/(?:@|%40)([^/]{1,100})")
@@ -15,7 +15,7 @@ _SERVICE_HOSTS = frozenset({"", "api", "cdn", "email", "help", "link", "miro", "
 
 def attribute(target: Target, byline: str | None) -> Author | None:
     """A Medium handle or Substack publication, else the site, which a byline divides among its writers."""
-    name = single_spaced(byline) or None if byline else None
+    name = one_line(byline) if byline else None
     site = target.site
     if site is None:
         return Author(_key(f"name:{name}"), name, None, None) if name else None

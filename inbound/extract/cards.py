@@ -4,7 +4,7 @@ import re
 
 from inbound.extract.layout import Layout
 from inbound.extract.story import Story
-from inbound.mail.document import single_spaced
+from inbound.mail.headers import one_line
 
 MAX_TITLE = 1_000
 MAX_SUMMARY = 600
@@ -68,7 +68,7 @@ def summarise(layout: Layout, story: Story, byline_line: int | None) -> str | No
 
 
 def clean_title(title: str | None) -> str | None:
-    title = single_spaced((title or "")[: 2 * MAX_TITLE])
+    title = one_line((title or "")[: 2 * MAX_TITLE]) or ""
     if mark := _LEADING_MARK.match(title) or TITLE_FIELD.match(title):
         title = title[mark.end() :]
     if title.endswith((")", "]", "）", "read")):

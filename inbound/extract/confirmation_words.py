@@ -8,7 +8,7 @@ def _any(stems: str) -> re.Pattern[str]:
 
 
 CONFIRM = _any(r"""
-    confirm(?!ed) verif(?!ied) vérif activ(?:ate|ez|er|ar|eer) valid(?:ate|ez|er|ar) opt-?in
+    confirm(?!ed|s\b) verif(?!ied) vérif activ(?:ate|ez|er|ar|eer) valid(?:ate|ez|er|ar) opt-?in
     subscribe_me bestätig aktivier conferm attiva bevestig bekräft bekræft bekreft vahvist
     potwierd potvr megerős erősítse onayla doğrula подтвер підтверд επιβεβαι 确认 確認 验证 驗證 認証
     본인_확인 확인 인증 xác_nhận konfirmasi ยืนยัน पुष्टि تأكيد אישור
@@ -26,6 +26,17 @@ SUBSCRIPTION = _any(r"""
 IGNORE = _any(r"""
     ignor(?:e|ez|ier|ar|a\b) disregard by_mistake did(?:n.t|_not)_(?:request|sign|subscribe)
     negeer negeren игнор 忽略 心当たり 무시
+""")
+
+# A link that signs the reader in.
+ACCESS = _any(r"""
+    your_(?:account|password) reset_password sign[-_]?in\b log[-_]?in\b expires_in magic_link
+    (?:ihr|dein)_(?:konto|passwort) votre_(?:compte|mot_de_passe) tu_(?:cuenta|contraseña) 本登録 仮登録
+""")
+
+RECEIPT = _any(r"""
+    receipt invoice \border\b booking shipment rechnung quittung bestellung buchung facture reçu commande
+    recibo factura pedido ricevuta fattura ordine factuur bestelling kvitto faktura заказ 注文 領収 订单 주문
 """)
 
 LEAVING = _any(r"""

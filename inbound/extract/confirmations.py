@@ -2,10 +2,22 @@
 
 import re
 
-from inbound.extract.confirmation_words import CONFIRM, CONFIRMING_URL, IGNORE, LEAVING, SUBSCRIPTION
+from inbound.extract.confirmation_words import (
+    ACCESS,
+    CONFIRM,
+    CONFIRMING_URL,
+    IGNORE,
+    LEAVING,
+    RECEIPT,
+    SUBSCRIPTION,
+)
 from inbound.extract.model import Action
+from inbound.extract.phrases import Words
+from inbound.extract.spots import Spot
 from inbound.extract.urls import Target, resolve
-from inbound.mail.document import Document
+from inbound.extract.words_chrome import ACTIONS
+from inbound.mail.document import Anchor, Document
+from inbound.mail.headers import one_line
 from inbound.mail.model import Mail
 
 # Above these a mail is something to read.
@@ -15,6 +27,9 @@ _MAX_CHARACTERS = 3000
 # With no word that we know to go by, a mail has to be this bare.
 _BARE_LINKS = 3
 _BARE_CHARACTERS = 800
+_SHORTEST_REQUEST = 20  # characters beside the link
+_LONGEST_BUTTON = 3  # words
+_MOST_TITLES = 2
 
 _TOKEN = re.compile(
     r"(?<![a-z0-9])(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16}|[0-9a-f]{8}-[0-9a-f]{4}-", re.IGNORECASE
@@ -34,6 +49,9 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
     text = re.sub(r"https?://\S+", "", document.visible_text).lower()
     asks = _asks(subject) or (CONFIRM.search(text) and IGNORE.search(text))
 
+    if not asks and RECEIPT.search(subject):
+        return ()
+
     by_url = [
         action
         for action, target in links.items()
@@ -44,13 +62,44 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
     by_label = [action for action in (links if asks else personal) if _label_confirms(action.text.lower())]
     if by_url or by_label:
         return tuple(dict.fromkeys(by_url + by_label))
-    if asks:
-        return tuple(personal)
+    if asks:  # or is about such things: behind a tracker, every story's link is personal
+        titles = sum(_is_title(anchor.text) for anchor in document.anchors if not anchor.look.heading)
+        return tuple(personal) if titles <= _MOST_TITLES else ()
     if len(personal) != 1:
         return ()
     from_list = mail.list_id or mail.list_unsubscribe or LEAVING.search(text)
     bare = len(links) <= _BARE_LINKS and len(text) <= _BARE_CHARACTERS
-    return tuple(personal) if (bare and not from_list) or _asks(text) else ()
+    signs_in = bare and not from_list and _signs_in(mail, text, personal[0], links[personal[0]])
+    return tuple(personal) if signs_in or _asks(text) else ()
+
+
+def drop_boilerplate(spots: list[Spot], actions: tuple[Action, ...]) -> None:
+    """A confirmation has nothing to read, unless it also shows some headlines."""
+    hrefs = {action.href for action in actions}
+    for spot in spots:
+        if spot.anchor.href in hrefs:
+            spot.dropped = "confirms for the reader"
+        elif not _is_headline(spot.anchor):
+            spot.dropped = spot.dropped or "in a mail that asks for confirmation"
+
+
+def _is_headline(anchor: Anchor) -> bool:
+    return anchor.look.heading and _is_title(anchor.text)
+
+
+def _is_title(label: str) -> bool:
+    words = Words(label)
+    return words.count > _LONGEST_BUTTON and "://" not in label and not ACTIONS.occurs_in(words)
+
+
+def _signs_in(mail: Mail, text: str, action: Action, target: Target) -> bool:
+    """A shared document or a tracked story has a code too, but is not on its sender's own site."""
+    if _is_title(action.text) or len(text.replace(action.text.lower(), "").strip()) < _SHORTEST_REQUEST:
+        return False
+    domain = "." + mail.sender.address.rpartition("@")[2] if mail.sender else ""
+    site = f".{target.site}"
+    at_home = domain and target.site and (site.endswith(domain) or domain.endswith(site))
+    return bool(at_home or ACCESS.search(text))
 
 
 def _printed_urls(document: Document) -> int:
@@ -58,10 +107,12 @@ def _printed_urls(document: Document) -> int:
 
 
 def _links(document: Document) -> dict[Action, Target]:
-    """Each web link once, but for those that end a subscription."""
+    """Each web link once, but for headlines and those that end a subscription."""
     actions: dict[str, Action] = {}
     for anchor in sorted(document.anchors, key=lambda anchor: not anchor.text):
-        actions.setdefault(anchor.href, Action(anchor.text or anchor.alt or anchor.href, anchor.href))
+        if not (_is_headline(anchor) or anchor.text.startswith(("How ", "Why ", "What "))):
+            label = one_line(anchor.text or anchor.alt or anchor.href) or ""
+            actions.setdefault(anchor.href, Action(label, anchor.href))
     return {
         action: target
         for action in actions.values()

@@ -10,11 +10,17 @@ _LONGEST_ENTRY = 24
 _FEWEST_ENTRIES = 3
 _MASTHEAD = 6  # lines
 _SHORTEST_BODY = 100
+_SHORT_MAIL = 600
 
 
 def drop_menus(layout: Layout, spots: list[Spot]) -> None:
     """A menu has a cell for each link. It opens the mail, or has entries that are known to be chrome."""
-    for row in _rows(spots):
+    rows = _rows(spots)
+    if rows and layout.length < _SHORT_MAIL:
+        looks = {row[0].look for row in rows}
+        if all(spot.dropped or (spot.is_set_apart and spot.look in looks) for spot in spots):
+            return  # links like these are all that the mail has to show
+    for row in rows:
         known = sum(spot.dropped is not None for spot in row)
         top, below = row[0].line, layout.lines[row[-1].line + 1 : row[-1].line + 20]
         opens_mail = (

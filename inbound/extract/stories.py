@@ -7,17 +7,20 @@ from inbound.extract.buttons import follow_buttons
 from inbound.extract.bylines import find_bylines
 from inbound.extract.cards import MAX_SUMMARY, clean_title, clip, deal_cards, summarise
 from inbound.extract.chrome import drop_chrome
+from inbound.extract.confirmations import confirmation_links, drop_boilerplate
 from inbound.extract.destinations import reveal_from_slugs, reveal_from_text, reveal_own_post
 from inbound.extract.headlines import find_headlines
 from inbound.extract.layout import Layout
 from inbound.extract.mentions import find_mentions, promote_in_short_mail
-from inbound.extract.model import Link
+from inbound.extract.model import Action, Link
 from inbound.extract.pictures import follow_pictures
 from inbound.extract.roundups import find_roundups
 from inbound.extract.sections import notice_lines, paid_lines
 from inbound.extract.spots import Spot, find_spots
 from inbound.extract.story import Story
 from inbound.mail.document import Document
+from inbound.mail.forward_words import PREFIX
+from inbound.mail.headers import one_line
 from inbound.mail.model import Mail
 
 _PRECEDENCE = {"article": 2, "sponsor": 1, "mention": 0}
@@ -31,14 +34,19 @@ class Ruling:
     reason: str
 
 
+def extract(mail: Mail, document: Document) -> tuple[list[Link], tuple[Action, ...]]:
+    """One link for each page, in the order of the mail, and the links that wait for a confirming click."""
+    actions = confirmation_links(mail, document)
+    return [_link(story) for story in _read(mail, document, actions)[1]], actions
+
+
 def extract_links(mail: Mail, document: Document) -> list[Link]:
-    """One link for each page, in the order of the mail."""
-    return [_link(story) for story in _read(mail, document)[1]]
+    return extract(mail, document)[0]
 
 
 def explain(mail: Mail, document: Document) -> list[Ruling]:
     """One ruling for each anchor."""
-    spots, stories = _read(mail, document)
+    spots, stories = _read(mail, document, confirmation_links(mail, document))
     kept = {story.spot: f"{story.kind}: {story.reason}" for story in stories}
     return [
         Ruling(
@@ -51,9 +59,11 @@ def explain(mail: Mail, document: Document) -> list[Ruling]:
     ]
 
 
-def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
+def _read(mail: Mail, document: Document, actions: tuple[Action, ...]) -> tuple[list[Spot], list[Story]]:
     layout = Layout(document)
     spots = find_spots(document)
+    if actions:
+        drop_boilerplate(spots, actions)
     drop_chrome(mail, layout, spots)
 
     stories = find_headlines(layout, _unclaimed(spots, []), mail.subject)
@@ -75,7 +85,11 @@ def _read(mail: Mail, document: Document) -> tuple[list[Spot], list[Story]]:
             story.kind, story.reason = "mention", "listed among jobs or events"
     reveal_own_post(mail, spots, stories)
     reveal_from_text(mail, stories)
-    return spots, _one_per_page(spots, stories)
+    stories = _one_per_page(spots, stories)
+    if len(stories) == 1 and stories[0].spot.bare and not stories[0].title:
+        subject = mail.subject or ""
+        stories[0].title = subject[prefix.end() :] if (prefix := PREFIX.match(subject)) else subject
+    return spots, stories
 
 
 def _unclaimed(spots: list[Spot], stories: list[Story]) -> list[Spot]:
@@ -115,6 +129,6 @@ def _one_per_page(spots: list[Spot], stories: list[Story]) -> list[Story]:
 
 def _link(story: Story) -> Link:
     target, href = story.target, story.spot.anchor.href
-    title, summary = clean_title(story.title), clip(story.summary, MAX_SUMMARY)
+    title, summary = clean_title(story.title), one_line(clip(story.summary, MAX_SUMMARY) or "")
     author = attribute(target, story.byline)
     return Link(target.url, target.url_hash, href, target.site, story.kind, title, summary, author)

@@ -83,7 +83,8 @@ HOUSEKEEPING = Phrases("""
     광고 문의, ihre spende, deine spende, faire un don, je soutiens, je donne, soutenez, nous soutenir
     haz una donación, hazte socio, apóyanos, apoie, sostienici, dona ora, abbonati, doneer, steun ons
     nos newsletters, unsere newsletter, nuestras newsletters, mitglied werden, fördermitglied, word lid
-    wesprzyj, поддержать, send us, sent to, was intended for
+    wesprzyj, поддержать, send us, sent to, was intended for, view your order, track your order
+    your receipt, your invoice
 """)
 
 # A question whose answers are links.

@@ -136,7 +136,8 @@ def _runs(content: str, look: Look, notes: dict[str, str], index: int) -> list[R
             continue
         before, label = content[position : link.start()], link["label"]
         position = link.end()
-        if not label and _is_label(before, content[position : position + 3].strip()):
+        after = content[position : position + 3].strip()
+        if not label and _is_label(before, "" if look.listed and after == "." else after):
             before, label = "", before.strip(" :：-–—|→>")
         label = (label or "").strip() or href
         if before.strip():

@@ -7,6 +7,7 @@ from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
 from inbound.mail.decoding import to_text
+from inbound.mail.document import single_spaced
 from inbound.mail.model import Address
 
 # Values by lower-case name: unfolded, and with one character for each byte.
@@ -53,7 +54,7 @@ def text(value: str) -> str | None:
 
 
 def one_line(value: str) -> str | None:
-    return " ".join(_CONTROLS.sub(" ", value).split()) or None
+    return single_spaced(value if value.isprintable() else _CONTROLS.sub(" ", value)) or None
 
 
 def mailbox(value: str) -> Address | None:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from inbound.extract.confirmations import confirmation_links
 from inbound.extract.encoding import links_as_json
 from inbound.extract.model import Action
-from inbound.extract.stories import extract_links
+from inbound.extract.stories import extract
 from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Address, Mail
@@ -25,11 +24,11 @@ class Reading:
 def read(raw: bytes, parser: Literal["html5lib", "lexbor"], with_text: bool = False) -> Reading:
     mail = parse_mail(raw)
     document = read_document(mail, parser)
-    actions = confirmation_links(mail, document)
+    links, actions = extract(mail, document)
     # Only the evidence keeps tag characters: all the rest may be passed on to an assistant.
     return Reading(
         mail=_heading(mail),
-        links_json=without_tags(links_as_json(extract_links(mail, document))),
+        links_json=without_tags(links_as_json(links)),
         confirmation_links=tuple(Action(without_tags(action.text), action.href) for action in actions),
         evidence=gather_evidence(mail, document, with_text),
     )
