@@ -4,11 +4,13 @@ Run it with `procrastinate --app=inbound.worker.app worker`.
 """
 
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, datetime
+from functools import partial
 from typing import Literal
 
 import procrastinate
+from procrastinate.connector import Notify
 from psycopg_pool import AsyncConnectionPool
 
 from inbound.db.database import open_database
@@ -19,6 +21,7 @@ from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
+from inbound.jobs.wake_ups import relay_wake_ups
 from inbound.library.rescoring import rescore
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
@@ -73,6 +76,9 @@ class Runtime(procrastinate.PsycopgConnector):
             await super().open_async(queue_pool)
             self._resources = resources.pop_all()
 
+    async def listen_notify(self, on_notification: Notify, channels: Iterable[str]) -> None:
+        await relay_wake_ups(partial(super().listen_notify, channels=channels), on_notification)
+
     async def close_async(self) -> None:
         await self._resources.aclose()
         self._async_pool = None
@@ -80,6 +86,8 @@ class Runtime(procrastinate.PsycopgConnector):
 
 async def _for_the_queue(connection: Connection) -> None:
     await plan_once(connection)
+    # Planned while the queue was empty, a fetch would sort a whole backlog instead of walking its index.
+    await connection.execute("SET enable_sort = off")
     # Taking and finishing a job need not wait for the disk: if a crash forgets either, the job runs
     # again and finds its intake processed. Enqueueing and storing mail never use these connections.
     await connection.execute("SET synchronous_commit = off")

@@ -19,6 +19,9 @@ ENQUEUE_PROCESS_JOB = f"""enqueue_job('{PROCESS.queue}', '{PROCESS.task}',
     CASE WHEN imported THEN {PROCESS_IMPORT.priority} ELSE {PROCESS.priority} END,
     jsonb_build_object('intake_id', id), NULL)"""
 
+# Not `= 'accepted'`: planned while the queue was empty, that reads the whole backlog by its status index.
+_UNFINISHED = "status NOT IN ('processed', 'failed')"
+
 # One statement is one transaction, and one round trip.
 _ADD = f"""
     WITH fresh AS (
@@ -81,9 +84,9 @@ async def add(
 
 async def load_accepted(connection: Connection, intake_id: int) -> Intake | None:
     cursor = await connection.execute(
-        """SELECT fingerprint, compressed, imported, failed_attempts, accepted_at,
+        f"""SELECT fingerprint, compressed, imported, failed_attempts, accepted_at,
                   envelope_sender, envelope_recipient, client_ip, helo
-           FROM inbound_intake JOIN originals USING (fingerprint) WHERE id = %s AND status = 'accepted'""",
+           FROM inbound_intake JOIN originals USING (fingerprint) WHERE id = %s AND {_UNFINISHED}""",
         [intake_id],
         binary=True,
     )
@@ -97,7 +100,7 @@ async def load_accepted(connection: Connection, intake_id: int) -> Intake | None
 def marking_processed(fingerprint: str) -> str:
     """SQL for the idempotency gate: of any number of attempts, one alone gets a row."""
     return f"""UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
-               WHERE fingerprint = {fingerprint} AND status = 'accepted' RETURNING id"""
+               WHERE fingerprint = {fingerprint} AND {_UNFINISHED} RETURNING id"""
 
 
 async def state_of(connection: Connection, intake_id: int) -> IntakeState | None:

@@ -1,7 +1,10 @@
-"""Running a pure function in a child process.
+"""Running pure functions in a child process.
 
 A stuck parser cannot be stopped from within its own process, and one that holds the GIL would also
 stop the worker's heartbeats. A child can be killed, and its crash costs one attempt of one mail.
+
+Calls go to one shared child in batches. That keeps a busy worker's jobs in step, so that both
+processes run the same code several times while it is still in the CPU's caches.
 """
 
 import asyncio
@@ -9,83 +12,97 @@ import contextlib
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from typing import ParamSpec, TypeVar, cast
 
 from inbound.errors import Crash
-from inbound.process.sandbox_child import HEADER, frame
+from inbound.process.sandbox_child import HEADER, Answer, Call, frame
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# One child does all the work, unless it keeps another mail waiting for this long.
-PATIENCE_SECONDS = 2.0
-PIPE_BYTES = 256 * 1024  # a usual mail crosses in one write
+LINGER_SECONDS = 0.01  # for a batch to fill, and only while the worker is busy
+PATIENCE_SECONDS = 5.0  # then a batch is given up, and each of its calls gets a child of its own
+PIPE_BYTES = 512 * 1024  # a usual batch crosses in one write
 
 
 class Sandbox:
     def __init__(self) -> None:
-        self._children: set[Process] = set()
-        self._idle: asyncio.Queue[Process | None] = asyncio.Queue()
-        self._idle.put_nowait(None)  # the right to start the first child
+        self._waiting: list[tuple[Call, asyncio.Future[Answer | None]]] = []
+        self._expected = 1
+        self._batch_ready = asyncio.Event()
+        self._server = asyncio.create_task(self._serve())
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Cancelling this kills the child that is doing the work."""
-        request = frame((function, args, kwargs))
-        child, spare = await self._take()
-        answered = False
-        try:
-            if child is None or child.returncode is not None:
-                await self._end(child)
-                child = await self._start()
-            result, error = await _ask(child, request)
-            answered = True
-        finally:
-            keep = answered and not spare
-            if not spare:
-                self._idle.put_nowait(child if keep else None)
-            if not keep:
-                await self._end(child)
+        """Cancelling a call that is stuck kills its child."""
+        call, shared = (function, args, kwargs), asyncio.get_running_loop().create_future()
+        self._waiting.append((call, shared))
+        if len(self._waiting) >= self._expected:
+            self._batch_ready.set()
+        if (answer := await shared) is None:
+            async with _child() as child:
+                (answer,) = await _ask(child, [call])
+        result, error = answer
         if error:
             raise error
         return cast(T, result)
 
     async def aclose(self) -> None:
-        for child in list(self._children):
-            await self._end(child)
+        self._server.cancel()
+        await asyncio.wait([self._server])
 
-    async def _take(self) -> tuple[Process | None, bool]:
-        if not self._idle.empty():
-            return self._idle.get_nowait(), False
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                return await self._idle.get(), False
-        except TimeoutError:
-            return None, True
+    async def _serve(self) -> None:
+        async with contextlib.AsyncExitStack() as lifetime:
+            child = None
+            while True:
+                batch = await self._next_batch()
+                answers: list[Answer] | list[None]
+                try:
+                    async with asyncio.timeout(PATIENCE_SECONDS):
+                        child = child or await lifetime.enter_async_context(_child())
+                        answers = await _ask(child, [call for call, _ in batch])
+                except Exception:
+                    # Which call is at fault shows when each runs alone.
+                    await lifetime.aclose()
+                    child, answers = None, [None] * len(batch)
+                for (_, shared), answer in zip(batch, answers, strict=True):
+                    if not shared.done():
+                        shared.set_result(answer)
+                self._expected = len(batch) + len(self._waiting)
 
-    async def _start(self) -> Process:
-        # In a session of its own, so that Ctrl-C lets the work in hand finish.
-        command = (sys.executable, "-P", "-m", "inbound.process.sandbox_child")
-        child = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, pipesize=PIPE_BYTES, start_new_session=True
-        )
-        self._children.add(child)
-        return child
-
-    async def _end(self, child: Process | None) -> None:
-        if child:
-            self._children.discard(child)
-            with contextlib.suppress(ProcessLookupError):
-                child.kill()
-            await child.communicate()
+    async def _next_batch(self) -> list[tuple[Call, asyncio.Future[Answer | None]]]:
+        while len(self._waiting) < self._expected:
+            self._batch_ready.clear()
+            try:
+                async with asyncio.timeout(LINGER_SECONDS if self._expected > 1 else None):
+                    await self._batch_ready.wait()
+            except TimeoutError:
+                self._expected = max(len(self._waiting), 1)
+        batch, self._waiting = self._waiting, []
+        return batch
 
 
-async def _ask(child: Process, request: bytes) -> tuple[object, Exception | None]:
+@contextlib.asynccontextmanager
+async def _child() -> AsyncIterator[Process]:
+    # In a session of its own, so that Ctrl-C lets the work in hand finish.
+    command = (sys.executable, "-P", "-m", "inbound.process.sandbox_child")
+    child = await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, pipesize=PIPE_BYTES, limit=PIPE_BYTES, start_new_session=True
+    )
+    try:
+        yield child
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            child.kill()
+        await child.communicate()
+
+
+async def _ask(child: Process, calls: list[Call]) -> list[Answer]:
     assert child.stdin and child.stdout
-    child.stdin.write(request)
+    child.stdin.write(frame(calls))
     try:
         (size,) = HEADER.unpack(await child.stdout.readexactly(HEADER.size))
-        answer: tuple[object, Exception | None] = pickle.loads(await child.stdout.readexactly(size))
+        answers: list[Answer] = pickle.loads(await child.stdout.readexactly(size))
     except asyncio.IncompleteReadError:
         raise Crash(f"the parser process ended with status {await child.wait()}") from None
-    return answer
+    return answers

@@ -1,12 +1,17 @@
-"""The child's side of the sandbox: answers calls on standard input until that closes."""
+"""The child's side of the sandbox: answers batches of calls on standard input until that closes."""
 
 import pickle
 import signal
 import struct
 import sys
+from collections.abc import Callable
+from typing import Any
 
 from inbound.errors import Crash, PermanentFailure, describe
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
+
+Call = tuple[Callable[..., object], tuple[Any, ...], dict[str, Any]]
+Answer = tuple[object, Exception | None]
 
 HEADER = struct.Struct("!I")
 
@@ -28,14 +33,13 @@ def serve() -> None:
             return
         # The alarm ends a stuck child whose worker is no longer there to do so.
         signal.alarm(TIME_LIMIT_SECONDS + 5)
-        answers.write(frame(_call(request)))
+        answers.write(frame([_answer(*call) for call in pickle.loads(request)]))
         answers.flush()
         signal.alarm(0)
 
 
-def _call(request: bytes) -> tuple[object, Exception | None]:
+def _answer(function: Callable[..., object], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Answer:
     try:
-        function, args, kwargs = pickle.loads(request)
         return function(*args, **kwargs), None
     except PermanentFailure as failure:
         return None, failure
