@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, Protocol
 
+from inbound.text import printable
+
 # The words of RFC 8601, and "unchecked" for what could not be asked.
 Result = Literal[
     "pass", "fail", "softfail", "neutral", "none", "policy", "temperror", "permerror", "unchecked"
@@ -87,9 +89,7 @@ class DetectorFailure(Exception):
 def combine(judgements: Iterable[Judgement]) -> Judgement:
     """The worst verdict with all reasons, gravest first, each fit to be stored and shown."""
     ranked = sorted(judgements, key=lambda judgement: -_SEVERITY.index(judgement.verdict))
-    reasons = dict.fromkeys(_printable(reason) for judgement in ranked for reason in judgement.reasons)
+    reasons = dict.fromkeys(
+        printable(reason[:MAX_REASON_LENGTH]) for judgement in ranked for reason in judgement.reasons
+    )
     return Judgement(ranked[0].verdict if ranked else "accepted", tuple(reasons)[:MAX_REASONS])
-
-
-def _printable(reason: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in reason[:MAX_REASON_LENGTH])
