@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("pipeline", "trust", "screening", "ranking", "entrances", "library", "commands", "endurance")
+BENCHMARKS = (
+    "pipeline",
+    "trust",
+    "screening",
+    "ranking",
+    "entrances",
+    "library",
+    "backlog",
+    "commands",
+    "endurance",
+)
 
 missed = []
 for name in BENCHMARKS:

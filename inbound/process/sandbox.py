@@ -53,7 +53,7 @@ class Sandbox:
 
     async def _serve(self) -> None:
         async with contextlib.AsyncExitStack() as lifetime:
-            child = None
+            child: Process | None = None
             while True:
                 batch = await self._next_batch()
                 answers: list[Answer] | list[None]

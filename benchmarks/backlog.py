@@ -1,0 +1,55 @@
+"""Ingest behind 50,000 waiting jobs, against ingest with a short queue."""
+
+import time
+
+from benchmarks.mails import newsletter
+from benchmarks.report import finish, report
+from benchmarks.service import Service, post, scratch_service, wait_until
+from inbound.intake.store import ENQUEUE_PROCESS_JOB
+from inbound.jobs.kinds import LATER, PROCESS
+
+MAILS, BACKLOG = 1000, 50_000
+
+# Rows with no original, whose jobs end at once: they stand behind the mail that is timed.
+IMPORTS = f"""
+    INSERT INTO inbound_intake (id, imported, fingerprint, process_job_id)
+    SELECT id, imported, sha256(id::text::bytea), {ENQUEUE_PROCESS_JOB}
+    FROM (SELECT nextval('inbound_intake_id_seq') AS id, true AS imported
+          FROM generate_series(1, {BACKLOG})) fresh"""
+RETRIES = f"""
+    SELECT count(enqueue_job('{PROCESS.queue}', '{PROCESS.task}', {LATER}, '{{"intake_id": 0}}',
+                             now() + interval '1 hour'))
+    FROM generate_series(1, {BACKLOG})"""
+
+
+def send(service: Service, numbers: range) -> None:
+    with service.connect() as client:
+        for number in numbers:
+            post(client, newsletter(number))
+
+
+def stored_per_second(backlog: str) -> float:
+    with scratch_service(HTML_PARSER="lexbor") as service:
+        service.start_listeners()
+        # The worst case for the planner: its statistics say that the queue is empty.
+        service.database.execute("ALTER SYSTEM SET autovacuum = off")
+        service.database.execute("SELECT pg_reload_conf()")
+        service.database.execute("VACUUM ANALYZE")
+        send(service, range(MAILS))
+        service.database.execute(backlog)
+        service.start_workers()
+        began, before = time.perf_counter(), service.count("newsletters")
+        wait_until(lambda: service.count("newsletters") == MAILS)
+        return (MAILS - before) / (time.perf_counter() - began)
+
+
+def main() -> None:
+    short = stored_per_second("SELECT")
+    for name, backlog in (("imports", IMPORTS), ("retries", RETRIES)):
+        share = 100 * stored_per_second(backlog) / short
+        report(f"ingest rate behind {BACKLOG:,} {name}, against none", share, "%", over=80)
+
+
+if __name__ == "__main__":
+    main()
+    finish()
