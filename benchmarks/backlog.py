@@ -34,7 +34,11 @@ def stored_per_second(backlog: str) -> float:
         # The worst case for the planner: its statistics say that the queue is empty.
         service.database.execute("ALTER SYSTEM SET autovacuum = off")
         service.database.execute("SELECT pg_reload_conf()")
-        service.database.execute("VACUUM ANALYZE")
+        send(service, range(MAILS, MAILS + 20))
+        service.database.execute(
+            "UPDATE inbound_intake SET status = 'processed'; DELETE FROM procrastinate_jobs"
+        )
+        service.database.execute("ANALYZE")
         send(service, range(MAILS))
         service.database.execute(backlog)
         service.start_workers()

@@ -46,3 +46,12 @@ BEGIN
         ARRAY[ROW(queue, task, priority, NULL, NULL, args, run_at)]::procrastinate_job_to_defer_v1[]))[1];
 END
 $$;
+
+-- A function for the sake of its setting: planned while the tables were small, these look-ups would
+-- scan them all through a flood.
+CREATE FUNCTION is_known_mail(wanted bytea) RETURNS boolean LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM inbound_intake WHERE fingerprint = wanted)
+        OR EXISTS (SELECT FROM newsletters WHERE fingerprint = wanted);
+END
+$$;

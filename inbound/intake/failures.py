@@ -91,13 +91,11 @@ async def labelled(connection: Connection, letters: Sequence[DeadLetter]) -> lis
 async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:
     """Give these dead letters, or all for None, a new job and a full set of attempts."""
     cursor = await connection.execute(
-        f"""WITH dead AS (
-                SELECT id AS dead_id FROM inbound_intake WHERE {_CHOSEN} ORDER BY id FOR UPDATE
-            )
-            UPDATE inbound_intake
+        f"""UPDATE inbound_intake
             SET status = 'accepted', failed_attempts = 0, error = NULL, dismissed = false,
                 process_job_id = {ENQUEUE_PROCESS_JOB}
-            FROM dead WHERE id = dead_id RETURNING id""",
+            WHERE id = ANY(ARRAY(SELECT id FROM inbound_intake WHERE {_CHOSEN} ORDER BY id FOR UPDATE))
+            RETURNING id""",
         _choice(intake_ids),
     )
     return sorted([intake_id async for (intake_id,) in cursor])

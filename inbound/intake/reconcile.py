@@ -48,21 +48,15 @@ async def _rescue(connection: Connection, settings: Settings) -> int:
 
 
 async def _enqueue_jobless(connection: Connection) -> int:
+    # No joins: statistics taken while the queue was empty would make one a nested loop over a backlog.
     # Of two reconcilers, the second finds that the row's job id has changed since it looked, and leaves it.
     cursor = await connection.execute(
-        f"""WITH jobless AS (
-                SELECT id AS seen_id, process_job_id AS seen_job_id FROM inbound_intake
-                WHERE status = 'accepted' AND NOT EXISTS (
-                    SELECT FROM procrastinate_jobs job
-                    WHERE job.id = process_job_id AND job.status IN ('todo', 'doing'))
-                LIMIT %s
-            ), claimed AS (
-                SELECT seen_id FROM inbound_intake JOIN jobless ON id = seen_id
-                WHERE status = 'accepted' AND process_job_id IS NOT DISTINCT FROM seen_job_id
-                FOR UPDATE OF inbound_intake SKIP LOCKED
-            )
-            UPDATE inbound_intake SET process_job_id = {ENQUEUE_PROCESS_JOB}
-            FROM claimed WHERE id = seen_id""",
-        [BATCH],
+        f"""UPDATE inbound_intake SET process_job_id = {ENQUEUE_PROCESS_JOB} WHERE id = ANY(ARRAY(
+                SELECT id FROM inbound_intake
+                WHERE status = 'accepted' AND coalesce(process_job_id, 0) = ANY(ARRAY(
+                    SELECT coalesce(process_job_id, 0) FROM inbound_intake WHERE status = 'accepted'
+                    EXCEPT SELECT id FROM procrastinate_jobs WHERE status IN ('todo', 'doing') LIMIT {BATCH}))
+                LIMIT {BATCH} FOR UPDATE SKIP LOCKED))""",
+        prepare=False,
     )
     return cursor.rowcount

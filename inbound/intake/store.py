@@ -26,8 +26,7 @@ _UNFINISHED = "status NOT IN ('processed', 'failed')"
 _ADD = f"""
     WITH fresh AS (
         SELECT nextval('inbound_intake_id_seq') AS id, %(imported)s AS imported
-        WHERE NOT EXISTS (SELECT FROM inbound_intake WHERE fingerprint = %(fingerprint)s)
-          AND NOT EXISTS (SELECT FROM newsletters WHERE fingerprint = %(fingerprint)s)
+        WHERE NOT is_known_mail(%(fingerprint)s)
     ), original AS (
         INSERT INTO originals SELECT %(fingerprint)s, %(compressed)s FROM fresh ON CONFLICT DO NOTHING
     )
