@@ -1,5 +1,6 @@
 """The child's side of the sandbox: answers batches of calls on standard input until that closes."""
 
+import gc
 import pickle
 import signal
 import struct
@@ -27,6 +28,8 @@ def serve() -> None:
     # A service manager signals every process; the worker decides when this one stops.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # A mail makes thousands of objects and next to no cycles, so looking for those often is waste.
+    gc.set_threshold(20_000)
     while header := requests.read(HEADER.size):
         (size,) = HEADER.unpack(header)
         if len(request := requests.read(size)) < size:
