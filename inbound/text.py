@@ -13,6 +13,8 @@ _FLAG_OR_TAGS = re.compile(f"({_FLAGS})|[\U000e0000-\U000e007f]+")
 
 def printable(text: str) -> str:
     """With a space for each control, escape or invisible character."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)
 
 

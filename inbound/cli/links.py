@@ -57,7 +57,9 @@ async def links(
         # One snapshot, or a link whose score moves between two pages would come twice or never.
         await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         await connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # a pager may wait
-        found = every_item(lambda size, after: find_links(connection, query, size, after), limit)
+        found = every_item(
+            lambda size, after: find_links(connection, query, size, after, brief=not as_json), limit
+        )
         if as_json:
             await _write_json(found)
         elif as_csv:

@@ -7,6 +7,7 @@ import structlog
 from inbound.db.pool import Connection, Pool
 from inbound.intake.failures import record_failure
 from inbound.intake.store import ENQUEUE_PROCESS_JOB
+from inbound.jobs.queue import refresh_outgrown_statistics
 from inbound.jobs.rescue import rescue_stalled_jobs
 from inbound.settings import Settings
 
@@ -23,6 +24,7 @@ class Reconciled:
 
 async def reconcile(pool: Pool, settings: Settings) -> Reconciled:
     async with pool.connection() as connection:
+        await refresh_outgrown_statistics(connection)
         async with connection.transaction():
             rescued = await _rescue(connection, settings)
         enqueued = 0

@@ -15,3 +15,13 @@ async def enqueue(
         "SELECT enqueue_job(%s, %s, %s, %s, %s)",
         [kind.queue, kind.task, kind.priority, Jsonb(arguments), run_at],
     )
+
+
+async def refresh_outgrown_statistics(connection: Connection) -> None:
+    """With statistics from an empty queue, every fetch reads the whole backlog until autovacuum comes by."""
+    cursor = await connection.execute(
+        """SELECT (SELECT count(*) FROM procrastinate_jobs) > 4 * reltuples + 200
+           FROM pg_class WHERE oid = 'procrastinate_jobs'::regclass"""
+    )
+    if await cursor.fetchone() == (True,):
+        await connection.execute("ANALYZE (SKIP_LOCKED) procrastinate_jobs")

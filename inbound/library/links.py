@@ -13,32 +13,40 @@ from inbound.library.paging import PAGE_SIZE, Page
 
 MAX_CARRIERS = 10
 
-_READ = f"""
+_READ = """
     SELECT links.id, url, site, title, summary, kind, status, score, first_seen, last_seen, decided_at,
         (SELECT json_build_array(id, coalesce(byline, name), handle, domain)
          FROM authors WHERE id = author_id),
-        array(SELECT json_build_array(mail.id, subject, publication_id,
-                  (SELECT coalesce(name, address) FROM publications WHERE id = publication_id))
-              FROM (SELECT newsletter_id FROM newsletter_links WHERE link_id = links.id
-                    ORDER BY newsletter_id DESC LIMIT {MAX_CARRIERS}) latest
-              JOIN newsletters mail ON mail.id = newsletter_id ORDER BY received_at DESC, mail.id DESC),
-        {scoring.FACTORS}
+        {details}
     FROM unnest(%s::bigint[]) WITH ORDINALITY wanted (id, place) JOIN links USING (id) ORDER BY place"""
+_DETAILS = f"""
+    array(SELECT json_build_array(mail.id, subject, publication_id,
+              (SELECT coalesce(name, address) FROM publications WHERE id = publication_id))
+          FROM (SELECT newsletter_id FROM newsletter_links WHERE link_id = links.id
+                ORDER BY newsletter_id DESC LIMIT {MAX_CARRIERS}) latest
+          JOIN newsletters mail ON mail.id = newsletter_id ORDER BY received_at DESC, mail.id DESC),
+    {scoring.FACTORS}"""
 
 
 async def find_links(
-    connection: Connection, query: LinkQuery, limit: int = PAGE_SIZE, after: str | None = None
+    connection: Connection,
+    query: LinkQuery,
+    limit: int = PAGE_SIZE,
+    after: str | None = None,
+    brief: bool = False,
 ) -> Page[StoredLink]:
+    """`brief` leaves out newsletters and reasons, which are most of the cost."""
     found = await find_link_ids(connection, query, limit, after)
-    return Page(await links_by_id(connection, found.items), found.next)
+    return Page(await links_by_id(connection, found.items, brief), found.next)
 
 
 async def get_link(connection: Connection, link_id: int) -> StoredLink | None:
     return next(iter(await links_by_id(connection, [link_id])), None)
 
 
-async def links_by_id(connection: Connection, ids: Sequence[int]) -> list[StoredLink]:
-    cursor = await connection.execute(_READ, [list(ids)], prepare=False)
+async def links_by_id(connection: Connection, ids: Sequence[int], brief: bool = False) -> list[StoredLink]:
+    query = _READ.format(details="NULL, NULL" if brief else _DETAILS)
+    cursor = await connection.execute(query, [list(ids)], prepare=False)
     return [_link(row) for row in await cursor.fetchall()]
 
 
@@ -47,7 +55,7 @@ def _link(row: tuple[Any, ...]) -> StoredLink:
     fields: list[Any] = [
         *columns,
         author and LinkAuthor(*author),
-        [Carrier(*carrier) for carrier in carriers],
-        scoring.explain(scoring.Factors(*factors)),
+        [Carrier(*carrier) for carrier in carriers or ()],
+        scoring.explain(scoring.Factors(*factors)) if factors else [],
     ]
     return StoredLink(*fields)

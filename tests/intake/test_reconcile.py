@@ -78,3 +78,14 @@ async def test_an_overdue_job_under_a_live_worker_is_rescued(pipeline, monkeypat
 
     assert await reconcile(pipeline.pool, pipeline.settings) == Reconciled(1, 0)
     assert await pipeline.value(LIVE_JOBS) == 1
+
+
+async def test_a_backlog_refreshes_the_queues_statistics(pipeline):
+    await pipeline.rows(
+        "ALTER TABLE procrastinate_jobs SET (autovacuum_enabled = off); ANALYZE procrastinate_jobs"
+    )
+    await pipeline.rows("SELECT enqueue_job('inbound', 'any', 0, '{}', NULL) FROM generate_series(1, 300)")
+
+    await reconcile(pipeline.pool, pipeline.settings)
+
+    assert await pipeline.value("SELECT reltuples FROM pg_class WHERE relname = 'procrastinate_jobs'") == 300
