@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import click
 
+from inbound.cli.choosing import chosen, ids_or_all, report
 from inbound.cli.output import print_json, print_table
-from inbound.cli.running import ROW_ID, with_database
+from inbound.cli.running import with_database
 from inbound.db.pool import Connection, Pool
 from inbound.intake import failures
 from inbound.settings import Settings
@@ -42,8 +43,7 @@ async def failed(pool: Pool, settings: Settings, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("ids", nargs=-1, type=ROW_ID)
-@click.option("--all", "everything", is_flag=True, help="Retry every dead letter.")
+@ids_or_all("ids", "Retry every dead letter.")
 @with_database
 async def retry(pool: Pool, settings: Settings, ids: tuple[int, ...], everything: bool) -> None:
     """Give dead letters a new set of attempts."""
@@ -51,8 +51,7 @@ async def retry(pool: Pool, settings: Settings, ids: tuple[int, ...], everything
 
 
 @click.command()
-@click.argument("ids", nargs=-1, type=ROW_ID)
-@click.option("--all", "everything", is_flag=True, help="Dismiss every dead letter.")
+@ids_or_all("ids", "Dismiss every dead letter.")
 @with_database
 async def dismiss(pool: Pool, settings: Settings, ids: tuple[int, ...], everything: bool) -> None:
     """Stop `inbound status` reporting dead letters. They are kept, and can still be retried."""
@@ -60,10 +59,6 @@ async def dismiss(pool: Pool, settings: Settings, ids: tuple[int, ...], everythi
 
 
 async def _apply(pool: Pool, change: Change, ids: tuple[int, ...], everything: bool, done: str) -> None:
-    if bool(ids) == everything:
-        raise click.UsageError("Give either ids from `inbound failed`, or --all.")
+    wanted = chosen(ids, everything, "ids from `inbound failed`")
     async with pool.connection() as connection:
-        changed = await change(connection, None if everything else ids)
-    click.echo(f"{done}: {len(changed)}.")
-    if unknown := sorted(set(ids) - set(changed)):
-        raise click.ClickException(f"No dead letter has the id {', '.join(map(str, unknown))}.")
+        report(done, ids, await change(connection, wanted), "dead letter")

@@ -2,6 +2,7 @@
 
 import click
 
+from inbound.cli.choosing import report
 from inbound.cli.output import print_json, print_table
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
@@ -47,6 +48,4 @@ async def release(pool: Pool, settings: Settings, ids: tuple[int, ...]) -> None:
     """Let held mail through, by the ids from `inbound held`."""
     async with pool.connection() as connection:
         released = [one for one in ids if await withheld.release(connection, one, settings.webhook_urls)]
-    click.echo(f"Released: {len(released)}.")
-    if unknown := sorted(set(ids) - set(released)):
-        raise click.ClickException(f"No held mail has the id {', '.join(map(str, unknown))}.")
+    report("Released", ids, released, "held mail")

@@ -1,17 +1,18 @@
 """Events that a webhook receiver has not taken."""
 
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 import click
 
+from inbound.cli.choosing import chosen, ids_or_all, report
 from inbound.cli.output import print_json, print_table
-from inbound.cli.running import ROW_ID, with_database
+from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.events import deliveries
 from inbound.settings import Settings
 
 TABLE_ROWS = 100
+_SOURCE = "events from `inbound webhooks`"
 
 
 @click.group(invoke_without_command=True)
@@ -51,44 +52,29 @@ async def _list(pool: Pool, settings: Settings, as_json: bool) -> None:
         click.echo("Nothing is undelivered.")
 
 
-def _takes_events(command: Callable[..., None]) -> Callable[..., None]:
-    events = click.argument("events", nargs=-1, type=ROW_ID)
-    return events(click.option("--all", "everything", is_flag=True, help="Every undelivered event.")(command))
-
-
 @webhooks.command()
-@_takes_events
+@ids_or_all("events", "Every undelivered event.")
 @with_database
 async def resend(pool: Pool, settings: Settings, events: tuple[int, ...], everything: bool) -> None:
     """Try undelivered events again now, with a full set of attempts.
 
     An event for a URL that is no longer set goes to the URLs that are.
     """
-    chosen = _chosen(events, everything)
+    wanted = chosen(events, everything, _SOURCE)
     if not settings.webhook_urls:
         raise click.ClickException(
             "There is nowhere to send them. Set INBOUND_WEBHOOK_URLS as for the workers."
         )
     async with pool.connection() as connection:
-        _report("Queued again", events, await deliveries.resend(connection, chosen, settings.webhook_urls))
+        resent = await deliveries.resend(connection, wanted, settings.webhook_urls)
+    report("Queued again", events, resent, "undelivered event")
 
 
 @webhooks.command()
-@_takes_events
+@ids_or_all("events", "Every undelivered event.")
 @with_database
 async def drop(pool: Pool, settings: Settings, events: tuple[int, ...], everything: bool) -> None:
     """Stop trying to deliver events."""
     async with pool.connection() as connection:
-        _report("Dropped", events, await deliveries.drop(connection, _chosen(events, everything)))
-
-
-def _chosen(events: tuple[int, ...], everything: bool) -> list[int] | None:
-    if bool(events) == everything:
-        raise click.UsageError("Give either events from `inbound webhooks`, or --all.")
-    return None if everything else list(events)
-
-
-def _report(action: str, asked: tuple[int, ...], found: set[int]) -> None:
-    click.echo(f"{action}: {len(found)}.")
-    if unknown := sorted(set(asked) - found):
-        raise click.ClickException(f"No undelivered event has the id {', '.join(map(str, unknown))}.")
+        dropped = await deliveries.drop(connection, chosen(events, everything, _SOURCE))
+    report("Dropped", events, dropped, "undelivered event")
