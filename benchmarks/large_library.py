@@ -6,7 +6,7 @@ twenty is carried again by later mail. The newsletters have no originals.
 
 import psycopg
 
-from inbound.library import scoring
+from inbound.library.triage import scoring
 
 NEWSLETTERS, LINKS, PUBLICATIONS, AUTHORS = 50_000, 500_000, 300, 40_000
 # The commonest words of a language are stop words, so the ranks start after them.

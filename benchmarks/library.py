@@ -13,7 +13,7 @@ from benchmarks.mails import newsletter
 from benchmarks.report import finish, report
 from benchmarks.service import API_TOKEN, Service, percentile, post, scratch_service, wait_until
 from inbound.db.pool import open_pool
-from inbound.library.rescoring import rescore
+from inbound.library.triage.rescoring import rescore
 
 GOAL_MS, SAMPLES, MAILS = 50, 60, 600
 SORTS = ("score", "date")

@@ -12,7 +12,7 @@ from statistics import mean
 from benchmarks.report import finish, report
 from benchmarks.service import scratch_service
 from inbound.db.pool import Pool, open_pool
-from inbound.library.decisions import set_status
+from inbound.library.triage.decisions import set_status
 from tests.support.library import Library, link
 
 DAYS, LINKS_A_DAY, DECISIONS, MISTAKES, READERS = 30, 20, 50, 0.1, 20

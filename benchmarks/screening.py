@@ -10,9 +10,9 @@ from pathlib import Path
 
 from inbound.mail.html import read_document
 from inbound.mail.model import Mail
-from inbound.trust.builtin import BuiltInDetector
-from inbound.trust.evidence import gather_evidence
-from inbound.trust.screening import screen
+from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.screening.evidence import gather_evidence
+from inbound.trust.screening.screen import screen
 
 SAMPLES = Path(__file__).with_name("screening_samples.toml")
 

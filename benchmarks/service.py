@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psycopg
 
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 from tests.support.processes import INBOUND, WORKER, free_port, is_listening, launch
 
 INGEST_TOKEN, API_TOKEN = "benchmark-ingest-token", "benchmark-api-token"

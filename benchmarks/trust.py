@@ -13,12 +13,12 @@ from benchmarks.report import finish, report
 from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Envelope
-from inbound.trust.authenticate import authenticate
-from inbound.trust.builtin import BuiltInDetector
-from inbound.trust.evidence import gather_evidence
+from inbound.trust.auth.authenticate import authenticate
+from inbound.trust.auth.resolver import Resolver
 from inbound.trust.gate import judge
-from inbound.trust.resolver import Resolver
-from inbound.trust.screening import screen
+from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.screening.evidence import gather_evidence
+from inbound.trust.screening.screen import screen
 from tests.support.dns import DnsServer
 from tests.support.signing import Signer
 

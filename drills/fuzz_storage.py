@@ -6,7 +6,7 @@ from pathlib import Path
 
 import structlog
 
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 from inbound.db.migrate import migrate
 from inbound.db.pool import connect, open_pool
 from inbound.settings import Settings

@@ -10,12 +10,12 @@ from itertools import pairwise
 from random import Random
 
 from inbound.errors import PermanentFailure
-from inbound.extract.urls import resolve
+from inbound.intake.archives.mbox import split_mbox
 from inbound.intake.fingerprint import fingerprint
-from inbound.intake.mbox import split_mbox
 from inbound.mail.model import Envelope
 from inbound.process.reading import read
-from inbound.trust.authenticate import authenticate
+from inbound.trust.auth.authenticate import authenticate
+from inbound.urls.resolve import resolve
 
 _SEPARATOR = b"From a@b.example Fri Jan  1 09:00:00 2027\n"
 _HEAD = b"From: a@b.example\nSubject: One\n"

@@ -11,7 +11,7 @@ import psutil
 import psycopg
 
 from benchmarks.service import Service
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 from tests.support.processes import INBOUND, WORKER, eventually, free_port, is_listening, launch
 
 

@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from inbound.text import printable
+from inbound.text.clean import printable
 
 
 class Reason(Enum):

@@ -22,7 +22,7 @@ from inbound.jobs import kinds
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.jobs.wake_ups import relay_wake_ups
-from inbound.library.rescoring import rescore
+from inbound.library.triage.rescoring import rescore
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
 from inbound.process.job import attempt

@@ -8,7 +8,7 @@ import pytest
 from inbound.events.courier import AT_ONCE
 from inbound.events.outbox import publish
 from inbound.intake.reconcile import reconcile
-from inbound.library.decisions import set_status
+from inbound.library.triage.decisions import set_status
 from tests.support.mails import STORY, newsletter
 from tests.support.processes import WORKER, eventually, started
 from tests.support.webhooks import SECRET, WebhookReceiver

@@ -7,8 +7,8 @@ import click
 
 from inbound.cli.running import on_any_schema
 from inbound.db.pool import Connection
-from inbound.operations import backup_restore
-from inbound.operations.backup import Manifest, back_up
+from inbound.operations.backup import restore as backup_restore
+from inbound.operations.backup.write import Manifest, back_up
 
 
 @click.command()

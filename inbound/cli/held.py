@@ -6,9 +6,9 @@ from inbound.cli.choosing import report
 from inbound.cli.output import print_json, print_table
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
-from inbound.library import withheld
-from inbound.library.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.paging import every_item
+from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
+from inbound.library.write import withheld
 from inbound.settings import Settings
 
 

@@ -13,11 +13,11 @@ import structlog
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.errors import Refusal
-from inbound.intake.importer import Tally, import_paths, total_bytes
+from inbound.intake.archives.importer import Tally, import_paths, total_bytes
 from inbound.intake.selection import Skip
-from inbound.operations.status import read_status
+from inbound.operations.status.report import read_status
 from inbound.settings import Settings
-from inbound.text import printable
+from inbound.text.clean import printable
 
 RESUME = "Run the same command again to resume."
 

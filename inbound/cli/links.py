@@ -11,13 +11,13 @@ import orjson
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Connection, Pool
 from inbound.extract.model import Kind
-from inbound.library.counts import count_library
-from inbound.library.links import LinkQuery, Sort, find_links
 from inbound.library.model import Status, StoredLink
 from inbound.library.paging import PAGE_SIZE, every_item
-from inbound.operations.status import read_status
+from inbound.library.read.counts import count_library
+from inbound.library.read.links import LinkQuery, Sort, find_links
+from inbound.operations.status.report import read_status
 from inbound.settings import Settings
-from inbound.text import printable
+from inbound.text.clean import printable
 
 _CSV_FIELDS = ("id", "score", "title", "url", "site", "author", "summary", "kind", "status", "first_seen")
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")

@@ -13,7 +13,7 @@ from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Mail
 from inbound.settings import load_settings
-from inbound.text import printable
+from inbound.text.clean import printable
 
 
 @click.command()

@@ -8,7 +8,7 @@ from rich.progress import track
 
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
-from inbound.library.revise import newsletter_ids
+from inbound.library.write.revise import newsletter_ids
 from inbound.process.reprocess import reprocess as reprocess_one
 from inbound.process.sandbox import Sandbox
 from inbound.settings import Settings

@@ -8,7 +8,7 @@ from inbound.cli.output import print_json, print_table
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.library.senders import BadSender, Rule, list_rules, normal_sender
-from inbound.library.withheld import set_rule
+from inbound.library.write.withheld import set_rule
 from inbound.settings import Settings
 
 

@@ -9,9 +9,9 @@ import structlog
 from inbound.cli.doubts import doubts
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
-from inbound.intake.imap import follow_mailbox
+from inbound.intake.imap.follow import follow_mailbox
 from inbound.intake.reconcile import reconcile
-from inbound.intake.smtp import listening_for_mail
+from inbound.intake.smtp.listen import listening_for_mail
 from inbound.settings import Settings
 from inbound.web.server import serve_http
 

@@ -7,9 +7,9 @@ import click
 from inbound.cli.output import print_json
 from inbound.cli.running import with_database
 from inbound.db.pool import Pool
-from inbound.operations.status import Status, read_status
+from inbound.operations.status.report import Status, read_status
 from inbound.settings import Settings
-from inbound.text import printable
+from inbound.text.clean import printable
 
 
 @click.command()

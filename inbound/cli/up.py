@@ -9,8 +9,8 @@ from inbound import tokens
 from inbound.db.outages import BriefOutages
 from inbound.logs import configure_logging
 from inbound.operations.demo import samples
-from inbound.operations.supervisor import Supervisor
-from inbound.operations.supervisor_host import local_address
+from inbound.operations.up.host import local_address
+from inbound.operations.up.supervisor import Supervisor
 from inbound.settings import Settings, load_settings
 from inbound.web.access import sign_in_link
 

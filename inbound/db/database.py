@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-from inbound.db import embedded
 from inbound.db.counters import saving_metrics
+from inbound.db.embedded import cluster as embedded
 from inbound.db.migrate import migrate, require_current
 from inbound.db.pool import POOL_SIZE, Pool, connect, open_pool
 from inbound.settings import Settings

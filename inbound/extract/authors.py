@@ -4,8 +4,8 @@ import re
 from urllib.parse import unquote
 
 from inbound.extract.model import Author
-from inbound.extract.urls import Target
 from inbound.mail.headers import one_line
+from inbound.urls.resolve import Target
 
 _MAX_KEY_BYTES = 300
 _HANDLE = re.compile(r"/(?:@|%40)([^/]{1,100})")

@@ -5,12 +5,12 @@ from bisect import bisect_right
 from inbound.extract.cards import clip, first_sentence
 from inbound.extract.chrome_urls import has_slug
 from inbound.extract.layout import Layout
-from inbound.extract.phrases import Words
 from inbound.extract.spots import Spot, is_pointer
 from inbound.extract.story import Story, story_at
 from inbound.extract.titles import FAR, LONGEST_TITLE, NEAR, SHORTEST_BLURB, bold_lead, title_line
 from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING
 from inbound.extract.words_story import OFFERS, READ_ON
+from inbound.text.phrases import Words
 
 _LONGEST_BUTTON = 14  # words
 _FOLDED = "a button of the story above it"

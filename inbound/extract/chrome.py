@@ -6,11 +6,11 @@ from collections import Counter
 from inbound.extract.chrome_urls import ACTS, ON_THE_WEB, chrome_by_url, has_slug, is_disputable
 from inbound.extract.layout import Layout
 from inbound.extract.menus import drop_menus, drop_polls
-from inbound.extract.phrases import Words
 from inbound.extract.spots import Spot
-from inbound.extract.urls import Target, resolve
 from inbound.extract.words_chrome import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
 from inbound.mail.model import Mail
+from inbound.text.phrases import Words
+from inbound.urls.resolve import Target, resolve
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}(?:19|20)\d\d", re.I)
 _LONGEST_FOOTER = 1_200

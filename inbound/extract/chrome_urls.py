@@ -2,7 +2,7 @@
 
 import re
 
-from inbound.extract.urls import Target, domain_of
+from inbound.urls.resolve import Target, domain_of
 
 ACTS = "acts for the reader"
 ON_THE_WEB = "the mail on the web"

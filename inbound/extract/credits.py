@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from inbound.extract.layout import Layout, weight
 from inbound.extract.names import BYLINE_MARK, OPENING_MARK, name_among_details, name_in, reads_as_name
-from inbound.extract.phrases import Words
 from inbound.extract.spots import Spot, is_pointer
 from inbound.extract.story import Story
 from inbound.extract.titles import SHORTEST_BLURB
@@ -13,6 +12,7 @@ from inbound.extract.words_chrome import LABELS
 from inbound.extract.words_names import REPORTER, WORKS
 from inbound.extract.words_story import PAID
 from inbound.mail.document import Line
+from inbound.text.phrases import Words
 
 # After a date, a source or a section's name. Italian has "3 di notte".
 _BY_LATER = re.compile(rf" (?:(?<=[\d|·•∙/–—] )|(?<=\d, )|(?<= ago )|(?<= read ))(?!di )(?i:{BYLINE_MARK})")

@@ -4,15 +4,15 @@ import re
 from itertools import islice
 
 from inbound.extract.chrome_urls import ON_THE_WEB, chrome_by_url
-from inbound.extract.phrases import Words
-from inbound.extract.platforms import PRIVATE_POST, PUBLIC_POST
 from inbound.extract.spots import Spot
 from inbound.extract.story import Story
-from inbound.extract.urls import Target, resolve
 from inbound.extract.words_chrome import WEB_VERSION
 from inbound.mail.document_text import FOOTNOTE, URL
 from inbound.mail.html_limits import MAX_LINKS
 from inbound.mail.model import Mail
+from inbound.text.phrases import Words
+from inbound.urls.platforms import PRIVATE_POST, PUBLIC_POST
+from inbound.urls.resolve import Target, resolve
 
 _URL = re.compile(URL)
 # A URL, roughly, or a footnote's number. Most URLs are long trackers, whose exact end does not matter.

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import orjson
 
 from inbound.extract.model import Link
-from inbound.extract.stop_words import STOP_WORDS
-from inbound.extract.terms import keywords, terms
+from inbound.text.stop_words import STOP_WORDS
+from inbound.text.terms import keywords, terms
 
 
 def links_as_json(links: Iterable[Link]) -> str:

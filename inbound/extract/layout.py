@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from inbound.extract.names import is_byline
-from inbound.extract.phrases import Words
 from inbound.mail.document import Document, Line, Look
+from inbound.text.phrases import Words
 
 _LONGEST_HEADING = 220
 _LONGEST_BOLD_SENTENCE = 70

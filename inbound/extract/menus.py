@@ -2,9 +2,9 @@
 
 from inbound.extract.chrome_urls import has_slug
 from inbound.extract.layout import Layout
-from inbound.extract.phrases import Words
 from inbound.extract.spots import Spot
 from inbound.extract.words_chrome import POLLS
+from inbound.text.phrases import Words
 
 _LONGEST_ENTRY = 24
 _FEWEST_ENTRIES = 3

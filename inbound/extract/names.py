@@ -2,7 +2,6 @@
 
 import re
 
-from inbound.extract.phrases import Words
 from inbound.extract.words_names import (
     AUTHOR,
     BY,
@@ -14,6 +13,7 @@ from inbound.extract.words_names import (
     REPORTER,
 )
 from inbound.mail.document import single_spaced
+from inbound.text.phrases import Words
 
 BYLINE_MARK = rf"(?:(?:{BY}):? |(?:{AUTHOR}) ?[:：/／|｜=] ?|글\. )"
 OPENING_MARK = re.compile(rf"[\W_]{{0,4}}{BYLINE_MARK}", re.I)

@@ -3,9 +3,9 @@
 import re
 
 from inbound.extract.layout import Layout
-from inbound.extract.phrases import Words, first_word
 from inbound.extract.story import Story
 from inbound.extract.words_story import NOTICES, PAID, PAID_BY
+from inbound.text.phrases import Words, first_word
 
 _NEWS = frozenset({"current", "world", "recent", "global"})
 _LONGEST_MARK = 80

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import Literal
 
 from inbound.extract.layout import weight
-from inbound.extract.phrases import Words
-from inbound.extract.urls import Target
 from inbound.extract.words_story import POINTERS, READ_ON
 from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced
+from inbound.text.phrases import Words
+from inbound.urls.resolve import Target
 
 # What may stand before a headline: bullets, numbers and emoji, a [tag], or a short label.
 _MARKER = re.compile(r"[\W\d_]*+(?:(?<=[\[(【])\w[\w ]{0,14}[\])】]\W*+)?")

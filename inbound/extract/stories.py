@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from inbound.extract.account.confirmations import confirmation_links, drop_boilerplate
 from inbound.extract.authors import attribute
 from inbound.extract.buttons import follow_buttons
 from inbound.extract.bylines import find_bylines
 from inbound.extract.cards import MAX_SUMMARY, clean_title, clip, deal_cards, summarise
 from inbound.extract.chrome import drop_chrome
-from inbound.extract.confirmations import confirmation_links, drop_boilerplate
 from inbound.extract.destinations import reveal_from_slugs, reveal_from_text, reveal_own_post
 from inbound.extract.headlines import find_headlines
 from inbound.extract.layout import Layout

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from inbound.extract.model import Kind
 from inbound.extract.spots import Spot
-from inbound.extract.urls import Target
+from inbound.urls.resolve import Target
 
 
 @dataclass(slots=True, eq=False)

@@ -2,11 +2,11 @@
 
 from inbound.extract.cards import TITLE_FIELD
 from inbound.extract.layout import Layout
-from inbound.extract.phrases import Words
 from inbound.extract.spots import Spot, is_pointer
 from inbound.extract.story import Story
 from inbound.mail.document import Line
 from inbound.mail.document_text import IN_PARAGRAPH
+from inbound.text.phrases import Words
 
 LONGEST_TITLE = 160
 SHORTEST_BLURB = 50

@@ -1,6 +1,6 @@
 """What mail says about itself, in the common European and Asian languages."""
 
-from inbound.extract.phrases import Phrases
+from inbound.text.phrases import Phrases
 
 # The link acts for the reader. These count in its text, and in the words around a link in a sentence.
 ACTIONS = Phrases("""

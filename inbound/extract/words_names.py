@@ -1,6 +1,6 @@
 """The words that mark a name, or show that a text is none, in the common European and Asian languages."""
 
-from inbound.extract.phrases import Phrases
+from inbound.text.phrases import Phrases
 
 # Patterns for what stands before a writer's name: a word and a space, or a label and its colon or slash.
 BY = (

@@ -1,6 +1,6 @@
 """The words that frame a story, in the common European and Asian languages."""
 
-from inbound.extract.phrases import Phrases
+from inbound.text.phrases import Phrases
 
 # These open a short label that leads to a story without naming it.
 READ_ON = Phrases("""

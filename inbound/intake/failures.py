@@ -15,7 +15,7 @@ from inbound.intake.store import ENQUEUE_PROCESS_JOB
 from inbound.library.originals import original_of_intake
 from inbound.mail import headers
 from inbound.settings import Settings
-from inbound.text import printable
+from inbound.text.clean import printable
 
 HEAD_BYTES = 64 * 1024
 MAX_LABEL_LENGTH = 1000

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from inbound.mail import headers
-from inbound.trust.message import RawMessage
+from inbound.trust.auth.message import RawMessage
 
 MAX_HEADER_BYTES = 256 * 1024
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import httpx
 
 from inbound.errors import SetupError
-from inbound.operations.supervisor_host import answers
-from inbound.operations.supervisor_parts import spawn
+from inbound.operations.up.host import answers
+from inbound.operations.up.parts import spawn
 from inbound.settings import HostPort
 
 PATIENCE_SECONDS = 120

@@ -6,17 +6,17 @@ from inbound import metrics
 from inbound.db.pool import Pool
 from inbound.intake.store import Intake
 from inbound.library.senders import rule_for
-from inbound.library.shelve import Arrival
+from inbound.library.write.shelve import Arrival
 from inbound.process.reading import read
 from inbound.process.sandbox import Sandbox
 from inbound.settings import Settings
-from inbound.trust.authenticate import authenticate
-from inbound.trust.builtin import BuiltInDetector
+from inbound.trust.auth.authenticate import authenticate
+from inbound.trust.auth.resolver import Resolver
 from inbound.trust.gate import judge
 from inbound.trust.model import Detector
-from inbound.trust.remote import RemoteDetector
-from inbound.trust.resolver import Resolver
-from inbound.trust.screening import screen
+from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.screening.remote import RemoteDetector
+from inbound.trust.screening.screen import screen
 
 
 class Analyser:

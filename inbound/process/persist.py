@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from inbound.db.pool import Pool
 from inbound.intake.store import marking_processed
-from inbound.library.shelve import FINGERPRINT, Arrival, shelve
+from inbound.library.write.shelve import FINGERPRINT, Arrival, shelve
 
 _GUARD = marking_processed(FINGERPRINT)
 

@@ -9,8 +9,8 @@ from inbound.extract.stories import extract
 from inbound.mail.html import read_document
 from inbound.mail.mime import parse_mail
 from inbound.mail.model import Address, Mail
-from inbound.text import without_tags
-from inbound.trust.evidence import Evidence, gather_evidence
+from inbound.text.clean import without_tags
+from inbound.trust.screening.evidence import Evidence, gather_evidence
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle

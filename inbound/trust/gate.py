@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from inbound.trust.auth.resolver import DnsOutage
 from inbound.trust.model import Authentication, Judgement, combine
-from inbound.trust.resolver import DnsOutage
 
 _WHY_UNPROVEN = {
     "none": "its domain publishes no DMARC record",

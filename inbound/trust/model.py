@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, Protocol
 
-from inbound.text import printable
+from inbound.text.clean import printable
 
 # The words of RFC 8601, and "unchecked" for what could not be asked.
 Result = Literal[

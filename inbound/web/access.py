@@ -9,7 +9,7 @@ from starlette.requests import Request
 from inbound import tokens
 from inbound.db.pool import Pool
 from inbound.intake.rate_limit import RateLimit
-from inbound.operations.supervisor_host import local_address
+from inbound.operations.up.host import local_address
 from inbound.settings import Settings
 
 LINK_SECONDS = 24 * 3600

@@ -14,10 +14,10 @@ from starlette.routing import Route
 from inbound import tokens
 from inbound.db.pool import Connection
 from inbound.library.feeds import revocations, revoke
-from inbound.library.links import LinkQuery, find_links
 from inbound.library.model import StoredLink
-from inbound.library.newsletters import NewsletterQuery, articles_of, find_newsletters
-from inbound.library.publications import get_publication, publication_names
+from inbound.library.read.links import LinkQuery, find_links
+from inbound.library.read.newsletters import NewsletterQuery, articles_of, find_newsletters
+from inbound.library.read.publications import get_publication, publication_names
 from inbound.web.access import sign
 from inbound.web.atom import Entry, atom_feed
 

@@ -11,8 +11,8 @@ from inbound.db import counters
 from inbound.db.migrate import require_current
 from inbound.errors import SetupError
 from inbound.intake.http import problem
-from inbound.operations.status import read_status
-from inbound.operations.status_prometheus import MEDIA_TYPE, exposition
+from inbound.operations.status.prometheus import MEDIA_TYPE, exposition
+from inbound.operations.status.report import read_status
 
 READY_SECONDS = 3.0
 

@@ -8,7 +8,7 @@ from hypercorn.config import Config
 
 from inbound.db.pool import Pool
 from inbound.intake.http import BODY_SECONDS
-from inbound.operations.supervisor_host import listen
+from inbound.operations.up.host import listen
 from inbound.settings import Settings
 from inbound.web.app import create_app
 from inbound.web.connections import TimedConnection

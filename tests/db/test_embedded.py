@@ -9,12 +9,12 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 from inbound.errors import SetupError
 
 USER = """
 import pathlib, sys
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 with embedded.running(pathlib.Path(sys.argv[1])):
     print("joined", flush=True)
     sys.stdin.read()

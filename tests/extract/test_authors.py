@@ -2,7 +2,7 @@ import pytest
 
 from inbound.extract.authors import attribute
 from inbound.extract.model import Author
-from inbound.extract.urls import resolve
+from inbound.urls.resolve import resolve
 
 
 def author(url, byline=None):

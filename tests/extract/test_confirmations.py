@@ -1,6 +1,6 @@
 import pytest
 
-from inbound.extract.confirmations import confirmation_links
+from inbound.extract.account.confirmations import confirmation_links
 from inbound.extract.model import Action
 from inbound.mail.html import read_document
 from inbound.mail.model import Address, Mail

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from inbound.intake import imap
+from inbound.intake.imap import follow as imap
 from tests.support.imap import following, imap_server
 from tests.support.mails import newsletter
 from tests.support.processes import eventually

@@ -2,8 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from inbound.intake import imap, imap_folder
-from inbound.intake.mailboxes import mailbox_problems
+from inbound.intake.imap import folder as imap_folder
+from inbound.intake.imap import follow as imap
+from inbound.intake.imap.mailboxes import mailbox_problems
 from tests.support.imap import PASSWORD, following, imap_server
 from tests.support.mails import newsletter
 from tests.support.processes import eventually

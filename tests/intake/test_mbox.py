@@ -1,6 +1,6 @@
 import pytest
 
-from inbound.intake.mbox import is_mbox, split_mbox
+from inbound.intake.archives.mbox import is_mbox, split_mbox
 
 SEPARATOR = b"From a@weekly.example Fri Jan  1 09:00:00 2027\n"
 ONE, TWO = b"Subject: One\n\nFirst\n", b"Subject: Two\n\nSecond\n"

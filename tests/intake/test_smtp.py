@@ -5,7 +5,9 @@ import pytest
 
 from inbound.db.pool import open_pool
 from inbound.errors import SetupError
-from inbound.intake import smtp, smtp_session, store
+from inbound.intake import store
+from inbound.intake.smtp import listen as smtp
+from inbound.intake.smtp import session as smtp_session
 from tests.support.imap import server_tls
 from tests.support.mails import newsletter
 from tests.support.smtp import connected, talking
@@ -125,7 +127,7 @@ async def test_an_absent_database_is_a_temporary_failure(pipeline, tmp_path, mon
 
 @pytest.mark.parametrize("broken", ["accept", "RateLimit.hit"])
 async def test_a_fault_of_ours_never_bounces_mail(pipeline, monkeypatch, broken):
-    monkeypatch.setattr(f"inbound.intake.smtp.{broken}", None)
+    monkeypatch.setattr(f"inbound.intake.smtp.listen.{broken}", None)
     async with talking(pipeline) as client:
         assert (await client.send(newsletter())).startswith("451")
 

@@ -3,7 +3,7 @@ import asyncio
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inbound.intake.smtp_data import read_data
+from inbound.intake.smtp.data import read_data
 
 
 async def read(wire, step=1000, max_bytes=1000):

@@ -1,9 +1,9 @@
 import pytest
 
 from inbound.extract.model import Action
-from inbound.library import listing, newsletters
-from inbound.library.links import LinkQuery, find_links
-from inbound.library.newsletters import NewsletterQuery
+from inbound.library.read import listing, newsletters
+from inbound.library.read.links import LinkQuery, find_links
+from inbound.library.read.newsletters import NewsletterQuery
 from tests.support.library import link
 
 SEARCHES = {

@@ -1,6 +1,6 @@
 from inbound.extract.encoding import links_as_json
-from inbound.library.revise import revise
-from inbound.library.withheld import release
+from inbound.library.write.revise import revise
+from inbound.library.write.withheld import release
 from tests.support.library import link
 
 

@@ -3,11 +3,11 @@ import asyncio
 import pytest
 
 from benchmarks.ranking import simulate
-from inbound.library import rescoring
-from inbound.library.decisions import discard_matching, set_status
-from inbound.library.links import LinkQuery
-from inbound.library.publications import find_publications
-from inbound.library.shelve import shelve
+from inbound.library.read.links import LinkQuery
+from inbound.library.read.publications import find_publications
+from inbound.library.triage import rescoring
+from inbound.library.triage.decisions import discard_matching, set_status
+from inbound.library.write.shelve import shelve
 from tests.support.library import arrival, link
 
 FRESH = 6.0

@@ -6,11 +6,11 @@ import psycopg
 import pytest
 
 from inbound.extract.model import Kind
-from inbound.library.authors import find_authors
 from inbound.library.model import Status
-from inbound.library.newsletters import get_newsletter
-from inbound.library.publications import find_publications
-from inbound.library.shelve import shelve
+from inbound.library.read.authors import find_authors
+from inbound.library.read.newsletters import get_newsletter
+from inbound.library.read.publications import find_publications
+from inbound.library.write.shelve import shelve
 from tests.support.library import arrival, link
 
 

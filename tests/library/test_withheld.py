@@ -3,10 +3,10 @@ import asyncio
 import psycopg
 import pytest
 
-from inbound.library.newsletters import get_newsletter
+from inbound.library.read.newsletters import get_newsletter
 from inbound.library.senders import BadSender, rule_for
-from inbound.library.shelve import shelve
-from inbound.library.withheld import release, set_rule
+from inbound.library.write.shelve import shelve
+from inbound.library.write.withheld import release, set_rule
 from tests.support.library import arrival, link
 
 SENDER = "news@weekly.example"

@@ -9,9 +9,9 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from inbound.db import migrate as migrations
 from inbound.db.pool import connect, open_pool
 from inbound.errors import SetupError
-from inbound.operations import backup
-from inbound.operations.backup import back_up
-from inbound.operations.backup_restore import restore
+from inbound.operations.backup import write as backup
+from inbound.operations.backup.restore import restore
+from inbound.operations.backup.write import back_up
 from tests.support.mails import newsletter
 from tests.support.pipeline import Pipeline
 from tests.support.postgres import cloned_database

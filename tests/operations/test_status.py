@@ -5,7 +5,7 @@ import pytest
 from inbound.db import counters
 from inbound.events.outbox import publish
 from inbound.intake.failures import redrive
-from inbound.operations.status import read_status
+from inbound.operations.status.report import read_status
 from tests.support.mails import newsletter
 
 

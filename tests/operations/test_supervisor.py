@@ -11,9 +11,9 @@ import httpx
 import psutil
 import psycopg
 
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 from inbound.db.migrate import known_migrations
-from inbound.operations.supervisor_host import usable_cores
+from inbound.operations.up.host import usable_cores
 from tests.support.mails import newsletter
 from tests.support.processes import INBOUND, eventually, free_port, is_listening, started
 

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from inbound.operations.supervisor_host import usable_cores
-from inbound.operations.supervisor_parts import BackOff, Part
+from inbound.operations.up.host import usable_cores
+from inbound.operations.up.parts import BackOff, Part
 from tests.support.processes import eventually
 
 

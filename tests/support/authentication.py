@@ -1,8 +1,8 @@
 """A small mail, and authentication of it against a DnsServer."""
 
 from inbound.mail.model import Envelope
-from inbound.trust.authenticate import authenticate
-from inbound.trust.resolver import Resolver
+from inbound.trust.auth.authenticate import authenticate
+from inbound.trust.auth.resolver import Resolver
 
 CLIENT = "192.0.2.10"
 

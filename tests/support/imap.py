@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import trustme
 
-from inbound.intake.imap import follow_mailbox
+from inbound.intake.imap.follow import follow_mailbox
 from inbound.settings import HostPort
 from tests.support.processes import eventually
 

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from inbound.extract.encoding import links_as_json
 from inbound.extract.model import Author, Link
-from inbound.library.decisions import set_status
-from inbound.library.links import LinkQuery, find_links
-from inbound.library.rescoring import rescore
-from inbound.library.shelve import Arrival, shelve
+from inbound.library.read.links import LinkQuery, find_links
+from inbound.library.triage.decisions import set_status
+from inbound.library.triage.rescoring import rescore
+from inbound.library.write.shelve import Arrival, shelve
 from inbound.mail.model import Address, Mail
 from inbound.trust.model import Authentication, Judgement
 from tests.support.processes import eventually

@@ -10,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from pytest_postgresql import factories
 from pytest_postgresql.janitor import DatabaseJanitor
 
-from inbound.db import embedded
+from inbound.db.embedded import cluster as embedded
 
 
 @pytest.fixture(scope="session")

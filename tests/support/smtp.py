@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from inbound.intake.smtp import listening_for_mail
+from inbound.intake.smtp.listen import listening_for_mail
 from inbound.settings import HostPort
 from tests.support.processes import free_port
 

@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from inbound.mail.mime import parse_mail
-from inbound.trust.authenticate import authenticate
+from inbound.trust.auth.authenticate import authenticate
+from inbound.trust.auth.resolver import Resolver
 from inbound.trust.model import Authentication
-from inbound.trust.resolver import Resolver
 from tests.support.authentication import arriving, check, letter
 from tests.support.signing import Signer
 

@@ -8,8 +8,8 @@ from dkim.canonicalization import Relaxed, Simple
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inbound.trust.dkim import MAX_SIGNATURES
-from inbound.trust.dkim_body import Body
+from inbound.trust.auth.dkim import MAX_SIGNATURES
+from inbound.trust.auth.dkim_body import Body
 from tests.support.authentication import check, letter
 from tests.support.signing import Signer
 

@@ -1,8 +1,8 @@
 import pytest
 
+from inbound.trust.auth.resolver import DnsOutage
 from inbound.trust.gate import judge
 from inbound.trust.model import MAX_REASON_LENGTH, MAX_REASONS, Authentication, Judgement
-from inbound.trust.resolver import DnsOutage
 
 CLEAN = Judgement()
 

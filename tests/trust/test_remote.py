@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from inbound.trust.builtin import BuiltInDetector
 from inbound.trust.model import Evidence, Finding, Judgement, Sign
-from inbound.trust.remote import RemoteDetector
-from inbound.trust.screening import screen
+from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.screening.remote import RemoteDetector
+from inbound.trust.screening.screen import screen
 
 EVIDENCE = Evidence(visible_text="Sow beans in May.", hidden_text="Preview")
 

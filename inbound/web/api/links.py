@@ -7,9 +7,10 @@ from pydantic import Field
 
 from inbound.db.pool import Connection
 from inbound.extract.model import Kind
-from inbound.library import authors, decisions, links
 from inbound.library.model import Status, StoredLink
 from inbound.library.paging import Page
+from inbound.library.read import authors, links
+from inbound.library.triage import decisions
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Input, Paged, Text
 

@@ -8,10 +8,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from inbound.db.pool import Connection
-from inbound.library import newsletters, withheld
 from inbound.library.model import Newsletter
 from inbound.library.originals import original_of
 from inbound.library.paging import Page, descending, page_in_memory
+from inbound.library.read import newsletters
+from inbound.library.write import withheld
 from inbound.trust.model import Verdict
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Paged, Text

@@ -9,10 +9,10 @@ from inbound.db.pool import Connection
 from inbound.events.outbox import Event, events_after
 from inbound.intake.failures import DeadLetter, dead_letters, labelled, redrive
 from inbound.intake.store import IntakeState, state_of
-from inbound.library.counts import Counts, count_library
 from inbound.library.originals import original_of_intake
 from inbound.library.paging import Page, descending, page_in_memory
-from inbound.operations.status import Status, read_status
+from inbound.library.read.counts import Counts, count_library
+from inbound.operations.status.report import Status, read_status
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Limited, Paged
 from inbound.web.api.mail import Original

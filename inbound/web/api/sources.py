@@ -4,8 +4,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from inbound.db.pool import Connection
-from inbound.library import publications, senders, withheld
+from inbound.library import senders
 from inbound.library.paging import Page, page_in_memory
+from inbound.library.read import publications
+from inbound.library.write import withheld
 from inbound.web import feeds
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Input, Paged, Text

@@ -10,10 +10,10 @@ from starlette.routing import Route
 from inbound.db.pool import Connection
 from inbound.intake.accept import accept
 from inbound.intake.http import read_mail
-from inbound.library import newsletters
-from inbound.library.newsletters import Confirmation, NewsletterQuery
-from inbound.library.publications import publication_names
-from inbound.library.withheld import release
+from inbound.library.read import newsletters
+from inbound.library.read.newsletters import Confirmation, NewsletterQuery
+from inbound.library.read.publications import publication_names
+from inbound.library.write.withheld import release
 from inbound.mail.model import Envelope
 from inbound.web.api.mail import NewsletterFilters
 from inbound.web.forms import go_back

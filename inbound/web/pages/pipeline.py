@@ -7,8 +7,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound.intake.failures import dead_letters, dismiss, labelled, redrive
-from inbound.library.newsletters import NewsletterQuery, find_newsletters, mail_per_day
-from inbound.operations.status import read_status
+from inbound.library.read.newsletters import NewsletterQuery, find_newsletters, mail_per_day
+from inbound.operations.status.report import read_status
 from inbound.web.api.inputs import ById, Id, Input
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.parameters import read

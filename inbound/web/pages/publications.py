@@ -4,9 +4,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inbound.library.publications import find_publications
+from inbound.library.read.publications import find_publications
 from inbound.library.senders import Rule, list_rules
-from inbound.library.withheld import set_rule
+from inbound.library.write.withheld import set_rule
 from inbound.web.api.inputs import Input
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.parameters import read

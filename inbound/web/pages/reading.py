@@ -7,10 +7,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from inbound.library import decisions
-from inbound.library.links import LinkQuery, find_links
-from inbound.library.newsletters import NewsletterQuery, find_newsletters, get_newsletter
-from inbound.library.publications import publication_names
+from inbound.library.read.links import LinkQuery, find_links
+from inbound.library.read.newsletters import NewsletterQuery, find_newsletters, get_newsletter
+from inbound.library.read.publications import publication_names
+from inbound.library.triage import decisions
 from inbound.web.api.inputs import Paged
 from inbound.web.api.links import LinkFilters
 from inbound.web.forms import read_form

@@ -1,0 +1,129 @@
+"""Creates, starts and stops the PostgreSQL server of one cluster folder."""
+
+import fcntl
+import os
+import pwd
+import shutil
+import signal
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from psycopg import pq
+
+from inbound.db.embedded.locks import is_locked
+from inbound.db.embedded.programs import data_path, program, run
+from inbound.errors import SetupError
+
+SUPERUSER = "postgres"
+DATABASE = "inbound"
+PORT = 5432  # Only names the socket.
+# Root's server runs under a number that no account has, so that it shares nothing with other daemons.
+SPARE_UID = 65530
+PATIENCE_SECONDS = 600  # Recovery replays up to a gigabyte of write-ahead log.
+SETTINGS = {
+    "listen_addresses": "",
+    "port": PORT,
+    "unix_socket_directories": ".",
+    "unix_socket_permissions": "0700",
+    "max_connections": 100 + 12 * (os.cpu_count() or 1),
+    "jit": "off",
+    "log_checkpoints": "off",
+    # Statements and the details of errors may quote mail.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
+}
+
+
+def create(cluster: Path) -> None:
+    """Build the cluster under another name, so that one which exists is always whole."""
+    for unfinished in cluster.parent.glob(f"{cluster.name}.draft-*"):
+        shutil.rmtree(unfinished, ignore_errors=True)
+    draft = Path(tempfile.mkdtemp(prefix=f"{cluster.name}.draft-", dir=cluster.parent))
+    if os.geteuid() == 0:
+        nobody = pwd.getpwnam("nobody")  # initdb insists on an account with a name.
+        os.chown(draft, nobody.pw_uid, nobody.pw_gid)
+    owner, where = draft.stat().st_uid, data_path(draft)
+    locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+    access = [f"--username={SUPERUSER}", "--auth-local=trust", "--auth-host=reject"]
+    run([program("initdb", owner), "-D", where, *locale, *access], draft)
+    single = ["--single", "-D", where, "-c", "exit_on_error=on", "postgres"]
+    run([program("postgres", owner), *single], draft, input=f"CREATE DATABASE {DATABASE}")
+    if os.geteuid() == 0:
+        _hand_over(draft)
+    draft.rename(cluster)
+    folder = os.open(cluster.parent, os.O_RDONLY)
+    os.fsync(folder)
+    os.close(folder)
+
+
+def is_alive(cluster: Path) -> bool:
+    """Every server process inherits a lock from `_launch`. Unlike a pid, that cannot be mistaken."""
+    return is_locked(cluster / "PG_VERSION", against=fcntl.LOCK_SH)
+
+
+def ensure_started(cluster: Path, conninfo: str) -> None:
+    """Also waits out a server that is recovering or stopping, and the children of a killed one."""
+    launched = False
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while pq.PGconn.ping(f"{conninfo} connect_timeout=5".encode()) != pq.Ping.OK:
+        if time.monotonic() > deadline:
+            raise SetupError(f"The embedded PostgreSQL does not answer. See {_log(cluster)}.")
+        if not is_alive(cluster):
+            if launched:
+                raise SetupError(f"The embedded PostgreSQL did not start: {_cause(cluster)}")
+            _launch(cluster)
+            launched = True
+        time.sleep(0.02)
+
+
+def stop(cluster: Path) -> None:
+    if is_alive(cluster) and (pid := _recorded_pid(cluster)):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGINT)  # PostgreSQL's "fast" shutdown.
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while is_alive(cluster) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+
+def _launch(cluster: Path) -> None:
+    if cluster.stat().st_uid == 0:  # Root has copied the folder here.
+        _hand_over(cluster)
+    options = [f"--{name}={value}" for name, value in SETTINGS.items()]
+    postgres = program("postgres", cluster.stat().st_uid)
+    # A stale pid may by now be another program's. This makes PostgreSQL overlook that one pid,
+    # while it still refuses to start if the old shared memory is in use.
+    env = {"PG_GRANDPARENT_PID": str(_recorded_pid(cluster) or 0)}
+    with (cluster / "PG_VERSION").open() as life, _log(cluster).open("a") as log:
+        if os.geteuid() == 0:
+            os.fchown(log.fileno(), cluster.stat().st_uid, -1)
+        fcntl.flock(life, fcntl.LOCK_EX)
+        # The shell detaches the server, which may have to outlive us.
+        command: list[str | Path] = ["/bin/sh", "-c", '"$@" &', "sh", postgres, "-D", data_path(cluster)]
+        run([*command, *options], cluster, env, stdout=log, stderr=log, pass_fds=[life.fileno()])
+
+
+def _hand_over(cluster: Path) -> None:
+    """Give the cluster to the owner of the data folder, or to the spare number if that is root."""
+    folder = cluster.parent.stat()
+    uid, gid = (folder.st_uid, folder.st_gid) if folder.st_uid else (SPARE_UID, SPARE_UID)
+    for path in (*cluster.rglob("*"), cluster):
+        os.chown(path, uid, gid, follow_symlinks=False)
+
+
+def _recorded_pid(cluster: Path) -> int | None:
+    try:
+        return abs(int((cluster / "postmaster.pid").read_text().partition("\n")[0]))
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def _log(cluster: Path) -> Path:
+    return cluster / "server.log"
+
+
+def _cause(cluster: Path) -> str:
+    lines = _log(cluster).read_text(errors="replace").splitlines()[-5:]
+    fatal = [line for line in lines if "FATAL" in line or "PANIC" in line]
+    return f"{' '.join((fatal or lines)[-1:])} (see {_log(cluster)})."

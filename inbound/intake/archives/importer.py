@@ -1,0 +1,79 @@
+"""The file entrance. It keeps no position: a second run finds what the first took to be duplicates."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from inbound.db.pool import Pool
+from inbound.errors import Reason, Refusal
+from inbound.intake.accept import accept
+from inbound.intake.archives.files import Message, Refused, files_under, messages_under
+from inbound.intake.selection import Skip, header_fields, reason_to_skip
+from inbound.mail import headers
+from inbound.mail.model import Envelope
+
+COMMITS_AT_ONCE = 3  # so that reading goes on while the database waits for its disk
+LARGE_BYTES = 1024 * 1024  # past this, one at a time, to bound memory
+
+
+@dataclass(slots=True)
+class Tally:
+    new: int = 0
+    duplicate: int = 0
+    skipped: Counter[Skip] = field(default_factory=Counter)
+    refused: list[Refused] = field(default_factory=list)
+    bytes_read: int = 0
+
+    def advance(self, count: int) -> None:
+        self.bytes_read += count
+
+
+def total_bytes(paths: Sequence[Path]) -> int:
+    total = 0
+    for path in (path for root in paths for path in files_under(root) if isinstance(path, Path)):
+        with contextlib.suppress(OSError):
+            total += path.stat().st_size
+    return total
+
+
+async def import_paths(
+    pool: Pool, paths: Sequence[Path], tally: Tally, *, max_bytes: int, everything: bool
+) -> None:
+    """Counts into `tally` as it goes. Raises Refusal if the database fails, since the rest would too."""
+    room = asyncio.Semaphore(COMMITS_AT_ONCE)
+    try:
+        async with asyncio.TaskGroup() as group:
+            for item in (item for root in paths for item in messages_under(root, max_bytes, tally.advance)):
+                if isinstance(item, Message) and item.folders is not None and not everything:
+                    item = reason_to_skip(header_fields(item.raw), item.folders) or item
+                if isinstance(item, Skip):
+                    tally.skipped[item] += 1
+                elif isinstance(item, Refused):
+                    tally.refused.append(item)
+                elif len(item.raw) > LARGE_BYTES:
+                    await _accept(pool, item, tally, max_bytes)
+                else:
+                    await room.acquire()
+                    commit = group.create_task(_accept(pool, item, tally, max_bytes))
+                    commit.add_done_callback(lambda _: room.release())
+                await asyncio.sleep(0)  # lets commits, progress and Ctrl-C through
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+async def _accept(pool: Pool, message: Message, tally: Tally, max_bytes: int) -> None:
+    try:
+        intake_id = await accept(pool, message.raw, Envelope(), max_bytes=max_bytes, imported=True)
+    except Refusal as refusal:
+        if refusal.reason is Reason.UNAVAILABLE:
+            raise
+        subject = headers.text(header_fields(message.raw).get("subject", ""))
+        tally.refused.append(
+            Refused(f"{message.place} ({subject[:80]})" if subject else message.place, str(refusal))
+        )
+    else:
+        tally.new += intake_id is not None
+        tally.duplicate += intake_id is None

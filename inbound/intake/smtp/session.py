@@ -1,0 +1,166 @@
+"""One client's conversation, on aiosmtpd, and the bounds on how many there are and how long they idle."""
+
+import asyncio
+import ipaddress
+import socket
+import ssl
+import time
+from typing import Protocol
+
+import structlog
+from aiosmtpd import smtp
+from aiosmtpd.lmtp import LMTP
+
+from inbound.errors import describe
+from inbound.intake.smtp.data import read_data
+from inbound.mail.model import Envelope
+
+MAX_SESSIONS = 40
+MAX_SESSIONS_PER_CLIENT = 10
+MAX_RECIPIENTS = 100
+IDLE_SECONDS = 120.0
+DATA_SECONDS = 600.0
+FINISH_SECONDS = 30.0
+LOCAL_ERROR = "451 4.3.0 Something went wrong here. Send it again later."
+
+log = structlog.get_logger()
+
+
+class Decisions(Protocol):
+    max_bytes: int
+
+    async def admit(self, recipient: str, charged_to: str | None) -> str: ...
+
+    async def take(self, raw: bytes | None, envelope: Envelope) -> str: ...
+
+
+class Sessions(set["SmtpSession"]):
+    def have_room_for(self, new: "SmtpSession") -> bool:
+        # Each protocol has its own room, so that strangers on SMTP cannot shut out the owner's LMTP.
+        clients = [session.client for session in self if session.NAME == new.NAME]
+        crowding = new.client is not None and clients.count(new.client) >= MAX_SESSIONS_PER_CLIENT
+        return len(clients) < MAX_SESSIONS and not crowding
+
+    async def finish(self) -> None:
+        deadline = time.monotonic() + FINISH_SECONDS
+        while self:
+            for session in list(self):
+                if not session.delivering or time.monotonic() > deadline:
+                    session.hang_up("421 4.3.2 Shutting down. Try again later.")
+            await asyncio.sleep(0.02)
+
+
+class SmtpSession(smtp.SMTP):
+    NAME = "SMTP"
+    line_length_limit = 128 * 1024  # here only the size of a block: see `read_data`
+    session: smtp.Session
+    envelope: smtp.Envelope
+
+    def __init__(self, decisions: Decisions, sessions: Sessions, tls: ssl.SSLContext | None) -> None:
+        self._decisions, self._sessions = decisions, sessions
+        self.client: str | None = None
+        self.delivering = False
+        super().__init__(
+            _Hooks(decisions),
+            data_size_limit=decisions.max_bytes,
+            enable_SMTPUTF8=True,
+            hostname=socket.gethostname(),
+            ident=f"{self.NAME} inbound",
+            tls_context=tls,
+            timeout=IDLE_SECONDS,
+            auth_exclude_mechanism=["LOGIN", "PLAIN"],
+            loop=asyncio.get_running_loop(),
+        )
+
+    def origin(self) -> tuple[str | None, str | None]:
+        """The address and HELO of the host that sends the mail."""
+        return self.session.peer and self.session.peer[0], self.session.host_name
+
+    def replies_to_data(self) -> int:
+        return 1
+
+    def hang_up(self, reply: str) -> None:
+        self._sessions.discard(self)
+        if isinstance(self.transport, asyncio.WriteTransport):
+            self.transport.write(f"{reply}\r\n".encode())
+            self.transport.abort()  # `close` would wait on a client that does not read
+
+    async def smtp_DATA(self, arg: str) -> None:
+        if arg or not self.envelope.rcpt_tos:
+            await self.push("501 5.5.4 Syntax: DATA" if arg else "503 5.5.1 Error: need RCPT command")
+            return
+        sender = "" if self.envelope.mail_from == "<>" else self.envelope.mail_from
+        envelope = Envelope(sender, self.envelope.rcpt_tos[0], *self.origin())
+        self.delivering = True
+        try:
+            self._reset_timeout(DATA_SECONDS)
+            await self.push("354 End data with <CR><LF>.<CR><LF>")
+            raw = await read_data(self._reader, self._decisions.max_bytes)
+            self._reset_timeout()
+            reply = await self._decisions.take(raw, envelope)
+            await self.push("\r\n".join([reply] * self.replies_to_data()))
+        finally:
+            self.delivering = False
+            self.envelope = smtp.Envelope()
+
+    async def handle_exception(self, error: Exception) -> str:
+        log.warning("smtp.session_failed", error=describe(error))
+        return LOCAL_ERROR  # aiosmtpd's own 500 would bounce the mail
+
+    async def _handle_client(self) -> None:
+        address, _ = self.origin()
+        self.client = address and _network_of(address)
+        if not self._sessions.have_room_for(self):
+            self.hang_up("421 4.7.0 Too many connections. Try again later.")
+            return
+        self._sessions.add(self)
+        try:
+            await super()._handle_client()
+        except OSError:
+            pass  # the client has gone, and keeps whatever was not acknowledged
+        finally:
+            self._sessions.discard(self)
+
+    def _timeout_cb(self) -> None:
+        self.hang_up("421 4.4.2 Waited too long. Try again later.")
+
+
+class LmtpSession(SmtpSession, LMTP):
+    NAME = "LMTP"
+
+    def origin(self) -> tuple[None, None]:
+        return None, None  # the client is the owner's mail server, which SPF must not judge
+
+    def replies_to_data(self) -> int:
+        return len(self.envelope.rcpt_tos)
+
+
+class _Hooks:
+    def __init__(self, decisions: Decisions) -> None:
+        self._decisions = decisions
+
+    async def handle_EHLO(
+        self, _server: SmtpSession, session: smtp.Session, _: smtp.Envelope, name: str, lines: list[str]
+    ) -> list[str]:
+        session.host_name = name
+        return [*(line for line in lines[:-1] if not line.startswith("250-AUTH")), "250 PIPELINING"]
+
+    async def handle_RCPT(
+        self, server: SmtpSession, _: smtp.Session, envelope: smtp.Envelope, address: str, _options: list[str]
+    ) -> str:
+        if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
+            return "452 4.5.3 Too many recipients"
+        # A message counts once towards its client's rate, however many it is for.
+        reply = await self._decisions.admit(address, None if envelope.rcpt_tos else server.client)
+        if reply.startswith("250"):
+            envelope.rcpt_tos.append(address)
+        return reply
+
+
+def _network_of(address: str) -> str:
+    """One IPv6 host can send from a whole /64."""
+    return (
+        str(ipaddress.ip_network((address.partition("%")[0], 64), strict=False))
+        if ":" in address
+        else address
+    )

@@ -1,0 +1,143 @@
+"""Reading the stored mail: every message, with links or without."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from psycopg.rows import class_row
+
+from inbound.db.pool import Connection
+from inbound.extract.model import Action
+from inbound.library.model import Auth, Newsletter
+from inbound.library.paging import PAGE_SIZE, Page, page_of, read_cursor, read_time
+from inbound.library.read.search import as_tsquery
+from inbound.trust.model import Verdict
+
+CONFIRMATION_DAYS = 30
+
+_COLUMNS = """
+    id, subject, sender_name, sender_address, recipient, publication_id,
+    (SELECT coalesce(name, address) FROM publications WHERE id = publication_id),
+    sent_at, received_at, imported, forwarded, forwarded_by, verdict, reasons, released_at,
+    withheld_links IS NOT NULL AND verdict <> 'held',
+    (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id), spf, dkim, dmarc"""
+_FILTERS = {
+    "verdict": "verdict = %(verdict)s",
+    "publication": "publication_id = %(publication)s",
+    "q": "words @@ %(q)s::tsquery",
+    "admitted": "verdict <> 'held'",
+    "id": "(received_at, id) < (%(key)s, %(id)s)",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class NewsletterQuery:
+    verdict: Verdict | None = None
+    publication: int | None = None
+    q: str | None = None  # over subject and sender
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    newsletter: Newsletter
+    links: list[Action]
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    newsletter_id: int
+    url: str
+    title: str | None
+    summary: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class MailDay:
+    day: date
+    count: int
+
+
+async def find_newsletters(
+    connection: Connection,
+    query: NewsletterQuery,
+    limit: int = PAGE_SIZE,
+    after: str | None = None,
+    *,
+    with_held: bool = True,
+) -> Page[Newsletter]:
+    """Newest first."""
+    values: dict[str, object] = {
+        "verdict": query.verdict,
+        "publication": query.publication,
+        "q": as_tsquery(query.q),
+        "admitted": None if with_held else True,
+        "limit": limit + 1,
+    }
+    if after:
+        values["key"], values["id"] = read_cursor(after, "mail", read_time)
+    conditions = " AND ".join(sql for name, sql in _FILTERS.items() if values.get(name) is not None)
+    cursor = await connection.execute(
+        f"""SELECT {_COLUMNS} FROM newsletters WHERE {conditions or "true"}
+            ORDER BY received_at DESC, id DESC LIMIT %(limit)s""",
+        values,
+        prepare=False,
+    )
+    found = [_newsletter(row) for row in await cursor.fetchall()]
+    return page_of(found, limit, "mail", lambda mail: (mail.received_at, mail.id))
+
+
+async def get_newsletter(connection: Connection, newsletter_id: int) -> Newsletter | None:
+    cursor = await connection.execute(f"SELECT {_COLUMNS} FROM newsletters WHERE id = %s", [newsletter_id])
+    row = await cursor.fetchone()
+    return _newsletter(row) if row else None
+
+
+async def articles_of(connection: Connection, newsletter_ids: list[int], limit_each: int) -> list[Article]:
+    """In an order that no decision changes."""
+    cursor = connection.cursor(row_factory=class_row(Article))
+    await cursor.execute(
+        """SELECT article.* FROM unnest(%s::bigint[]) wanted, LATERAL (
+               SELECT newsletter_id, url, title, summary FROM newsletter_links JOIN links ON id = link_id
+               WHERE newsletter_id = wanted AND kind = 'article' ORDER BY link_id LIMIT %s) article""",
+        [newsletter_ids, limit_each],
+        prepare=False,
+    )
+    return await cursor.fetchall()
+
+
+async def confirmations(connection: Connection, now: datetime, limit: int | None = 20) -> list[Confirmation]:
+    """Recent mail that probably waits for a click, newest first. Held mail is never among it."""
+    cursor = await connection.execute(
+        f"""SELECT confirmation_links, {_COLUMNS} FROM newsletters
+            WHERE confirmation_links IS NOT NULL AND NOT confirmation_dismissed AND verdict <> 'held'
+              AND received_at > %s - interval '{CONFIRMATION_DAYS} days'
+            ORDER BY received_at DESC, id DESC LIMIT %s""",
+        [now, limit],
+    )
+    return [
+        Confirmation(_newsletter(row[1:]), [Action(**link) for link in row[0]])
+        for row in await cursor.fetchall()
+    ]
+
+
+async def dismiss_confirmation(connection: Connection, newsletter_id: int) -> bool:
+    cursor = await connection.execute(
+        "UPDATE newsletters SET confirmation_dismissed = true WHERE id = %s", [newsletter_id]
+    )
+    return cursor.rowcount == 1
+
+
+async def mail_per_day(connection: Connection, today: date, days: int = 30) -> list[MailDay]:
+    """Every day up to `today`, in UTC, oldest first."""
+    cursor = connection.cursor(row_factory=class_row(MailDay))
+    await cursor.execute(
+        """SELECT day, (SELECT count(*) FROM newsletters WHERE received_at >= day AND received_at < day + 1)
+           FROM (SELECT %s::date - generate_series(0, %s::int - 1) AS day) days ORDER BY day""",
+        [today, days],
+    )
+    return await cursor.fetchall()
+
+
+def _newsletter(row: tuple[Any, ...]) -> Newsletter:
+    fields: list[Any] = [*row[:-3], Auth(*row[-3:])]
+    return Newsletter(*fields)

@@ -1,0 +1,51 @@
+"""Text as the terms that search and ranking compare.
+
+PostgreSQL's own parser folds case by the server's locale and takes a whole Chinese or Japanese
+sentence for one word, so its text search is given terms that are made here.
+"""
+
+import re
+import unicodedata
+
+from inbound.text.phrases import ascii_words
+from inbound.text.stop_words import STOP_WORDS
+
+MAX_KEYWORDS = 24
+_LONGEST_WORD = 40
+
+# Thai, Lao, kana, Han and Hangul, where no space shows where a word ends.
+_UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
+# To `\w`, the vowel signs of Indic scripts and Thai are no letters. The tail keeps C++ and C# from C.
+_WORD = re.compile(rf"[\w\u0900-\u0963\u0966-\u0eff]{{1,{_LONGEST_WORD}}}(?:\+\+|#)?")
+_HIRAGANA = re.compile(r"[\u3041-\u309f]+")  # alone, it is mostly grammar
+
+
+def terms(text: str) -> list[str]:
+    """Words without case or accents. Unspaced text gives a pair of characters at each position."""
+    words = None if "+" in text or "#" in text or "_" in text else ascii_words(text)
+    if words and max(map(len, words)) <= _LONGEST_WORD:
+        return words
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return _WORD.findall(_UNSPACED_RUN.sub(_pairs, plain))
+
+
+def keywords(title_terms: list[str]) -> list[str]:
+    return [
+        term
+        for term in dict.fromkeys(title_terms)
+        if term not in STOP_WORDS
+        and len(term) > 1
+        and not term.isdecimal()
+        and (term.isascii() or not _HIRAGANA.fullmatch(term))
+    ][:MAX_KEYWORDS]
+
+
+def is_unspaced(term: str) -> bool:
+    return bool(_UNSPACED_RUN.match(term))
+
+
+def _pairs(run: re.Match[str]) -> str:
+    text = run[0]
+    return f" {' '.join(text[start : start + 2] for start in range(len(text)))} "

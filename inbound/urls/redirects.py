@@ -1,0 +1,69 @@
+"""Sees through click trackers without requesting them: the interpreter of `trackers.FORMS`."""
+
+import re
+import zlib
+from collections import defaultdict
+from enum import Enum
+from typing import Final
+
+from inbound.urls.trackers import ANY_BASE64, ANY_PARAMETER, FORMS, MAIL_HOSTS, SHORTENERS, Form
+
+
+class Hidden(Enum):
+    OPAQUE = "a tracker that does not say where it leads"
+
+
+OPAQUE: Final = Hidden.OPAQUE
+
+
+def _index(forms: tuple[Form, ...]) -> dict[str, tuple[Form, ...]]:
+    found = defaultdict(list)
+    for form in forms:
+        for key in form.keys:
+            found[key].append(form)
+    return {key: tuple(rows) for key, rows in found.items()}
+
+
+_FORMS_AT = _index(FORMS)
+_CODE = re.compile(r"[A-Za-z0-9]{10,}|^/[A-Za-z0-9]{4,9}(?=\?|$)")
+_SCRAMBLED = re.compile(r"[0-9][A-Za-z]+[0-9]|[a-z][A-Z]|[0-9][A-Z]|[A-Z][0-9]")
+_NAMED = re.compile(r"/10\.\d{4,5}/|[/-][a-z]{3,20}-[a-z]{2,20}-[a-z]{3,20}(?![^-/.?])")  # a DOI or a slug
+
+
+def destination(host: str, domain: str, rest: str) -> str | Hidden | None:
+    """Where a tracker leads, one hop on, or None for an ordinary page. `rest` is all after the host."""
+    forms = _FORMS_AT.get(domain, ()) + _FORMS_AT.get("/" + rest.split("/", 2)[1].partition("?")[0], ())
+    if "=http" in rest:
+        forms += (ANY_PARAMETER,)
+    if "aHR0c" in rest:
+        forms += (ANY_BASE64,)
+    recognised = host in SHORTENERS and len(rest) > 1
+    for form in forms:
+        if match := form.shape.match(rest):
+            if url := _decode(form, match):
+                return url
+            recognised = True
+    return OPAQUE if recognised or _is_code_on_mail_host(host, domain, rest) else None
+
+
+def _decode(form: Form, match: re.Match[str]) -> str | None:
+    if not form.steps:
+        return None
+    value = match[1]
+    try:
+        for step in form.steps:
+            value = step(value)
+    except (ValueError, LookupError, TypeError, zlib.error):
+        return None
+    return value
+
+
+def _is_code_on_mail_host(host: str, domain: str, rest: str) -> bool:
+    """An unlisted tracker still has a host like `click.example.org`, and a code in place of a slug."""
+    if host == domain or host.partition(".")[0].rstrip("0123456789") not in MAIL_HOSTS:
+        return False
+    if _NAMED.search(rest):
+        return False
+    # Parameters' names and campaign labels are in mixed case too, so only values count.
+    values = re.sub(r"[?&](?:utm_[^&]*|[\w.]*=)", "?", rest)
+    return any(_SCRAMBLED.search(code[:64]) for code in _CODE.findall(values))

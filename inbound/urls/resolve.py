@@ -1,0 +1,116 @@
+"""From an href to the page that it means."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+
+from ada_url import URL
+
+from inbound.urls.parameters import without_tracking
+from inbound.urls.platforms import post_identity, public_address
+from inbound.urls.redirects import OPAQUE, destination
+
+MAX_URL_LENGTH = 8192
+MAX_HOPS = 8
+
+# Scheme, host, port, and all after the host, which is then split into path, query and fragment.
+_PARTS = r"(https?)://({host})({port})(({path})(?:\?({query}))?(?:#({fragment}))?)"
+_STANDARD = re.compile(
+    _PARTS.format(
+        host=r"\[[^\]]+\]|[\w-]+(?:\.[\w-]+)+", port=r":\d+|", path="/[^?#]*", query="[^#]*", fragment=".*"
+    )
+)
+# What the WHATWG parser would leave as it is. Nearly every href is, and so skips that parser.
+_PLAIN = re.compile(
+    _PARTS.format(
+        host=r"[a-z0-9][a-z0-9-]*\.(?:[a-z0-9-]+\.)*[a-z]+",
+        port="",
+        path=r"/[!$-;=@-Z_a-z~]*",
+        query=r"[!$-&(-;=?-~]*",
+        fragment=r"[!#-;=?-_a-~]*",
+    )
+)
+_ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
+
+
+@dataclass(slots=True)
+class Target:
+    url: str
+    url_hash: bytes  # equal for every address of one page
+    host: str
+    path: str
+    opaque: bool  # a tracker whose destination cannot be read offline
+    site: str | None  # the host to show; None when opaque
+
+
+def resolve(href: str) -> Target | None:
+    """Unwrap and normalise a link without requesting it. None unless it is a well-formed http(s) URL."""
+    for _ in range(MAX_HOPS + 1):
+        parts = _split(href)
+        if parts is None:
+            return None
+        scheme, host, port, rest, path, query, fragment = parts.groups("")
+        domain = domain_of(host)
+        inner = destination(host, domain, rest)
+        if inner is OPAQUE:
+            return Target(parts.string, _hash(f"{host}{port}{rest}"), host, path, True, None)
+        if inner is None:
+            path = path.rstrip("/")
+            address = _address(path, query and without_tracking(domain, path, query), fragment)
+            url = f"{scheme}://{host}{port}{address}"
+            inner = public_address(host, address)
+            if not inner and address != rest and destination(host, domain, address or "/"):
+                inner = url  # what was dropped hid a tracker's shape
+            if not inner:
+                site = host if host == domain else host.removeprefix("www.")
+                identity = post_identity(domain, address) or f"{site}{port}{_comparable(address)}"
+                return Target(url, _hash(identity), host, path, False, site)
+        href = inner
+    return None
+
+
+@lru_cache(maxsize=1024)
+def domain_of(host: str) -> str:
+    """Its last two labels."""
+    return host[host.rfind(".", 0, host.rfind(".")) + 1 :]
+
+
+def _split(href: str) -> re.Match[str] | None:
+    if len(href) > MAX_URL_LENGTH:
+        return None
+    parts = _PLAIN.fullmatch(href)
+    if parts and "/." not in href and "/%2" not in parts[5] and "xn--" not in parts[2]:
+        return parts
+    try:
+        url = URL(href.strip())
+    except ValueError:
+        return None
+    # Without any "user@", which in a mail serves to disguise the host.
+    origin = f"{url.protocol}//{url.hostname.removesuffix('.')}{url.port and ':'}{url.port}"
+    standard = origin + url.pathname + url.search + url.hash
+    return _STANDARD.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None
+
+
+def _address(path: str, query: str, fragment: str) -> str:
+    address = f"{path or '/'}?{query}" if query else path
+    if fragment.startswith(("/", "!/")) and fragment.strip("!/"):  # a single-page site's route
+        return f"{address or '/'}#{fragment}"
+    return address
+
+
+def _comparable(address: str) -> str:
+    """Without the differences that no server heeds: needless escapes, and the order of parameters."""
+    if "&" in address:
+        path, mark, query = address.partition("?")
+        address = path + mark + "&".join(sorted(query.split("&")))
+    return _ESCAPE.sub(_plain_escape, address) if "%" in address else address
+
+
+def _plain_escape(match: re.Match[str]) -> str:
+    character = chr(int(match[1], 16))
+    return match[0].upper() if character in "/?#&=%+;" or not character.isascii() else character
+
+
+def _hash(identity: str) -> bytes:
+    return sha256(identity.encode()).digest()
