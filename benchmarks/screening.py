@@ -8,7 +8,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from inbound.mail.html import read_document
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 from inbound.trust.screening.builtin import BuiltInDetector
 from inbound.trust.screening.evidence import gather_evidence

@@ -10,9 +10,9 @@ import time
 
 from benchmarks.mails import newsletter
 from benchmarks.report import finish, report
-from inbound.mail.html import read_document
-from inbound.mail.mime import parse_mail
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Envelope
+from inbound.mail.parse import parse_mail
 from inbound.trust.auth.authenticate import authenticate
 from inbound.trust.auth.resolver import Resolver
 from inbound.trust.gate import judge

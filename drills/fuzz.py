@@ -17,7 +17,7 @@ from drills import fuzz_targets
 from drills.fuzz_inputs import HTML_TOKENS, MIME_TOKENS, URL_TOKENS, mutate, seed_mails, seed_urls
 from drills.fuzz_storage import unstored
 from inbound.errors import PermanentFailure
-from inbound.mail.mime import parse_mail
+from inbound.mail.parse import parse_mail
 from inbound.urls.resolve import MAX_URL_LENGTH
 
 # Each check, and the CPU seconds that it may take for 100 kB: many times what ordinary input needs.

@@ -9,9 +9,9 @@ from inbound.errors import PermanentFailure
 from inbound.extract.model import Link
 from inbound.extract.stories import explain, extract_links
 from inbound.intake.selection import why_not_mail
-from inbound.mail.html import read_document
-from inbound.mail.mime import parse_mail
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
+from inbound.mail.parse import parse_mail
 from inbound.settings import load_settings
 from inbound.text.clean import printable
 

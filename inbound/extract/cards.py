@@ -36,8 +36,8 @@ def deal_cards(layout: Layout, stories: list[Story]) -> None:
         limit = min(limit, stop + _LINES_BELOW)
         own = layout.headings[story.line] if story.line < len(layout.lines) else 0
         # What lies outside the box around the title and the next line is not part of the card.
-        outside = min(layout.joint(start), layout.joint(stop) - 1)
-        while stop < limit and (stop <= story.spot.line or layout.joint(stop) > outside):
+        outside = min(layout.shared_depth(start), layout.shared_depth(stop) - 1)
+        while stop < limit and (stop <= story.spot.line or layout.shared_depth(stop) > outside):
             if layout.headings[stop] >= (own or layout.body_size + 1.5) and stop > story.spot.anchor.last:
                 break
             stop += 1

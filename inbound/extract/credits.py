@@ -11,7 +11,7 @@ from inbound.extract.titles import SHORTEST_BLURB
 from inbound.extract.words_chrome import LABELS
 from inbound.extract.words_names import REPORTER, WORKS
 from inbound.extract.words_story import PAID
-from inbound.mail.document import Line
+from inbound.mail.body.document import Line
 from inbound.text.phrases import Words
 
 # After a date, a source or a section's name. Italian has "3 di notte".

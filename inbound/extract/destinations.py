@@ -7,8 +7,8 @@ from inbound.extract.chrome_urls import ON_THE_WEB, chrome_by_url
 from inbound.extract.spots import Spot
 from inbound.extract.story import Story
 from inbound.extract.words_chrome import WEB_VERSION
-from inbound.mail.document_text import FOOTNOTE, URL
-from inbound.mail.html_limits import MAX_LINKS
+from inbound.mail.body.limits import MAX_LINKS
+from inbound.mail.body.plain_text import FOOTNOTE, URL
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 from inbound.urls.platforms import PRIVATE_POST, PUBLIC_POST

@@ -107,7 +107,7 @@ def _whole_title(spot: Spot, layout: Layout) -> str:
     title = spot.text
     if layout.stands_out(spot.look):  # a headline may be broken over lines
         for line in layout.lines[spot.line + 1 : min(spot.anchor.last, spot.line + 2) + 1]:
-            if line.runs[0].look != spot.look or line.joint <= layout.joint(spot.line):
+            if line.runs[0].look != spot.look or line.shared_depth <= layout.shared_depth(spot.line):
                 break
             title += " " + line.text
     return title

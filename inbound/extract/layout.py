@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from inbound.extract.names import is_byline
-from inbound.mail.document import Document, Line, Look
+from inbound.mail.body.document import Document, Line, Look
 from inbound.text.phrases import Words
 
 _LONGEST_HEADING = 220
@@ -58,15 +58,15 @@ class Layout:
         return "" if look.region in self.false_regions else look.region
 
     def joint(self, index: int) -> int:
-        return self.lines[index].joint if 0 < index < len(self.lines) else -1
+        return self.lines[index].shared_depth if 0 < index < len(self.lines) else -1
 
     def leans_forward(self, index: int) -> bool:
         """Whether a line is closer to the next one than to the one before."""
-        return self.joint(index + 1) > self.joint(index)
+        return self.shared_depth(index + 1) > self.shared_depth(index)
 
     def boundary(self, upper: int, lower: int) -> int:
         """The first line that belongs with `lower` and not with `upper`: the last of the loosest joints."""
-        return min(range(lower, upper, -1), key=self.joint) if lower - upper > 1 else lower
+        return min(range(lower, upper, -1), key=self.shared_depth) if lower - upper > 1 else lower
 
     def _heading_weight(self, line: Line) -> float:
         text, runs = line.text, line.runs

@@ -12,7 +12,7 @@ from inbound.extract.words_names import (
     PARTICLES,
     REPORTER,
 )
-from inbound.mail.document import single_spaced
+from inbound.mail.body.document import single_spaced
 from inbound.text.phrases import Words
 
 BYLINE_MARK = rf"(?:(?:{BY}):? |(?:{AUTHOR}) ?[:：/／|｜=] ?|글\. )"

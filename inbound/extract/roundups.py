@@ -9,7 +9,7 @@ from inbound.extract.credits import beside_link
 from inbound.extract.layout import Layout
 from inbound.extract.spots import Spot
 from inbound.extract.story import Story, story_at
-from inbound.mail.document import Line
+from inbound.mail.body.document import Line
 
 _FEWEST_ITEMS = 3
 _FEWEST_SENTENCES = 5

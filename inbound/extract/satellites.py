@@ -61,9 +61,9 @@ def _is_subtitle(spot: Spot, above: Spot, following: Spot | None, layout: Layout
     if spot.target and above.target and spot.target.url_hash == above.target.url_hash:
         return True
     opens_list = following and following.style == spot.style and following.line - spot.line <= 2
-    if opens_list and following and layout.joint(following.line) >= layout.joint(spot.line) - 1:
+    if opens_list and following and layout.shared_depth(following.line) >= layout.shared_depth(spot.line) - 1:
         return False
-    if layout.joint(spot.line) < layout.joint(above.line) - 1:
+    if layout.shared_depth(spot.line) < layout.shared_depth(above.line) - 1:
         return False
     same_tracker = (
         spot.target and above.target and spot.target.opaque and spot.target.host == above.target.host
@@ -80,7 +80,7 @@ def _is_kicker(spot: Spot, below: Spot, layout: Layout) -> bool:
     short = spot.words.count <= 4
     if layout.leans_forward(spot.line):
         return short or spot.look.size < layout.body_size
-    flat = layout.joint(spot.line + 1) == layout.joint(spot.line)
+    flat = layout.shared_depth(spot.line + 1) == layout.shared_depth(spot.line)
     return short and flat and not _closes_section(spot, layout)
 
 
@@ -109,7 +109,7 @@ def _closes_section(spot: Spot, layout: Layout) -> bool:
     if spot.words.count > _LONGEST_BUTTON or spot.line < 2:
         return False
     below = spot.line + 1
-    runs_on = below < len(layout.lines) and layout.joint(below) >= layout.joint(spot.line)
+    runs_on = below < len(layout.lines) and layout.shared_depth(below) >= layout.shared_depth(spot.line)
     if (
         runs_on
         and layout.headings[below] <= weight(spot.look)

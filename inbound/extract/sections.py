@@ -62,7 +62,7 @@ def _closes_card(layout: Layout, index: int, owner: Story) -> bool:
     return (
         index - owner.line <= 3
         and not layout.headings[index]
-        and layout.joint(index) > layout.joint(owner.card.start)
+        and layout.shared_depth(index) > layout.shared_depth(owner.card.start)
     )
 
 
@@ -72,7 +72,9 @@ def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:
     section = layout.headings[mark]
     stop, seen_title = mark + 1, False
     while stop < min(len(layout.lines), mark + _LONGEST_ADVERT):
-        if stop > mark + 1 and layout.joint(stop) < min(layout.joint(mark) + boxed, layout.joint(mark + 1)):
+        if stop > mark + 1 and layout.shared_depth(stop) < min(
+            layout.shared_depth(mark) + boxed, layout.shared_depth(mark + 1)
+        ):
             break
         if stop in titles or layout.headings[stop]:
             outranked = section > layout.headings[stop] and section > layout.body_size + 2

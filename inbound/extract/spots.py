@@ -7,7 +7,7 @@ from typing import Literal
 
 from inbound.extract.layout import weight
 from inbound.extract.words_story import POINTERS, READ_ON
-from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced
+from inbound.mail.body.document import Anchor, Document, Line, Look, Run, single_spaced
 from inbound.text.phrases import Words
 from inbound.urls.resolve import Target
 

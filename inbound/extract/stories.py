@@ -18,8 +18,8 @@ from inbound.extract.roundups import find_roundups
 from inbound.extract.sections import notice_lines, paid_lines
 from inbound.extract.spots import Spot, find_spots
 from inbound.extract.story import Story
-from inbound.mail.document import Document
-from inbound.mail.forward_words import PREFIX
+from inbound.mail.body.document import Document
+from inbound.mail.forwards.words import PREFIX
 from inbound.mail.headers import one_line
 from inbound.mail.model import Mail
 

@@ -4,8 +4,8 @@ from inbound.extract.cards import TITLE_FIELD
 from inbound.extract.layout import Layout
 from inbound.extract.spots import Spot, is_pointer
 from inbound.extract.story import Story
-from inbound.mail.document import Line
-from inbound.mail.document_text import IN_PARAGRAPH
+from inbound.mail.body.document import Line
+from inbound.mail.body.plain_text import IN_PARAGRAPH
 from inbound.text.phrases import Words
 
 LONGEST_TITLE = 160
@@ -45,7 +45,9 @@ def _can_title(layout: Layout, index: int) -> bool:
 
 def _is_subtitle(layout: Layout, heading: int, headline: int) -> bool:
     lighter = layout.headings[heading] < layout.headings[headline]
-    return lighter and heading - headline <= 2 and layout.joint(heading) >= layout.joint(headline)
+    return (
+        lighter and heading - headline <= 2 and layout.shared_depth(heading) >= layout.shared_depth(headline)
+    )
 
 
 def _best_near(layout: Layout, spot: Spot, heading: int, first: int) -> int:
@@ -58,9 +60,9 @@ def _best_near(layout: Layout, spot: Spot, heading: int, first: int) -> int:
     if not _has_blurb(layout, heading, spot.line + 1):  # a name, a date or a price in bold, after the blurb
         for upper in reversed(range(first, heading)):
             if layout.headings[upper] > layout.headings[heading] and _can_title(layout, upper):
-                boxed = layout.boundary(upper - 1, spot.line) == upper or layout.joint(
+                boxed = layout.boundary(upper - 1, spot.line) == upper or layout.shared_depth(
                     heading
-                ) >= layout.joint(upper)
+                ) >= layout.shared_depth(upper)
                 return upper if boxed and _has_blurb(layout, upper, heading) else heading
     upper = heading - 1
     if upper < first or not _can_title(layout, upper) or layout.leans_forward(heading):
@@ -78,11 +80,11 @@ def _opening_line(layout: Layout, spot: Spot, first: int) -> int | None:
     if not spot.pointer or first >= spot.line or (spot.bare and spot.shape == "inline"):
         return None
     top = spot.line - 1
-    inside = IN_PARAGRAPH if layout.plain else layout.joint(spot.line)
-    while top > first and layout.joint(top) >= inside:
+    inside = IN_PARAGRAPH if layout.plain else layout.shared_depth(spot.line)
+    while top > first and layout.shared_depth(top) >= inside:
         top -= 1
     options = [top, spot.line - 1]
-    if layout.plain and layout.joint(spot.line + 1) == layout.joint(spot.line) == IN_PARAGRAPH:
+    if layout.plain and layout.shared_depth(spot.line + 1) == layout.shared_depth(spot.line) == IN_PARAGRAPH:
         options.reverse()  # the address stands between the title and the blurb
     if layout.plain and top > first:
         options.append(top - 1)  # a blank line may also part the title from its blurb

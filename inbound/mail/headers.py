@@ -6,8 +6,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
+from inbound.mail.body.document import single_spaced
 from inbound.mail.decoding import to_text
-from inbound.mail.document import single_spaced
 from inbound.mail.model import Address
 
 # Values by lower-case name: unfolded, and with one character for each byte.
@@ -15,11 +15,7 @@ Fields = dict[str, str]
 
 MAX_FIELD_BYTES = 16_384
 
-_FIELD = re.compile(
-    rb"\n(content-(?:type|transfer-encoding|disposition)|subject|from|to|delivered-to|date|list-(?:id|unsubscribe))"
-    rb"[ \t]*:(.*(?:\n[ \t].*)*)",
-    re.IGNORECASE,
-)
+_FIELD = re.compile(rb"\n([!-9;-~]++)[ \t]*+:(.*(?:\n[ \t].*)*)")
 _ADDRESS = r"[^\s<>()\[\],;:\"@]{1,128}@[^\s<>()\[\],;:\"@]{1,255}"
 _BRACKETED_ADDRESS = re.compile(rf"[<\[]\s?(?:mailto:)?({_ADDRESS})\s?[>\]<]")
 _BARE_ADDRESS = re.compile(rf"(?<![^\s<(,;:\"])({_ADDRESS})(?:\s?\(([^()]*)\))?")
@@ -27,6 +23,7 @@ _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 _ESCAPED = re.compile(r"\\(.)")
 _BRACKETED = re.compile(r"<([^<>]+)>")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MACHINE_MADE = re.compile(r"[0-9a-f]{12}|\d{5}|^[\w-]+(?:[.@][\w-]+){2,}$")
 _EARLIEST = datetime(1980, 1, 1, tzinfo=UTC)
 
 
@@ -96,6 +93,12 @@ def list_id(value: str) -> str | None:
     line = text(value) or ""
     found = _BRACKETED.findall(line)
     return (found[-1] if found else line).strip().lower()[:255] or None
+
+
+def list_name(value: str) -> str | None:
+    name, bracket, _ = (text(value) or "").rpartition("<")
+    name = name.strip(' "')
+    return name if bracket and any(map(str.isalpha, name)) and not _MACHINE_MADE.search(name) else None
 
 
 def list_urls(value: str) -> tuple[str, ...]:

@@ -1,7 +1,15 @@
 """What is known of one message."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
+
+# "Ann from Tide Notes", "Ann Lee @ Tide Notes"; but not "Notes from Underground".
+_WRITER_FROM = re.compile(
+    r"(?!(?i:the|an?|news|notes?|letters?|dispatch(?:es)?|postcards?|updates?|views?|tales|stories|lessons|live"
+    r"|voices|thoughts|reports?|greetings|hello|scenes|work|made|far)\b)"
+    r"(?:[^\s@|:]+ ){1,3}(?:from|at|@|via|von der|vom|från) (\S.+)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,4 +40,21 @@ class Mail:
     list_unsubscribe: tuple[str, ...] = ()
     html: str | None = None
     text: str | None = None
-    forwarded: bool = False
+    forwarded: bool = False  # by a person or an alias service, so `sender` is only a claim
+    list_name: str | None = None  # the words before the List-Id, unless a machine made them up
+    list_pages: tuple[str, ...] = ()  # where its List-* fields send a reader to join, leave or get help
+    bulk: bool = False  # it has a List-* field, or says that it is bulk mail
+    discussion: bool = False  # readers post to the list, so the sender is only the latest of them
+    post_url: str | None = None  # where its header says that this issue is on the web
+    reader_addresses: tuple[str, ...] = ()  # all that it was sent to, on every leg of its way
+
+    @property
+    def publication(self) -> str | None:
+        """The name that this mail gives its publication."""
+        if self.list_name:
+            return self.list_name
+        if self.discussion and self.list_id:
+            return self.list_id
+        name = self.sender and self.sender.name
+        written_by = _WRITER_FROM.fullmatch(name or "")
+        return written_by[1] if written_by else name

@@ -6,9 +6,9 @@ from typing import Literal
 from inbound.extract.encoding import links_as_json
 from inbound.extract.model import Action
 from inbound.extract.stories import extract
-from inbound.mail.html import read_document
-from inbound.mail.mime import parse_mail
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Address, Mail
+from inbound.mail.parse import parse_mail
 from inbound.text.clean import without_tags
 from inbound.trust.screening.evidence import Evidence, gather_evidence
 

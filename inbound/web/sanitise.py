@@ -5,9 +5,9 @@ from html import escape
 
 import nh3
 
-from inbound.mail.document_text import URL
-from inbound.mail.html_limits import check_size
-from inbound.mail.html_rehearsal import check_markup
+from inbound.mail.body.limits import check_size
+from inbound.mail.body.nesting import check_markup
+from inbound.mail.body.plain_text import URL
 from inbound.mail.model import Mail
 
 SANDBOX = "allow-popups allow-popups-to-escape-sandbox"  # a link opens in a tab of its own

@@ -3,9 +3,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from inbound.mail.forward_dates import written_date
-from inbound.mail.mime import parse_mail
+from inbound.mail.forwards.dates import written_date
 from inbound.mail.model import Address
+from inbound.mail.parse import parse_mail
 
 STORY = '<h2><a href="https://example.org/beans">Beans</a></h2>'
 NOTE = '<div>Look at this.<br><a href="https://example.net/me">My site</a></div>'

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inbound.mail.html import read_document
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 from tests.support.stories import document
 

@@ -1,8 +1,8 @@
 import pytest
 
 from inbound.errors import PermanentFailure
-from inbound.mail.html import read_document
-from inbound.mail.html_limits import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_LINKS, MAX_TAGS
+from inbound.mail.body.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_LINKS, MAX_TAGS
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 from inbound.settings import Settings
 

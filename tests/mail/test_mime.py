@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inbound.errors import PermanentFailure
-from inbound.mail.mime import parse_mail
 from inbound.mail.model import Address, Mail
 from inbound.mail.outline import MAX_HEADER_BYTES, MAX_NESTING, MAX_PARTS
+from inbound.mail.parse import parse_mail
 
 HEADER = b"From: Garden Notes <Notes@Example.org>\nSubject: Seeds\n"
 HTML = b"Content-Type: text/html\n\n<p>Sow now</p>"
@@ -209,7 +209,7 @@ def test_a_limit_is_exact_and_named(build, limit, name):
 
 
 def test_importing_is_silent_and_leaves_flankers_address_parser_alone():
-    check = "import sys, inbound.mail.mime; assert 'ply' not in sys.modules"
+    check = "import sys, inbound.mail.parse; assert 'ply' not in sys.modules"
     result = subprocess.run([sys.executable, "-W", "error", "-c", check], capture_output=True, check=True)
     assert result.stdout + result.stderr == b""
 

@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from inbound.extract.stories import extract_links
-from inbound.mail.html import read_document
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 
 TITLES = (

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from inbound.mail.mime import parse_mail
+from inbound.mail.parse import parse_mail
 from inbound.trust.auth.authenticate import authenticate
 from inbound.trust.auth.resolver import Resolver
 from inbound.trust.model import Authentication

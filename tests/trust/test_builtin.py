@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from inbound.mail.html import read_document
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 from inbound.trust.screening.builtin import BuiltInDetector
 from inbound.trust.screening.evidence import gather_evidence

@@ -14,7 +14,7 @@ from inbound.extract.account.words import (
 from inbound.extract.model import Action
 from inbound.extract.spots import Spot
 from inbound.extract.words_chrome import ACTIONS
-from inbound.mail.document import Anchor, Document
+from inbound.mail.body.document import Anchor, Document
 from inbound.mail.headers import one_line
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from inbound.mail.document import Document, tidy
+from inbound.mail.body.document import Document, tidy
 from inbound.mail.model import Mail
 from inbound.trust.model import Evidence, Finding, Sign
 from inbound.trust.screening.instructions import sign_in_hidden_text, sign_in_tag_text

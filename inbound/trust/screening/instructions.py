@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from inbound.mail.document import single_spaced
+from inbound.mail.body.document import single_spaced
 from inbound.trust.model import Sign
 from inbound.trust.screening import instruction_phrases as phrases
 from inbound.trust.screening.letters import fold

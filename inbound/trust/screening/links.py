@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import ada_url
 
-from inbound.mail.document import Anchor
+from inbound.mail.body.document import Anchor
 from inbound.trust.auth.domains import ascii_domain, has_known_suffix
 from inbound.trust.model import Finding, Sign
 from inbound.trust.screening.letters import mixes_scripts

@@ -9,8 +9,8 @@ from starlette.routing import Route
 
 from inbound.errors import PermanentFailure
 from inbound.library.originals import original_of
-from inbound.mail.mime import parse_mail
 from inbound.mail.model import Mail
+from inbound.mail.parse import parse_mail
 from inbound.web.pages.mail import NO_SUCH_MAIL
 from inbound.web.pages.parameters import path_id
 from inbound.web.sanitise import content_policy, sanitised

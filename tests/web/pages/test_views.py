@@ -3,7 +3,7 @@ from html import escape, unescape
 
 import pytest
 
-from inbound.mail import html_limits
+from inbound.mail.body import limits as html_limits
 from tests.support.mails import STORY, newsletter
 from tests.support.web import HTML, confirmation_mail, held_mail, sign_in
 

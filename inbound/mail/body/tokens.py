@@ -11,7 +11,7 @@ from typing import Any
 from html5lib._tokenizer import HTMLTokenizer
 from html5lib.constants import asciiUpper2Lower, tokenTypes
 
-from inbound.mail.html_grammar import ATTRIBUTE, COMMENT, TAG
+from inbound.mail.body.grammar import ATTRIBUTE, COMMENT, TAG
 
 # A tag is taken to its first ">", which is all of it unless a quoted value holds one.
 _TOKEN = re.compile(rf"(?P<tag></?[a-zA-Z][^>]*+>?)|(?P<space>[ \t\n\f]++)|(?P<text>[^<]++)|{COMMENT}", re.S)

@@ -76,7 +76,7 @@ class Line:
 
     text: str
     runs: list[Run]
-    joint: int  # the depth of the element that it shares with the line before: the deeper, the closer
+    shared_depth: int  # of the element that it shares with the line before: the deeper, the closer
 
 
 @dataclass(frozen=True, slots=True)

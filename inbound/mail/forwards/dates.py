@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from inbound.mail import headers
-from inbound.mail.forward_words import MONTHS
+from inbound.mail.forwards.words import MONTHS
 
 _TIME = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d))?")
 _AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b|下午|午後|오후")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from inbound.mail.document import Look
+from inbound.mail.body.document import Look
 
 _PROPERTY = re.compile(
     r"(?:^|;)\s*+(font(?:-size|-weight)?|color|background(?:-color|-image)?|display|visibility|opacity|overflow"

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Literal
 
-from inbound.mail.document import Document
-from inbound.mail.document_text import read_text
-from inbound.mail.html_rehearsal import check_markup
-from inbound.mail.html_walk import Node, walk
+from inbound.mail.body.document import Document
+from inbound.mail.body.nesting import check_markup
+from inbound.mail.body.plain_text import read_text
+from inbound.mail.body.walk import Node, walk
 from inbound.mail.model import Mail
 
 Parser = Literal["html5lib", "lexbor"]
@@ -26,7 +26,7 @@ def read_document(mail: Mail, parser: Parser) -> Document:
 
 
 def _parse_with_html5lib(html: str) -> tuple[Node | None, str]:
-    from inbound.mail.html_tree import parse
+    from inbound.mail.body.tree import parse
 
     return parse(html)
 

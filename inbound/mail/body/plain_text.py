@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy
-from inbound.mail.html_limits import MAX_LINES, MAX_LINKS, check, check_links, check_size
+from inbound.mail.body.document import Anchor, Document, Line, Look, Run, single_spaced, tidy
+from inbound.mail.body.limits import MAX_LINES, MAX_LINKS, check, check_links, check_size
 
 # Brackets belong to a URL only in pairs, punctuation only inside it, and CJK punctuation ends it.
 _URL_PIECE = r"[^\s<>\"()\[\].,;:!?*'\u3000-\u303f\uff00-\uffef]++|\([^\s<>()]{0,200}\)|\[\w{0,20}\]"
 URL = rf"[hH][tT][tT][pP][sS]?://(?:[.,;:!?*']*+(?:{_URL_PIECE})){{1,2000}}"
 FOOTNOTE = re.compile(rf"^[ \t]*+\[(\d{{1,4}})\]:?[ \t]++<?({URL})>?[ \t\r]*+$", re.M)
 
-_AFTER_RULE, _AFTER_BLANK, IN_PARAGRAPH = range(3)  # the joints between lines
+_AFTER_RULE, _AFTER_BLANK, IN_PARAGRAPH = range(3)  # values of `Line.shared_depth`
 
 _LINK = re.compile(
     rf"\[(?P<label>[^\[\]]{{1,300}})\]\((?P<marked>{URL})\)"
@@ -43,11 +43,11 @@ def read_text(text: str) -> Document:
     cited = _cited(FOOTNOTE.sub("", text), notes) if notes else set()
     text = FOOTNOTE.sub(lambda note: "" if note[1] in cited else note[2], text)
     document = Document(plain=True)
-    for content, look, joint in _unwrap(text):
+    for content, look, shared_depth in _unwrap(text):
         runs = _runs(content, look, notes, len(document.lines))
         document.anchors.extend(run.anchor for run in runs if run.anchor)
         check_links(len(document.anchors))
-        document.lines.append(Line(single_spaced("".join(run.text for run in runs)), runs, joint))
+        document.lines.append(Line(single_spaced("".join(run.text for run in runs)), runs, shared_depth))
     return document
 
 
@@ -60,21 +60,21 @@ def _cited(text: str, notes: dict[str, str]) -> set[str]:
 
 
 def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
-    """Each logical line, its look, and its joint."""
+    """Each logical line, its look, and its shared_depth."""
     lines = [tidy(line.lstrip("> ")) for line in text.split("\n")]
     long = [len(line) for line in lines if len(line) > _WRAPPED_WIDTH.start and "://" not in line]
     filled = sorted(length for length in long if length in _WRAPPED_WIDTH)
     margin = filled[len(filled) * 3 // 4] if len(filled) >= max(3, len(long) * 0.9) else None
     signature = len(lines) - lines[::-1].index("--") if "--" in lines[-_LONGEST_SIGNATURE:] else len(lines)
     pieces: list[str] = []
-    look, joint, gap = _PLAIN, _AFTER_RULE, _AFTER_RULE
+    look, shared_depth, gap = _PLAIN, _AFTER_RULE, _AFTER_RULE
     for number, line in enumerate(lines):
         if not line or line == "--" or _RULE.fullmatch(line):
             if (
                 line
                 and gap == IN_PARAGRAPH
                 and len(pieces) <= 2
-                and joint < IN_PARAGRAPH
+                and shared_depth < IN_PARAGRAPH
                 and _could_be_title(pieces[-1])
             ):
                 look = _SECTION if line[0] in "=━═" else _TITLE  # underlined
@@ -83,11 +83,11 @@ def _unwrap(text: str) -> Iterator[tuple[str, Look, int]]:
             pieces.append(line)
         else:
             if pieces:
-                yield " ".join(pieces), look, joint
+                yield " ".join(pieces), look, shared_depth
             line, look = _dress(line) if number < signature else (line, _SIGNATURE)
-            pieces, joint, gap = [line], gap, IN_PARAGRAPH
+            pieces, shared_depth, gap = [line], gap, IN_PARAGRAPH
     if pieces:
-        yield " ".join(pieces), look, joint
+        yield " ".join(pieces), look, shared_depth
 
 
 def _dress(line: str) -> tuple[str, Look]:

@@ -8,8 +8,8 @@ from typing import Any
 from html5lib import HTMLParser
 from html5lib.treebuilders.base import TreeBuilder
 
-from inbound.mail.html_limits import MAX_DEPTH, check_depth
-from inbound.mail.html_tokens import Tokenizer
+from inbound.mail.body.limits import MAX_DEPTH, check_depth
+from inbound.mail.body.tokens import Tokenizer
 
 _XHTML = "http://www.w3.org/1999/xhtml"
 

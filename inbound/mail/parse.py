@@ -11,7 +11,7 @@ from typing import Any
 
 from inbound.mail import headers
 from inbound.mail.decoding import to_text, undo_transfer_encoding
-from inbound.mail.forwards import is_cover_note, unwrap_inline
+from inbound.mail.forwards.inline import is_cover_note, unwrap_inline
 from inbound.mail.model import Mail
 from inbound.mail.outline import Section, outline
 
@@ -26,6 +26,9 @@ if sys.modules[_UNUSED] is _stand_in:
     del sys.modules[_UNUSED]
 
 MAX_FORWARDS = 5
+
+_LIST_PAGES = ("list-subscribe", "list-unsubscribe", "list-help", "list-owner", "list-archive")
+_POST_FIELDS = ("x-newsletter", "list-post")
 
 _SOFT_BREAK = re.compile(r" \n(?![>\n]) ?")
 _CONTENT = re.compile(rb"\S")
@@ -58,6 +61,7 @@ def _read(raw: bytes) -> tuple[Mail, Section | None]:
     html, text = _body(inline, "text/html"), _body(inline, "text/plain")
     if not (html or text):
         html, text = _body(parts, "text/html"), _body(parts, "text/plain")
+    posts = (url for name in _POST_FIELDS for url in headers.list_urls(fields.get(name, "")))
     mail = Mail(
         subject=headers.text(fields.get("subject", "")),
         sender=headers.mailbox(fields.get("from", "")),
@@ -67,6 +71,12 @@ def _read(raw: bytes) -> tuple[Mail, Section | None]:
         list_unsubscribe=headers.list_urls(fields.get("list-unsubscribe", "")),
         html=html,
         text=text,
+        list_name=headers.list_name(fields.get("list-id", "")),
+        list_pages=tuple(url for name in _LIST_PAGES for url in headers.list_urls(fields.get(name, ""))),
+        bulk=any(name.startswith("list-") for name in fields) or fields.get("precedence") in ("bulk", "list"),
+        discussion="mailto:" in fields.get("list-post", ""),
+        post_url=next((url for url in posts if url.startswith("http")), None),
+        reader_addresses=(recipient.address,) if recipient else (),
     )
     bounce = sections[0].media_type == "multipart/report"
     return mail, next((part for part in parts if _is_message(part) and not bounce), None)
@@ -117,6 +127,6 @@ def _text(part: Section) -> str:
         return text
     text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     if part.parameters.get("format", "").lower() == "flowed":
-        joint = "" if part.parameters.get("delsp", "").lower() == "yes" else " "
-        return _SOFT_BREAK.sub(joint, text)
+        space = "" if part.parameters.get("delsp", "").lower() == "yes" else " "
+        return _SOFT_BREAK.sub(space, text)
     return text

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from typing import Protocol
 
-from inbound.mail.document import Anchor, Document, Line, Look, Run, single_spaced, tidy, unpadded
-from inbound.mail.html_grammar import tag_names
-from inbound.mail.html_limits import MAX_DEPTH, MAX_LINKS, check_depth, check_links
-from inbound.mail.html_style import OTHER_STYLING, read_sheet, restyle
+from inbound.mail.body.document import Anchor, Document, Line, Look, Run, single_spaced, tidy, unpadded
+from inbound.mail.body.grammar import tag_names
+from inbound.mail.body.limits import MAX_DEPTH, MAX_LINKS, check_depth, check_links
+from inbound.mail.body.style import OTHER_STYLING, read_sheet, restyle
 
 _BLOCKS = tag_names("""
     address article aside blockquote br caption center dd details div dl dt figcaption figure footer form h1
@@ -80,8 +80,8 @@ def walk(node: Node | None, css: str) -> Document:
         if block:
             if page.runs or page.hiding:
                 page.end_line(depth)
-            elif depth < page.joint:
-                page.joint = depth
+            elif depth < page.shared_depth:
+                page.shared_depth = depth
         node = node.next
 
 
@@ -98,7 +98,7 @@ class _Page:
         self.document = Document()
         self.runs: list[Run] = []
         self.hiding: list[str] = []
-        self.joint = 0
+        self.shared_depth = 0
         self.labels: dict[Anchor, list[str]] = {}
 
     def add_anchor(self, href: str, look: Look) -> Anchor:
@@ -131,7 +131,7 @@ class _Page:
         if self.hiding and self.hiding[-1] != " ":
             self.hiding.append(" ")
         if not self.runs:
-            self.joint = min(self.joint, depth)
+            self.shared_depth = min(self.shared_depth, depth)
             return
         runs, self.runs = self.runs, []
         lines = self.document.lines
@@ -145,8 +145,8 @@ class _Page:
                 else:
                     self.labels[anchor].append(run.text if anchor.last == len(lines) else " " + run.text)
                 anchor.last = len(lines)
-        lines.append(Line(single_spaced("".join(texts)), runs, self.joint))
-        self.joint = depth
+        lines.append(Line(single_spaced("".join(texts)), runs, self.shared_depth))
+        self.shared_depth = depth
 
     def _end_passage(self) -> None:
         if passage := single_spaced("".join(self.hiding)):

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from inbound.mail.html_grammar import ATTRIBUTE, COMMENT, TAG, tag_names
-from inbound.mail.html_limits import MAX_ATTRIBUTES, MAX_TAGS, check, check_depth, check_links, check_size
+from inbound.mail.body.grammar import ATTRIBUTE, COMMENT, TAG, tag_names
+from inbound.mail.body.limits import MAX_ATTRIBUTES, MAX_TAGS, check, check_depth, check_links, check_size
 
 _FORMATTING = tag_names("b big code em font i nobr s small strike strong tt u")
 # These are empty, or closed by their next sibling, so they cannot pile up.

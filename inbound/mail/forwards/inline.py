@@ -6,8 +6,8 @@ from dataclasses import replace
 from html import unescape
 from itertools import islice
 
-from inbound.mail.forward_dates import written_date
-from inbound.mail.forward_words import LABELS, MARKERS, PREFIX
+from inbound.mail.forwards.dates import written_date
+from inbound.mail.forwards.words import LABELS, MARKERS, PREFIX
 from inbound.mail.headers import one_line, split_mailbox
 from inbound.mail.model import Mail
 
