@@ -2,14 +2,18 @@
 
 import base64
 import contextlib
+import io
+import os
 import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
 import platformdirs
+from dotenv import dotenv_values
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
     Field,
     HttpUrl,
@@ -19,9 +23,11 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from inbound.errors import SetupError
+
+PREFIX = "INBOUND_"
+SHORTEST_SECRET = 16  # anything shorter can be guessed
 
 
 class HostPort(NamedTuple):
@@ -68,10 +74,12 @@ def _http_url(value: str) -> str:
 def _token(value: str) -> str:
     if not (value.isascii() and value.isprintable() and value.split() == [value]):
         raise ValueError("a token is printable ASCII with no spaces")
+    if len(value) < SHORTEST_SECRET:
+        raise ValueError(f"a token needs at least {SHORTEST_SECRET} characters; try `openssl rand -hex 24`")
     return value
 
 
-Address = Annotated[HostPort, NoDecode, BeforeValidator(_host_port)]
+Address = Annotated[HostPort, BeforeValidator(_host_port)]
 Url = Annotated[str, AfterValidator(_http_url)]
 Token = Annotated[str, AfterValidator(_token)]
 Recipient = Annotated[str, AfterValidator(_recipient)]
@@ -79,47 +87,41 @@ Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
 Commas = BeforeValidator(_split)
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="INBOUND_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-    )
-
+class Settings(BaseModel, frozen=True, validate_default=True):
     database_url: str | None = Field(default=None, repr=False)
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("inbound"))
-    bind: Annotated[Address, NoDecode] = HostPort("127.0.0.1", 8025)
-    ingest_token: Annotated[tuple[Token, ...], NoDecode, Commas] = Field(default=(), repr=False)
+    bind: Address = HostPort("127.0.0.1", 8025)
+    ingest_token: Annotated[tuple[Token, ...], Commas] = Field(default=(), repr=False)
     api_token: Token | None = Field(default=None, repr=False)
-    rate_limit: str = "60/hour"
-    max_body_bytes: int = Field(default=10 * 1024 * 1024, gt=0, le=500 * 1024 * 1024)
-    retry_delays: Annotated[tuple[Seconds, ...], NoDecode, Commas] = (30, 120, 600, 3600, 14400)
+    read_token: Token | None = Field(default=None, repr=False)
+    rate_limit: str = "1000/hour"
+    max_body_bytes: int = Field(default=35 * 1024 * 1024, gt=0, le=500 * 1024 * 1024)
+    retry_delays: Annotated[tuple[Seconds, ...], Commas] = (30, 120, 600, 3600, 14400)
     retention_hours: float = Field(default=72, ge=0, le=100 * 365 * 24)
     html_parser: Literal["html5lib", "lexbor"] = "html5lib"
+    waiting_days: int = Field(default=30, ge=0, le=100 * 365)
+    meaning_model: str = "Xenova/all-MiniLM-L6-v2"
 
-    smtp_bind: Annotated[Address | None, NoDecode] = None
-    lmtp_bind: Annotated[Address | None, NoDecode] = None
-    smtp_recipients: Annotated[tuple[Recipient, ...], NoDecode, Commas] = ()
+    smtp_bind: Address | None = None
+    lmtp_bind: Address | None = None
+    smtp_recipients: Annotated[tuple[Recipient, ...], Commas] = ()
     smtp_tls_cert: Path | None = None
     smtp_tls_key: Path | None = None
 
-    imap_host: Annotated[HostPort | None, NoDecode, BeforeValidator(_imap_host)] = None
+    imap_host: Annotated[HostPort | None, BeforeValidator(_imap_host)] = None
     imap_user: str | None = None
     imap_password: str | None = Field(default=None, repr=False)
     imap_folder: str | None = None
     imap_ca_file: Path | None = None
 
-    dns_servers: Annotated[tuple[HostPort, ...] | Literal["off"] | None, NoDecode] = None
+    dns_servers: tuple[HostPort, ...] | Literal["off"] | None = None
     trusted_mail_host: str | None = None
     gate: Literal["open", "allowlist"] = "open"
     screening_url: Url | None = None
     screening_model: str | None = None
     screening_key: str | None = Field(default=None, repr=False)
 
-    webhook_urls: Annotated[tuple[Url, ...], NoDecode, Commas] = Field(default=(), repr=False)
+    webhook_urls: Annotated[tuple[Url, ...], Commas] = Field(default=(), repr=False)
     webhook_secret: str | None = Field(default=None, repr=False)
 
     @field_validator("data_dir", "smtp_tls_cert", "smtp_tls_key", "imap_ca_file")
@@ -164,9 +166,12 @@ class Settings(BaseSettings):
     @classmethod
     def _standard_secret(cls, value: str | None) -> str | None:
         with contextlib.suppress(ValueError):
-            if value is None or base64.b64decode(value.removeprefix("whsec_"), validate=True):
+            key = base64.b64decode((value or "").removeprefix("whsec_"), validate=True)
+            if value is None or len(key) >= SHORTEST_SECRET:
                 return value
-        raise ValueError("write it as whsec_ and base64, such as the output of `openssl rand -base64 32`")
+        raise ValueError(
+            f"write it as whsec_ and {SHORTEST_SECRET} or more bytes in base64; try `openssl rand -base64 32`"
+        )
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -176,6 +181,8 @@ class Settings(BaseSettings):
             raise ValueError("INBOUND_SCREENING_URL needs INBOUND_SCREENING_MODEL")
         if self.api_token in self.ingest_token:
             raise ValueError("INBOUND_API_TOKEN must differ from INBOUND_INGEST_TOKEN, which relays hold")
+        if self.read_token and self.read_token in (self.api_token, *self.ingest_token):
+            raise ValueError("INBOUND_READ_TOKEN must differ from the API token and the ingest tokens")
         return self
 
     @model_validator(mode="after")
@@ -194,13 +201,32 @@ class Settings(BaseSettings):
         return self
 
 
+def given_values() -> dict[str, str]:
+    """What .env and the environment set, by field name. The environment wins."""
+    return {
+        name.upper().removeprefix(PREFIX).lower(): value
+        for name, value in (*_dotenv().items(), *os.environ.items())
+        if value and name.upper().startswith(PREFIX)
+    }
+
+
+def _dotenv() -> dict[str, str | None]:
+    path = Path(".env")
+    text = path.read_text("utf-8-sig") if path.is_file() or path.is_fifo() else ""
+    expanded = dotenv_values(stream=io.StringIO(text))
+    literal = dotenv_values(stream=io.StringIO(text), interpolate=False)
+    # python-dotenv expands ${…} between single quotes too, which a shell does not.
+    single_quoted = set(re.findall(r"(?m)^\s*(?:export\s+)?(\w+)\s*=\s*'", text))
+    return {name: (literal if name in single_quoted else expanded)[name] for name in literal}
+
+
 def load_settings() -> Settings:
     try:
-        return Settings()
+        return Settings.model_validate(given_values())
     except ValidationError as error:
         # The value is left out: it may be a secret.
         first = error.errors()[0]
-        name = f"INBOUND_{str(first['loc'][0]).upper()}: " if first["loc"] else ""
+        name = f"{PREFIX}{str(first['loc'][0]).upper()}: " if first["loc"] else ""
         raise SetupError(name + first["msg"].removeprefix("Value error, ")) from None
     except (OSError, UnicodeError) as error:
         raise SetupError(f"Cannot read .env, which must be UTF-8 text: {error}") from None

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from inbound.errors import SetupError
-from inbound.settings import Settings
+from inbound.settings import SHORTEST_SECRET, Settings
 
 INGEST_TOKEN_FILE = "ingest-token"
 API_TOKEN_FILE = "api-token"
@@ -43,8 +43,8 @@ def _generated(path: Path) -> str:
         raise SetupError(
             f"Cannot use {path}: {error.strerror}. Set INBOUND_DATA_DIR to your own folder."
         ) from None
-    if not token:
-        raise SetupError(f"{path} is empty. Delete it to get a new token.")
+    if len(token) < SHORTEST_SECRET:
+        raise SetupError(f"{path} is empty or too short. Delete it to get a new token.")
     return token
 
 

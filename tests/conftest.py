@@ -49,7 +49,7 @@ def database_url(migrated_server, monkeypatch):
 @pytest.fixture
 def settings(database_url, monkeypatch):
     monkeypatch.setenv("INBOUND_INGEST_TOKEN", "test-ingest-token")
-    monkeypatch.setenv("INBOUND_API_TOKEN", "test-api-token")
+    monkeypatch.setenv("INBOUND_API_TOKEN", "test-owner-api-token")
     return load_settings()
 
 

@@ -19,7 +19,11 @@ from inbound.settings import load_settings
         ("HTML_PARSER", "regex"),
         ("DNS_SERVERS", "dns.example:53"),
         ("GATE", "shut"),
-        ("INGEST_TOKEN", "a hunter2"),
+        ("INGEST_TOKEN", "a hunter2 that is long enough"),
+        ("INGEST_TOKEN", "sixteen-letters!,hunter2"),
+        ("API_TOKEN", "fifteen-hunter2"),
+        ("READ_TOKEN", "hunter2"),
+        ("WEBHOOK_SECRET", "whsec_hunter2A"),
         ("WEBHOOK_URLS", "http://127.0.0.1/hunter2"),
         ("WEBHOOK_SECRET", "whsec_hunter2!"),
         ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/mail"),
@@ -29,7 +33,7 @@ from inbound.settings import load_settings
 async def test_a_bad_setting_is_one_line_that_names_it(cli, monkeypatch, name, value):
     monkeypatch.setenv(f"INBOUND_{name}", value)
 
-    result = await cli("reconcile")
+    result = await cli("migrate")
 
     assert result.exit_code == 1
     assert len(result.output.splitlines()) == 1
@@ -42,6 +46,16 @@ def test_a_dotenv_file_is_read_and_the_environment_wins(tmp_path, monkeypatch):
     monkeypatch.setenv("INBOUND_GATE", "open")
 
     assert (load_settings().retry_delays, load_settings().gate) == ((1, 2), "open")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("'ab${cd}ef'", "ab${cd}ef"), ("  '${HOME} $x # y' # note", "${HOME} $x # y"), ('"a${PART}c"', "abc")],
+)
+def test_dotenv_quotes_work_as_in_a_shell(tmp_path, written, read):
+    (tmp_path / ".env").write_text(f"PART=b\nexport INBOUND_SCREENING_KEY={written}\n")
+
+    assert load_settings().screening_key == read
 
 
 def test_doubtful_settings_are_named(tmp_path, monkeypatch):

@@ -1,13 +1,12 @@
 """The whole library, to a file and back."""
 
-from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
 from inbound.cli.running import on_any_schema
-from inbound.db.pool import Connection
-from inbound.operations.backup import restore as backup_restore
+from inbound.operations.backup.restore import restore as restore_backup
 from inbound.operations.backup.write import Manifest, back_up
 
 
@@ -15,16 +14,17 @@ from inbound.operations.backup.write import Manifest, back_up
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Write the whole library to FILE. Safe beside the running service."""
-    click.echo(f"Wrote {_run(back_up, file)} to {file}.")
+    manifest = on_any_schema(partial(back_up, path=file), may_create=False)
+    click.echo(f"Wrote {_contents(manifest)} to {file}.")
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Read a backup, also one from an older version, into an empty library."""
-    click.echo(f"Restored {_run(backup_restore.restore, file)}.")
+    manifest = on_any_schema(partial(restore_backup, path=file), may_create=True)
+    click.echo(f"Restored {_contents(manifest)}.")
 
 
-def _run(operation: Callable[[Connection, Path], Awaitable[Manifest]], file: Path) -> str:
-    rows = on_any_schema(lambda connection: operation(connection, file)).rows
-    return f"{rows.get('newsletters', 0)} newsletters and {rows.get('links', 0)} links"
+def _contents(manifest: Manifest) -> str:
+    return f"{manifest.rows.get('newsletters', 0)} newsletters and {manifest.rows.get('links', 0)} links"

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import structlog
 
-from inbound.cli.running import with_database
+from inbound.cli.running import creating_database
 from inbound.db.pool import Pool
 from inbound.errors import Refusal
 from inbound.intake.archives.importer import Tally, import_paths, total_bytes
@@ -27,7 +27,7 @@ RESUME = "Run the same command again to resume."
     "paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path)
 )
 @click.option("--all", "everything", is_flag=True, help="Also take private mail, Spam, Trash and Sent.")
-@with_database
+@creating_database
 async def import_(pool: Pool, settings: Settings, paths: tuple[Path, ...], everything: bool) -> None:
     """Take in .eml files, folders of them, Maildir and mbox.
 

@@ -5,7 +5,7 @@ import math
 import click
 
 from inbound.cli.output import print_json, print_table
-from inbound.cli.running import with_database
+from inbound.cli.running import creating_database, with_database
 from inbound.db.pool import Pool
 from inbound.library.senders import BadSender, Rule, list_rules, normal_sender
 from inbound.library.write.withheld import set_rule
@@ -29,7 +29,7 @@ def senders() -> None:
 
 @senders.command()
 @_SENDERS
-@with_database
+@creating_database
 async def allow(pool: Pool, settings: Settings, given: list[str]) -> None:
     """Let a sender through the allowlist gate. This also unmutes them."""
     await _set(pool, given, "allow", "Allowed")
@@ -37,7 +37,7 @@ async def allow(pool: Pool, settings: Settings, given: list[str]) -> None:
 
 @senders.command()
 @_SENDERS
-@with_database
+@creating_database
 async def mute(pool: Pool, settings: Settings, given: list[str]) -> None:
     """Keep a sender's new mail, but add none of its links."""
     await _set(pool, given, "mute", "Muted")

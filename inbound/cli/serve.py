@@ -7,7 +7,7 @@ import click
 import structlog
 
 from inbound.cli.doubts import doubts
-from inbound.cli.running import with_database
+from inbound.cli.running import creating_database
 from inbound.db.pool import Pool
 from inbound.intake.imap.follow import follow_mailbox
 from inbound.intake.reconcile import reconcile
@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 
 @click.command()
-@with_database
+@creating_database
 async def serve(pool: Pool, settings: Settings) -> None:
     """Reconcile, then listen for mail and serve the page. Workers are started separately."""
     for doubt in doubts(settings):

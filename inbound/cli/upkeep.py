@@ -15,7 +15,7 @@ from inbound.settings import Settings
 @click.command()
 def migrate() -> None:
     """Bring the database's schema up to date."""
-    applied = on_any_schema(migrations.migrate)
+    applied = on_any_schema(migrations.migrate, may_create=True)
     click.echo(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
 
 

@@ -7,7 +7,7 @@ from inbound import tokens
 from inbound.cli.up import welcome
 from inbound.settings import Settings
 
-SET = {"ingest_token": "new$'token,old-token", "api_token": "owner-token"}
+SET = {"ingest_token": "the-new$'ingest-token,the-old-ingest-token", "api_token": "the-owners-own-token"}
 
 
 @pytest.mark.parametrize("on_terminal", [True, False])

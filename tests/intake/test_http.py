@@ -54,7 +54,7 @@ async def test_refusals_come_in_the_stated_order(client, pipeline):
     assert await refused(large) == (413, "too-large")
     assert await refused(b"") == (400, "empty")
     assert await refused(large, **wrong_type) == (429, "rate-limited")
-    for token in ("", "ol", "test-api-token", b"\xff"):
+    for token in ("", "ol", "test-owner-api-token", b"\xff"):
         assert await refused(large, **wrong_type, **{"X-Ingest-Token": token}) == (401, "bad-token")
     assert await pipeline.count("inbound_intake") == 0
 

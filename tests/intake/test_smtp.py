@@ -20,7 +20,7 @@ async def test_a_message_is_stored_as_sent_with_its_envelope(pipeline):
     async with talking(pipeline) as client:
         assert await client.send(raw, recipients=["Reader+Weekly@Example.com"]) == "250 2.0.0 Queued as 1\r\n"
         assert await client.send(raw) == "250 2.0.0 Already received\r\n"
-    for feature in ("SIZE 10485760", "8BITMIME", "SMTPUTF8", "PIPELINING"):
+    for feature in ("SIZE 36700160", "8BITMIME", "SMTPUTF8", "PIPELINING"):
         assert feature in client.features
     assert "STARTTLS" not in client.features
     envelope = ("bounce@weekly.example", "Reader+Weekly@Example.com", "127.0.0.1", "mta.weekly.example")

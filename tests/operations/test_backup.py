@@ -165,3 +165,23 @@ async def test_a_failed_backup_keeps_the_last_one(saved, target, tmp_path):
         await on(target, back_up, tmp_path / "absent" / "saved")
     assert saved.read_bytes() == before
     assert not list(tmp_path.glob(".saved*"))
+
+
+@pytest.mark.parametrize("command", ["status", "links", "failed", "prune", "backup saved.zip"])
+async def test_a_mistyped_data_folder_is_named_and_not_made(cli, tmp_path, command):
+    result = await cli(*command.split())
+
+    assert result.exit_code == 1
+    assert f"There is no library in {tmp_path / 'data'}" in result.output
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_an_empty_library_never_replaces_a_backup(saved, target, cli, monkeypatch):
+    monkeypatch.setenv("INBOUND_DATABASE_URL", target)
+    before = saved.read_bytes()
+    await cli("migrate")
+
+    result = await cli("backup", saved)
+
+    assert (result.exit_code, saved.read_bytes()) == (1, before)
+    assert "has no mail" in result.output

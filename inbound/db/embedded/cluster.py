@@ -59,6 +59,10 @@ def revive(data_dir: Path) -> None:
         server.ensure_started(cluster, conninfo(data_dir))
 
 
+def exists(data_dir: Path) -> bool:
+    return os.path.exists(_cluster(data_dir))  # noqa: PTH110 (Path.exists raises for a closed folder)
+
+
 def is_alive(data_dir: Path) -> bool:
     return server.is_alive(_cluster(data_dir))
 

@@ -50,6 +50,11 @@ async def back_up(connection: Connection, path: Path) -> Manifest:
                     manifest = await write_archive(connection, file)
                 file.flush()
                 os.fsync(file.fileno())
+            if path.exists() and path.stat().st_size and not manifest.rows["originals"]:
+                raise SetupError(
+                    f"This library has no mail, so {path} was not replaced. "
+                    "Check INBOUND_DATA_DIR and INBOUND_DATABASE_URL, or name a new file."
+                )
             draft.replace(path)
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
