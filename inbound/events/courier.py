@@ -41,18 +41,31 @@ async def deliver_due(pool: Pool, receiver: Receiver) -> int:
     """Send one batch, holding no connection meanwhile. Returns how many events the receiver took."""
     async with pool.connection() as connection:
         if not (claimed := await deliveries.claim(connection, receiver.id, AT_ONCE, LEASE_SECONDS)):
+            _report_given_up(receiver, await deliveries.give_up_if_gone(connection, receiver.id))
             return 0
         events = await events_by_id(connection, claimed)
     answers = await asyncio.gather(*map(receiver.send, events))
-    errors = {event.id: error for event, error in zip(events, answers, strict=True)}
-    async with pool.connection() as connection:
+    errors = {
+        event.id: answer.error if answer else None for event, answer in zip(events, answers, strict=True)
+    }
+    failures = [answer for answer in answers if answer]
+    async with pool.connection() as connection, connection.transaction():
         given_up = await deliveries.settle(connection, receiver.id, errors)
+        if any(failure.gone for failure in failures):
+            await deliveries.pause(connection, receiver.id, None)
+            given_up += await deliveries.give_up_if_gone(connection, receiver.id)
+        elif seconds := max((failure.retry_after for failure in failures), default=0):
+            await deliveries.pause(connection, receiver.id, seconds)
 
     if failed := {event_id: error for event_id, error in errors.items() if error}:
         log.warning("webhook.failed", receiver=receiver.id, events=list(failed), error=min(failed.values()))
-    if given_up:
-        log.error("webhook.given_up", receiver=receiver.id, events=given_up)
+    _report_given_up(receiver, given_up)
     return len(errors) - len(failed)
+
+
+def _report_given_up(receiver: Receiver, event_ids: list[int]) -> None:
+    if event_ids:
+        log.error("webhook.given_up", receiver=receiver.id, events=event_ids)
 
 
 async def _serve(pool: Pool, receiver: Receiver, stop: asyncio.Event) -> None:

@@ -1,7 +1,10 @@
 """One webhook receiver: a signed POST, as Standard Webhooks describes it."""
 
 import asyncio
+import contextlib
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 import httpx
 import orjson
@@ -11,6 +14,14 @@ from inbound.events.deliveries import receiver_id
 from inbound.events.outbox import Event
 
 REQUEST_SECONDS = 15.0
+LONGEST_PAUSE_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    error: str
+    gone: bool = False
+    retry_after: float = 0
 
 
 class Receiver:
@@ -29,7 +40,7 @@ class Receiver:
             trust_env=False,
         )
 
-    async def send(self, event: Event) -> str | None:
+    async def send(self, event: Event) -> Failure | None:
         """Returns None if the receiver took the event, and otherwise why not."""
         body = orjson.dumps(event, option=orjson.OPT_UTC_Z)
         # After a restore an id is used again, and the time keeps a receiver from taking it for a repeat.
@@ -45,13 +56,23 @@ class Receiver:
                 asyncio.timeout(REQUEST_SECONDS),
                 self._client.stream("POST", self._url, content=body, headers=headers) as response,
             ):
-                return (
-                    None if response.is_success else f"HTTP {response.status_code}"
-                )  # the body stays unread
+                return None if response.is_success else _refusal(response)  # the body stays unread
         except TimeoutError:
-            return f"No answer within {REQUEST_SECONDS:g} s"
+            return Failure(f"No answer within {REQUEST_SECONDS:g} s")
         except Exception as error:
-            return _kind_of(error)
+            return Failure(_kind_of(error))
+
+
+def _refusal(response: httpx.Response) -> Failure:
+    asked, seconds = response.headers.get("retry-after", ""), 0.0
+    with contextlib.suppress(ValueError, TypeError):  # neither seconds nor a date with a zone
+        seconds = float(asked) if asked.isdecimal() else _seconds_until(parsedate_to_datetime(asked))
+    gone = response.status_code == httpx.codes.GONE
+    return Failure(f"HTTP {response.status_code}", gone, min(max(seconds, 0), LONGEST_PAUSE_SECONDS))
+
+
+def _seconds_until(moment: datetime) -> float:
+    return (moment - datetime.now(UTC)).total_seconds()
 
 
 def _kind_of(error: BaseException) -> str:

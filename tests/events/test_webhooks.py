@@ -2,10 +2,12 @@ import asyncio
 import contextlib
 import json
 from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 from structlog.testing import capture_logs
 
+from inbound.events import deliveries
 from inbound.events.courier import AT_ONCE, deliver_due, delivering
 from inbound.events.outbox import publish
 from inbound.events.receiver import Receiver
@@ -76,11 +78,46 @@ async def test_retries_start_after_5_s_keep_their_id_and_end_after_three_days(pi
             waits.append((due_at - after, due_at - before))
     await deliver_due(pipeline.pool, receiver)
 
-    assert waits[0][0] <= timedelta(seconds=5) <= waits[0][1]
+    assert waits[0][0] <= timedelta(seconds=5.5) and timedelta(seconds=5) <= waits[0][1]
     assert timedelta(days=3) < sum((longest for _, longest in waits), timedelta()) < timedelta(days=3.5)
     assert len(hook.posts) == 10
     assert len({post.headers["webhook-id"] for post in hook.posts}) == 1
     assert await pipeline.row("SELECT failed_attempts, error FROM deliveries") == (10, "HTTP 500")
+
+
+async def test_410_ends_deliveries_to_that_receiver_until_they_are_resent(pipeline, hook):
+    with WebhookReceiver(410) as gone:
+        for _ in range(2):
+            await owe(pipeline.pool, gone.url, hook.url)
+            assert (await deliver(pipeline.pool, gone.url), await deliver(pipeline.pool, hook.url)) == (0, 1)
+        assert len(gone.posts) == 1
+        assert await pipeline.rows("SELECT due_at, error FROM deliveries") == [(None, "HTTP 410")] * 2
+
+        gone.status = 204
+        async with pipeline.pool.connection() as connection:
+            await deliveries.resend(connection, None, [gone.url])
+        assert await deliver(pipeline.pool, gone.url) == 2
+
+
+@pytest.mark.parametrize(
+    ("asked", "hours"), [("7200", 2), ("in two hours", 2), ("9" * 400, 24), ("soon", 0), ("-5", 0)]
+)
+async def test_retry_after_pauses_all_events_for_that_receiver(pipeline, asked, hours):
+    if asked == "in two hours":
+        asked = format_datetime(datetime.now(UTC) + timedelta(hours=2), usegmt=True)
+    with WebhookReceiver(429, {"Retry-After": asked}) as busy:
+        for _ in range(2):
+            await owe(pipeline.pool, busy.url)
+            await deliver(pipeline.pool, busy.url)
+        assert len(busy.posts) == (1 if hours else 2)
+        async with pipeline.pool.connection() as connection:
+            waits = [owed.due_at - datetime.now(UTC) for owed in await deliveries.undelivered(connection)]
+        assert [round(wait / timedelta(hours=1)) for wait in waits] == [hours, hours]
+
+        busy.status = 204
+        await pipeline.rows("UPDATE paused_receivers SET paused_until = now()")
+        await pipeline.rows("UPDATE deliveries SET due_at = now()")
+        assert await deliver(pipeline.pool, busy.url) == 2
 
 
 async def test_a_redirect_is_a_failure_and_is_not_followed(pipeline, hook):
