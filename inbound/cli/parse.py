@@ -6,8 +6,8 @@ import click
 
 from inbound.cli.output import print_json, print_table
 from inbound.errors import PermanentFailure
+from inbound.extract.links import explain, extract_links
 from inbound.extract.model import Link
-from inbound.extract.stories import explain, extract_links
 from inbound.intake.selection import why_not_mail
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail

@@ -24,6 +24,7 @@ class Link(NamedTuple):
     title: str | None
     summary: str | None
     author: Author | None
+    place: str = ""  # equal for links in the same place and style in a publication's issues
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from inbound.extract.encoding import links_as_json
+from inbound.extract.links import extract
 from inbound.extract.model import Action
-from inbound.extract.stories import extract
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Address, Mail
 from inbound.mail.parse import parse_mail

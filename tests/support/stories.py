@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from inbound.extract.stories import extract_links
+from inbound.extract.links import extract_links
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 
