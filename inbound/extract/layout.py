@@ -57,7 +57,7 @@ class Layout:
     def region(self, look: Look) -> str:
         return "" if look.region in self.false_regions else look.region
 
-    def joint(self, index: int) -> int:
+    def shared_depth(self, index: int) -> int:
         return self.lines[index].shared_depth if 0 < index < len(self.lines) else -1
 
     def leans_forward(self, index: int) -> bool:
