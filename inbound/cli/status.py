@@ -18,13 +18,16 @@ from inbound.text.clean import printable
 async def status(pool: Pool, settings: Settings, as_json: bool) -> None:
     """Show the pipeline's health. Exits with status 1 when something needs a person."""
     async with pool.connection() as connection:
-        found = await read_status(connection)
+        found = await read_status(connection, settings)
     if as_json:
         print_json(found)
     else:
         for name, value in _lines(found).items():
             click.echo(f"{name:14}{value or 'none'}")
         click.echo()
+        for trouble in found.troubles:
+            if not trouble.needs_a_person:
+                click.secho(printable(str(trouble)), fg="yellow")
         for problem in found.problems or ["Nothing needs attention."]:
             click.secho(printable(problem), fg="red" if found.problems else "green")
     if found.problems:
@@ -38,7 +41,7 @@ def _lines(found: Status) -> dict[str, str]:
         "Waiting mail": f"{found.queue_depth:,}"
         + (f", the oldest for {oldest}" if found.queue_depth else ""),
         "Dead letters": f"{found.dead_letters:,}",
-        "Held mail": f"{found.held:,}" + (" (see `inbound held`)" if found.held else ""),
+        "Held mail": f"{found.held:,}",
         "Webhooks": f"{found.owed_deliveries:,} owed, {found.given_up_deliveries:,} given up",
         "Accepts": _outcomes(found.accepts),
         "Attempts": _outcomes(found.attempts),

@@ -37,7 +37,7 @@ async def metrics(request: Request) -> Response:
     pool = request.app.state.pool
     await counters.save(pool)
     async with pool.connection() as connection:
-        status = await read_status(connection)
+        status = await read_status(connection, request.app.state.settings)
     return Response(exposition(status), media_type=MEDIA_TYPE)
 
 

@@ -10,11 +10,11 @@ from tests.support.mails import newsletter
 
 
 @pytest.fixture
-def status(pool):
+def status(pool, settings):
     async def read():
         await counters.save(pool)
         async with pool.connection() as connection:
-            return await read_status(connection)
+            return await read_status(connection, settings)
 
     return read
 

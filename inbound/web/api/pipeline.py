@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import Event, events_after
@@ -68,6 +69,6 @@ async def list_events(connection: Connection, given: EventRange) -> Page[Event]:
 
 
 @api("GET", "/api/stats")
-async def get_stats(connection: Connection) -> Stats:
+async def get_stats(request: Request, connection: Connection) -> Stats:
     """Read the library's size and the pipeline's health."""
-    return Stats(await count_library(connection), await read_status(connection))
+    return Stats(await count_library(connection), await read_status(connection, request.app.state.settings))

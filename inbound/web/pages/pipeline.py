@@ -26,7 +26,7 @@ async def pipeline(request: Request) -> Response:
         return render(
             request,
             "pipeline.html",
-            status=await read_status(connection),
+            status=await read_status(connection, request.app.state.settings),
             days=await mail_per_day(connection, datetime.now(UTC).date()),
             held=await find_newsletters(connection, NewsletterQuery(verdict="held"), SHOWN),
             dead=await labelled(connection, await dead_letters(connection, SHOWN, with_dismissed=False)),

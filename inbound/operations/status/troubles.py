@@ -1,0 +1,78 @@
+"""What the owner should know of. The page and `inbound status` each add their own next step."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from inbound.db.pool import Connection
+from inbound.intake.imap.mailboxes import mailbox_problems
+from inbound.operations.status.gauges import Gauges
+from inbound.settings import Settings
+
+MAIL_PATIENCE = timedelta(minutes=10)
+DELIVERY_PATIENCE = timedelta(hours=1)
+
+TroubleKind = Literal[
+    "stopped",
+    "failed",
+    "refused",
+    "mailbox",
+    "screening",
+    "webhooks",
+    "held",
+    "quiet",
+    "meaning",
+    "reprocess",
+]
+# Nothing is broken in these cases, so they fail no health check.
+_NOTICES = ("held", "quiet", "meaning", "reprocess")
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    kind: TroubleKind
+    text: str  # what happened
+    advice: str = ""  # the next step on the command line
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.kind not in _NOTICES
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.advice}".rstrip()
+
+
+async def find_troubles(connection: Connection, settings: Settings, gauges: Gauges) -> list[Trouble]:
+    return [
+        *_of_the_queues(gauges),
+        *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
+    ]
+
+
+def _of_the_queues(gauges: Gauges) -> list[Trouble]:
+    found = []
+    mail_wait = max(gauges.live_mail_wait or timedelta(), gauges.import_wait or timedelta())
+    if not gauges.live_workers:
+        found.append(Trouble("stopped", "No worker is running.", "Start `inbound up`, or a worker."))
+    elif mail_wait > MAIL_PATIENCE:
+        text = f"Mail has waited {mail_wait // timedelta(minutes=1)} minutes for a worker."
+        found.append(Trouble("stopped", text, "Read the workers' logs, or add workers."))
+    if gauges.dead_letters:
+        text = f"{_counted(gauges.dead_letters, 'mail', 'mails')} could not be processed."
+        found.append(
+            Trouble("failed", text, "See `inbound failed`, then `inbound retry` or `inbound dismiss`.")
+        )
+    if gauges.given_up_deliveries:
+        text = f"Gave up on {_counted(gauges.given_up_deliveries, 'webhook delivery', 'webhook deliveries')}."
+        found.append(Trouble("webhooks", text, "See `inbound webhooks`, then `inbound webhooks resend`."))
+    if gauges.delivery_wait and gauges.delivery_wait > DELIVERY_PATIENCE:
+        text = "A webhook delivery has been owed for over an hour."
+        found.append(Trouble("webhooks", text, "See `inbound webhooks`."))
+    if gauges.held:
+        text = f"{_counted(gauges.held, 'mail is', 'mails are')} held."
+        found.append(Trouble("held", text, "See `inbound held`."))
+    return found
+
+
+def _counted(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
