@@ -87,7 +87,7 @@ _SLUG = re.compile(r"[^\W\d_]{2}(?:[-_][^\W_]{1,20}){3}")
 def chrome_by_url(target: Target) -> str | None:
     host = target.host
     for shape, reason in _BY_DOMAIN.get(domain_of(host), ()):
-        if shape.match(target.url, target.url.index(host) + len(host)):
+        if shape.match(target.path + (target.query and f"{'' if target.path else '/'}?{target.query}")):
             return reason
     url = target.url.lower()
     if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (

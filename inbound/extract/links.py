@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inbound.extract.account.confirmations import confirmation_links, drop_boilerplate
+from inbound.extract.account import confirmation_links, is_account_mail
 from inbound.extract.authors import attribute
 from inbound.extract.buttons import follow_buttons
 from inbound.extract.bylines import find_bylines
@@ -62,8 +62,10 @@ def explain(mail: Mail, document: Document) -> list[Ruling]:
 def _read(mail: Mail, document: Document, actions: tuple[Action, ...]) -> tuple[list[Spot], list[Story]]:
     layout = Layout(document)
     spots = find_spots(document)
-    if actions:
-        drop_boilerplate(spots, actions)
+    account_mail, hrefs = is_account_mail(mail, document), {action.href for action in actions}
+    for spot in spots:
+        if account_mail or spot.anchor.href in hrefs:
+            spot.dropped = "in account mail" if account_mail else "confirms for the reader"
     drop_chrome(mail, layout, spots)
 
     stories = find_headlines(layout, _unclaimed(spots, []), mail.subject)

@@ -1,7 +1,8 @@
 """What extraction yields."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from inbound.extract.account import Action as Action
 
 Kind = Literal["article", "mention", "sponsor"]
 
@@ -25,11 +26,3 @@ class Link(NamedTuple):
     summary: str | None
     author: Author | None
     place: str = ""  # equal for links in the same place and style in a publication's issues
-
-
-@dataclass(frozen=True, slots=True)
-class Action:
-    """A link that acts for the reader, exactly as it was sent."""
-
-    text: str
-    href: str

@@ -34,14 +34,21 @@ _PLAIN = re.compile(
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True)  # a frozen one takes three times as long to make, for every anchor of every mail
 class Target:
-    url: str
-    url_hash: bytes  # equal for every address of one page
+    url: str  # to open: with its trailing slash, and a fragment that names content
+    url_hash: bytes  # equal for every address of one page. Stored, so its value must not change
     host: str
-    path: str
+    path: str  # without a trailing slash
+    query: str  # without tracking parameters, unless opaque
+    fragment: str  # the part of the page that is meant, or ""
     opaque: bool  # a tracker whose destination cannot be read offline
     site: str | None  # the host to show; None when opaque
+
+    @property
+    def section_hash(self) -> bytes:
+        """The identity of one of several stories on a page."""
+        return sha256(self.url_hash + self.fragment.encode()).digest() if self.fragment else self.url_hash
 
 
 def resolve(href: str) -> Target | None:
@@ -54,18 +61,20 @@ def resolve(href: str) -> Target | None:
         domain = domain_of(host)
         inner = destination(host, domain, rest)
         if inner is OPAQUE:
-            return Target(parts.string, _hash(f"{host}{port}{rest}"), host, path, True, None)
+            return Target(parts.string, _hash(f"{host}{port}{rest}"), host, path, query, "", True, None)
         if inner is None:
-            path = path.rstrip("/")
-            address = _address(path, query and without_tracking(domain, path, query), fragment)
-            url = f"{scheme}://{host}{port}{address}"
-            inner = public_address(host, address)
-            if not inner and address != rest and destination(host, domain, address or "/"):
+            page = path.rstrip("/")
+            query = query and without_tracking(domain, page, query)
+            address = _address(page, query, fragment)
+            opened = path + (query and f"?{query}") + (fragment and f"#{fragment}")
+            url = f"{scheme}://{host}{port}{opened}"
+            inner = public_address(host, opened)
+            if not inner and opened != rest and destination(host, domain, opened):
                 inner = url  # what was dropped hid a tracker's shape
             if not inner:
                 site = host if host == domain else host.removeprefix("www.")
                 identity = post_identity(domain, address) or f"{site}{port}{_comparable(address)}"
-                return Target(url, _hash(identity), host, path, False, site)
+                return Target(url, _hash(identity), host, page, query, fragment, False, site)
         href = inner
     return None
 

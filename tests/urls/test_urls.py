@@ -9,11 +9,11 @@ from inbound.urls.resolve import MAX_URL_LENGTH, resolve
 @pytest.mark.parametrize(
     ("href", "url"),
     [
-        ("https://example.org/a/?utm_source=x&source=y&UTM_Medium=z#top", "https://example.org/a"),
+        ("https://example.org/a/?utm_source=x&source=y&UTM_Medium=z#top", "https://example.org/a/#top"),
         (" HTTP://WWW.Example.ORG.:80/A/../B\n", "http://www.example.org/B"),
         ("https://example.org/?p=1&fbclid=x&amp;v=2&mc_eid=3", "https://example.org/?p=1&v=2"),
         ("https://bücher.example/ä b", "https://xn--bcher-kva.example/%C3%A4%20b"),
-        ("https://medium.com@example.org:8443/", "https://example.org:8443"),
+        ("https://medium.com@example.org:8443/", "https://example.org:8443/"),
         ("https://example.org/#/posts/7", "https://example.org/#/posts/7"),
         ("https://example.org/a?ref=notes.example.com", "https://example.org/a"),
         ("https://example.org/a?email=reader%40example.net", "https://example.org/a"),

@@ -1,6 +1,7 @@
 """Spots a mail that waits for a click: a subscription, double opt-in or forwarding confirmation."""
 
 import re
+from dataclasses import dataclass
 
 from inbound.extract.account.words import (
     ACCESS,
@@ -11,9 +12,6 @@ from inbound.extract.account.words import (
     RECEIPT,
     SUBSCRIPTION,
 )
-from inbound.extract.model import Action
-from inbound.extract.spots import Spot
-from inbound.extract.words_chrome import ACTIONS
 from inbound.mail.body.document import Anchor, Document
 from inbound.mail.headers import one_line
 from inbound.mail.model import Mail
@@ -35,6 +33,14 @@ _TOKEN = re.compile(
     r"(?<![a-z0-9])(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16}|[0-9a-f]{8}-[0-9a-f]{4}-", re.IGNORECASE
 )
 _SLUG = re.compile(r"[/-][a-z]{2,20}-[a-z]{1,20}-[a-z]{2,20}-[a-z]{2}")
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A link that acts for the reader, exactly as it was sent."""
+
+    text: str
+    href: str
 
 
 def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
@@ -73,23 +79,17 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
     return tuple(personal) if signs_in or _asks(text) else ()
 
 
-def drop_boilerplate(spots: list[Spot], actions: tuple[Action, ...]) -> None:
-    """A confirmation has nothing to read, unless it also shows some headlines."""
-    hrefs = {action.href for action in actions}
-    for spot in spots:
-        if spot.anchor.href in hrefs:
-            spot.dropped = "confirms for the reader"
-        elif not _is_headline(spot.anchor):
-            spot.dropped = spot.dropped or "in a mail that asks for confirmation"
-
-
 def _is_headline(anchor: Anchor) -> bool:
     return anchor.look.heading and _is_title(anchor.text)
 
 
 def _is_title(label: str) -> bool:
     words = Words(label)
-    return words.count > _LONGEST_BUTTON and "://" not in label and not ACTIONS.occurs_in(words)
+    return (
+        words.count > _LONGEST_BUTTON
+        and "://" not in label
+        and not (_asks(label.lower()) or ACCESS.search(label.lower()))
+    )
 
 
 def _signs_in(mail: Mail, text: str, action: Action, target: Target) -> bool:

@@ -48,6 +48,6 @@ CONFIRMING_URL = re.compile(
     r"(?<![a-z])(?:confirm(?:ation)?|verif(?:y|ication)|activat(?:e|ion)|validat(?:e|ion)|(?:double-?)?opt[-_]?in"
     r"|bestaetig(?:en|ung))(?:[-_]?(?:e-?mail|subscri[a-z]+|signup|token|code))?(?![a-z])"
     r"|google\.com/mail/vf-"  # Gmail's forwarding
-    r"|/members\?token=",  # Ghost
+    r"|/members/?\?token=",  # Ghost
     re.IGNORECASE,
 )
