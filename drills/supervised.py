@@ -37,7 +37,7 @@ async def supervised(logs: Path) -> None:
         for name, strike in {
             "kill -9 of the web process": lambda: kill("serve"),
             "kill -9 of every worker": lambda: kill("worker"),
-            "kill -9 of every parser": lambda: kill("inbound.process.sandbox_child"),
+            "kill -9 of every parser": lambda: kill("inbound.jobs.sandbox_child"),
             "a crash of the database": lambda: site.signal_database(signal.SIGKILL),
             "cut connections": site.cut_connections,
         }.items():

@@ -19,19 +19,21 @@ from inbound.db.pool import Connection, Pool, open_pool, plan_once
 from inbound.errors import SetupError
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
+from inbound.jobs.later import run_in_chunks
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
+from inbound.jobs.sandbox import Sandbox
 from inbound.jobs.wake_ups import relay_wake_ups
 from inbound.library.triage.rescoring import rescore
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
 from inbound.process.job import attempt
 from inbound.process.reading import read
-from inbound.process.sandbox import Sandbox
 from inbound.retention.sweep import sweep
 from inbound.settings import Settings, load_settings
 
 Job = Callable[..., Awaitable[None]]
+Chunk = Callable[[], Awaitable[bool]]
 
 # Read at start-up, so that the first real mail does not wait for the parsers to load.
 WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>A story</a>"
@@ -42,6 +44,7 @@ class Runtime(procrastinate.PsycopgConnector):
 
     settings: Settings
     analyser: Analyser
+    sandbox: Sandbox
     mail_pool: Pool
     upkeep_pool: Pool
 
@@ -65,7 +68,7 @@ class Runtime(procrastinate.PsycopgConnector):
             conninfo = str(pool.conninfo)
             self.mail_pool = await resources.enter_async_context(open_pool(conninfo, 3, plan_once))
             queue_pool = await resources.enter_async_context(open_pool(conninfo, 2, _for_the_queue))
-            sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
+            sandbox = self.sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
             await sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
             self.analyser = Analyser(self.mail_pool, settings, sandbox)
             if settings.webhook_urls and settings.webhook_secret:
@@ -116,6 +119,20 @@ def _runs(
         if cron:
             app.periodic(cron=cron)(task)
         return job
+
+    return register
+
+
+def _runs_later(kind: kinds.JobKind) -> Callable[[Chunk], Chunk]:
+    """It also runs every minute, which takes up the work after an error or an upgrade."""
+
+    def register(do_chunk: Chunk) -> Chunk:
+        @app.periodic(cron="* * * * *")
+        @app.task(name=kind.task, queue=kind.queue, priority=kind.priority, lock=kind.task)
+        async def job(timestamp: int = 0) -> None:
+            await run_in_chunks(runtime.upkeep_pool, kind, do_chunk)
+
+        return do_chunk
 
     return register
 

@@ -8,9 +8,9 @@ from rich.progress import track
 
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
+from inbound.jobs.sandbox import Sandbox
 from inbound.library.write.revise import newsletter_ids
 from inbound.process.reprocess import reprocess as reprocess_one
-from inbound.process.sandbox import Sandbox
 from inbound.settings import Settings
 
 

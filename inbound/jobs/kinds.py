@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-# Higher runs first. Jobs that wait for a later time go last, so that a fetch never steps over them.
-UPKEEP, LIVE, BULK, LATER = 10, 0, -10, -20
+# Higher runs first. Retries go last, so that a fetch never steps over those that are not yet due.
+UPKEEP, LIVE, BULK, LATER, RETRY = 10, 0, -10, -15, -20
 
 # Every job ends within this time, or the reconciler takes it for lost.
 TIME_LIMIT_SECONDS = 60
@@ -21,3 +21,6 @@ PROCESS_IMPORT = replace(PROCESS, priority=BULK)
 RECONCILE = JobKind("reconcile", "maintenance", UPKEEP)
 PRUNE = JobKind("prune", "maintenance", UPKEEP)
 RESCORE = JobKind("rescore", "maintenance", UPKEEP)
+
+# The later jobs that follow stored mail.
+AFTER_STORING: tuple[JobKind, ...] = ()

@@ -5,10 +5,10 @@ from dataclasses import replace
 from inbound import metrics
 from inbound.db.pool import Pool
 from inbound.intake.store import Intake
+from inbound.jobs.sandbox import Sandbox
 from inbound.library.senders import rule_for
 from inbound.library.write.shelve import Arrival
 from inbound.process.reading import read
-from inbound.process.sandbox import Sandbox
 from inbound.settings import Settings
 from inbound.trust.auth.authenticate import authenticate
 from inbound.trust.auth.resolver import Resolver

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from inbound.db.pool import Pool, is_outage
 from inbound.errors import describe
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
+from inbound.jobs.sandbox import Sandbox
 from inbound.library.originals import original_of
 from inbound.library.write.revise import revise
 from inbound.process.reading import read
-from inbound.process.sandbox import Sandbox
 from inbound.settings import Settings
 
 

@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from inbound.errors import Crash, PermanentFailure
+from inbound.jobs.sandbox import Sandbox
 from inbound.process.reading import read
-from inbound.process.sandbox import Sandbox
 from tests.support.mails import newsletter
 
 # A regular expression that holds the GIL for longer than anyone will wait.
@@ -24,7 +24,7 @@ async def sandbox():
 async def test_a_stuck_call_is_killed_and_keeps_no_other_waiting(sandbox, monkeypatch):
     others = set(psutil.Process().children())
     shared = await sandbox.run(os.getpid)
-    monkeypatch.setattr("inbound.process.sandbox.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("inbound.jobs.sandbox.PATIENCE_SECONDS", 0.05)
     stuck = asyncio.create_task(sandbox.run(*STUCK))
     await asyncio.sleep(0)
 

@@ -16,7 +16,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import ParamSpec, TypeVar, cast
 
 from inbound.errors import Crash
-from inbound.process.sandbox_child import HEADER, Answer, Call, frame
+from inbound.jobs.sandbox_child import HEADER, Answer, Call, frame
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -85,7 +85,7 @@ class Sandbox:
 @contextlib.asynccontextmanager
 async def _child() -> AsyncIterator[Process]:
     # In a session of its own, so that Ctrl-C lets the work in hand finish.
-    command = (sys.executable, "-P", "-m", "inbound.process.sandbox_child")
+    command = (sys.executable, "-P", "-m", "inbound.jobs.sandbox_child")
     child = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, pipesize=PIPE_BYTES, limit=PIPE_BYTES, start_new_session=True
     )

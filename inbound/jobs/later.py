@@ -1,0 +1,54 @@
+"""Later jobs: work that can wait until mail is on the list.
+
+Such a job has no arguments. It finds its work by query, a chunk at a time, so one waiting job stands for
+any amount of work. Only one of a kind runs at a time, across all workers.
+"""
+
+import time
+from collections.abc import Awaitable, Callable
+
+from inbound.db.pool import Connection, Pool
+from inbound.jobs.kinds import BULK, PROCESS, JobKind
+
+STAND_BACK_SECONDS = 1.0
+# Then the job hands over to a new one, so that a worker that is asked to stop does not wait long.
+WORK_SECONDS = 3.0
+
+
+async def enqueue_once(connection: Connection, kind: JobKind, delay: float = 0) -> None:
+    """Enqueue a later job in the caller's transaction, unless one is waiting."""
+    # The row lock keeps workers off the waiting job until the caller's work is there for it to find.
+    await connection.execute(
+        """WITH waiting AS (
+               SELECT FROM procrastinate_jobs
+               WHERE queue_name = %(queue)s AND task_name = %(task)s AND status = 'todo'
+               LIMIT 1 FOR KEY SHARE SKIP LOCKED)
+           INSERT INTO procrastinate_jobs (queue_name, task_name, priority, lock, scheduled_at)
+           SELECT %(queue)s::text, %(task)s::text, %(priority)s, %(task)s::text,
+                  now() + make_interval(secs => %(delay)s)
+           WHERE NOT EXISTS (SELECT FROM waiting)""",
+        {"queue": kind.queue, "task": kind.task, "priority": kind.priority, "delay": delay},
+    )
+
+
+async def mail_is_waiting(connection: Connection) -> bool:
+    """Whether any mail waits for its first attempt."""
+    cursor = await connection.execute(
+        """SELECT EXISTS (SELECT FROM procrastinate_jobs
+                          WHERE status = 'todo' AND priority >= %s AND task_name = %s)""",
+        [BULK, PROCESS.task],
+    )
+    return await cursor.fetchone() == (True,)
+
+
+async def run_in_chunks(pool: Pool, kind: JobKind, do_chunk: Callable[[], Awaitable[bool]]) -> None:
+    """Run a later job. `do_chunk` does a little work, and says whether there may be more."""
+    deadline = time.monotonic() + WORK_SECONDS
+    while True:
+        async with pool.connection() as connection:
+            if await mail_is_waiting(connection):
+                return await enqueue_once(connection, kind, STAND_BACK_SECONDS)
+            if time.monotonic() > deadline:
+                return await enqueue_once(connection, kind)
+        if not await do_chunk():
+            return None

@@ -1,0 +1,44 @@
+from inbound.jobs.kinds import LATER, JobKind
+from inbound.jobs.later import enqueue_once, run_in_chunks
+from tests.support.mails import newsletter
+
+TIDY = JobKind("tidy", "maintenance", LATER)
+WAITING = "procrastinate_jobs WHERE task_name = 'tidy' AND status = 'todo'"
+FETCH = "SELECT (procrastinate_fetch_job_v2(NULL, NULL)).id"
+
+
+def chunks(left):
+    async def do_chunk():
+        left.pop()
+        return bool(left)
+
+    return do_chunk
+
+
+async def test_one_job_waits_and_does_not_start_before_its_work_is_committed(pipeline):
+    async with pipeline.pool.connection() as connection:
+        await enqueue_once(connection, TIDY)
+        async with connection.transaction():
+            await enqueue_once(connection, TIDY)
+            assert await pipeline.value(FETCH) is None
+        assert await pipeline.count(WAITING) == 1
+        assert await pipeline.value(FETCH)
+
+        await enqueue_once(connection, TIDY)
+    assert await pipeline.count(WAITING) == 1
+    assert await pipeline.value(FETCH) is None  # the first is still running
+
+
+async def test_all_chunks_are_done_and_no_job_is_left(pipeline):
+    left = [1, 2, 3]
+    await run_in_chunks(pipeline.pool, TIDY, chunks(left))
+
+    assert (left, await pipeline.count(WAITING)) == ([], 0)
+
+
+async def test_it_stands_back_for_mail(pipeline):
+    left = [1]
+    await pipeline.accept(newsletter())
+    await run_in_chunks(pipeline.pool, TIDY, chunks(left))
+
+    assert (left, await pipeline.count(WAITING)) == ([1], 1)
