@@ -20,6 +20,7 @@ class Envelope:
     recipient: str | None = None
     client_ip: str | None = None
     helo: str | None = None
+    received_at: datetime | None = None  # when the mail reached the reader's own server or mailbox
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle
