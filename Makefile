@@ -20,7 +20,7 @@ demo: .venv/runtime.installed
 install: .venv/tools.installed
 
 test: install
-	@.ci/install-programs php:php-cli chromium:chromium
+	@.ci/install-programs php:php-cli chromium:chromium pg_ctlcluster:postgresql
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 lint: install

@@ -10,6 +10,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict
 
 from inbound.db.embedded import cluster as embedded
+from inbound.db.embedded import installations
 from inbound.errors import SetupError
 
 USER = """
@@ -120,3 +121,45 @@ def test_an_unusable_folder_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SetupError, match="INBOUND_DATA_DIR"), embedded.running(tmp_path / "file" / "data"):
         pass
+
+
+@pytest.fixture
+def bare_machine(monkeypatch):
+    """One with no PostgreSQL of its own, until the patch is undone."""
+    with monkeypatch.context() as patch:
+        patch.setattr(installations, "USUAL_FOLDERS", ())
+        patch.setenv("PATH", "/nowhere")
+        yield patch
+
+
+def test_runs_on_the_machines_own_programs(data_dir):
+    with embedded.running(data_dir):
+        assert "pixeltable" not in postmaster(data_dir).cmdline()[0]
+
+
+def test_a_library_made_with_the_wheel_keeps_its_version_when_the_machine_gets_another(
+    tmp_path, bare_machine
+):
+    with embedded.running(tmp_path) as conninfo:
+        query(conninfo, "CREATE TABLE kept AS SELECT lower('É') AS letter")
+    bare_machine.undo()
+
+    with embedded.running(tmp_path) as conninfo:
+        assert query(conninfo, "SHOW server_version").startswith("18.")
+        assert query(conninfo, "SELECT letter FROM kept") == "é"
+
+
+def test_a_library_of_a_missing_version_says_how_to_move_it(tmp_path):
+    (tmp_path / "postgres").mkdir()
+    (tmp_path / "postgres" / "PG_VERSION").write_text("99\n")
+
+    with pytest.raises(SetupError, match=r"needs PostgreSQL 99.*inbound backup"), embedded.running(tmp_path):
+        pass
+
+
+def test_a_machine_with_no_programs_and_no_wheel_is_told_what_to_install(tmp_path, bare_machine):
+    bare_machine.setattr(installations, "WHEEL", "a-wheel-that-is-not-installed")
+
+    with pytest.raises(SetupError, match="Install its server package"), embedded.running(tmp_path):
+        pass
+    assert not list(tmp_path.iterdir())

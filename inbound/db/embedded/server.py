@@ -5,6 +5,7 @@ import os
 import pwd
 import shutil
 import signal
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -12,8 +13,10 @@ from pathlib import Path
 
 from psycopg import pq
 
+from inbound.db.embedded import installations
 from inbound.db.embedded.locks import is_locked
-from inbound.db.embedded.programs import data_path, program, run
+from inbound.db.embedded.programs import run
+from inbound.db.migrate import OLDEST_SERVER
 from inbound.errors import SetupError
 
 SUPERUSER = "postgres"
@@ -44,12 +47,16 @@ def create(cluster: Path) -> None:
     if os.geteuid() == 0:
         nobody = pwd.getpwnam("nobody")  # initdb insists on an account with a name.
         os.chown(draft, nobody.pw_uid, nobody.pw_gid)
-    owner, where = draft.stat().st_uid, data_path(draft)
-    locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+    if not (installation := installations.find(draft.stat().st_uid)):
+        draft.rmdir()
+        raise SetupError(
+            f"This machine has no PostgreSQL {OLDEST_SERVER} or later. "
+            "Install its server package, or set INBOUND_DATABASE_URL."
+        )
     access = [f"--username={SUPERUSER}", "--auth-local=trust", "--auth-host=reject"]
-    run([program("initdb", owner), "-D", where, *locale, *access], draft)
-    single = ["--single", "-D", where, "-c", "exit_on_error=on", "postgres"]
-    run([program("postgres", owner), *single], draft, input=f"CREATE DATABASE {DATABASE}")
+    run([installation.programs / "initdb", *_locale(installation.major), *access], draft)
+    single = ["--single", "-c", "exit_on_error=on", "postgres"]
+    run([installation.programs / "postgres", *single], draft, input=f"CREATE DATABASE {DATABASE}")
     if os.geteuid() == 0:
         _hand_over(draft)
     draft.rename(cluster)
@@ -91,7 +98,7 @@ def _launch(cluster: Path) -> None:
     if cluster.stat().st_uid == 0:  # Root has copied the folder here.
         _hand_over(cluster)
     options = [f"--{name}={value}" for name, value in SETTINGS.items()]
-    postgres = program("postgres", cluster.stat().st_uid)
+    postgres = _postgres_for(cluster)
     # A stale pid may by now be another program's. This makes PostgreSQL overlook that one pid,
     # while it still refuses to start if the old shared memory is in use.
     env = {"PG_GRANDPARENT_PID": str(_recorded_pid(cluster) or 0)}
@@ -100,8 +107,29 @@ def _launch(cluster: Path) -> None:
             os.fchown(log.fileno(), cluster.stat().st_uid, -1)
         fcntl.flock(life, fcntl.LOCK_EX)
         # The shell detaches the server, which may have to outlive us.
-        command: list[str | Path] = ["/bin/sh", "-c", '"$@" &', "sh", postgres, "-D", data_path(cluster)]
-        run([*command, *options], cluster, env, stdout=log, stderr=log, pass_fds=[life.fileno()])
+        command: list[str | Path] = ["/bin/sh", "-c", '"$@" &', "sh", postgres, *options]
+        run(command, cluster, env, stdout=log, stderr=log, pass_fds=[life.fileno()])
+
+
+def _locale(major: int) -> list[str]:
+    """Unicode's letter cases, and an order by code point, which no upgrade of the system can change."""
+    if major >= 17:
+        cases = ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+    else:
+        cases = [f"--lc-ctype={'en_US' if sys.platform == 'darwin' else 'C'}.UTF-8"]
+    return ["--encoding=UTF8", "--locale=C", *cases]
+
+
+def _postgres_for(cluster: Path) -> Path:
+    """Only the major version that made a cluster can open it."""
+    major = int((cluster / "PG_VERSION").read_text())
+    if not (installation := installations.find(cluster.stat().st_uid, major)):
+        raise SetupError(
+            f"The library in {cluster.parent} needs PostgreSQL {major}, which this machine lacks. "
+            "Install it, or move the library: `inbound backup` on a machine that has it, "
+            "then `inbound restore` into a new INBOUND_DATA_DIR."
+        )
+    return installation.programs / "postgres"
 
 
 def _hand_over(cluster: Path) -> None:
