@@ -1,0 +1,112 @@
+"""What grouping compares of a link: its words, its address, and the marks that tell it from a sequel."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from urllib.parse import unquote, urlsplit
+
+from inbound.text.stop_words import STOP_WORDS
+from inbound.text.terms import terms
+
+# So many letters of a word are compared, which makes "release" and "released" one in any language.
+STEM_LENGTH = 5
+
+# What comes and goes as a title is retold: "Show HN:", "Announcing", "[pdf]", "(2014)".
+_LABELS = re.compile(
+    r"^(?:show hn:|launch hn:|announcing|introducing)| (?:is )?released$|\[\w+\]|\((?:19|20)\d\d\)$",
+    re.IGNORECASE,
+)
+_ORDINALS = {
+    word: str(number)
+    for words in ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
+    for number, word in enumerate(words.split(), 1)
+}
+_MONTHS = (
+    "january|february|march|april|june|july|august|september|october|november|december"  # "may" is a verb
+)
+_PART = re.compile(
+    rf"(?:\b(?:part|pt|episode|ep|chapter|issue|vol|volume|day|week|teil|partie|parte)\b\.? ?#?|#)"
+    rf"(\d+|{'|'.join(_ORDINALS)})\b|\b(q[1-4]|{_MONTHS})\b"
+)
+_STAGE = re.compile(r"\b(alpha|beta|preview|rc|release candidate)(?:\b|(?=\d))")
+# Not an amount, such as "$3.6B", "40%" or "36,000": two reports round those differently.
+_NUMBER = re.compile(r"(?<![\w$€£.,])v?(\d+(?:\.\d+)*)(?![\w%]|[.,]\d| (?:[mb]illion|percent))")
+_SECTION = re.compile(
+    r"\b(?:(?:this|last|next|of the) (?:week|month|day)|today'?s|weekly|monthly|round-?up|ask hn)\b"
+    r"|^(?:\S+ ){0,3}(?:links|news|jobs|hits|reads|picks|events|updates)$"
+)
+_HOW_TO = re.compile(r"\b(?:how to|guide|tutorial|getting started|introduction to|tips)\b")
+_REPLY = re.compile(r"^re:|\b(?:correction|response|reply|rebuttal|responds|denies|is not|isn.?t)\b")
+# One or two words and perhaps a version, alone or before a tagline: "Quillbase 2: A tiny queue".
+_NAME = re.compile(r"([^\s,:]+(?: [^\s\d,:]+)??)(?: v?\d[\d.]*)?(?:$|[:,] | [-–—|] )")
+
+
+@dataclass(frozen=True)
+class Headline:
+    id: int
+    story_id: int
+    title: str
+    summary: str | None
+    url: str
+    site: str | None  # None behind an opaque tracker
+    publications: frozenset[int]
+    seen: datetime
+
+    @cached_property
+    def text(self) -> str:
+        return _LABELS.sub("", self.title).strip().casefold()
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return _stems(self.text)
+
+    @cached_property
+    def slug(self) -> tuple[str, ...]:
+        """The words of the address's wordiest segment, which are often the author's own title."""
+        segments = unquote(urlsplit(self.url).path).split("/") if self.site else []
+        return max((_stems(segment.replace("_", " ")) for segment in segments), key=len, default=())
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words + self.slug + _stems(self.summary or ""))
+
+    @cached_property
+    def instalment(self) -> frozenset[str]:
+        """Its part, month or stage of release. A first part often goes without a number."""
+        parts = {_ORDINALS.get(number, number) or period for number, period in _PART.findall(self.text)}
+        stages = {stage.replace("release candidate", "rc") for stage in _STAGE.findall(self.text)}
+        return frozenset(parts | stages)
+
+    @cached_property
+    def numbers(self) -> frozenset[str]:
+        return frozenset(re.sub(r"(\.0)+$", "", number) for number in _NUMBER.findall(self.text))
+
+    @cached_property
+    def name(self) -> frozenset[str]:
+        match = _NAME.match(self.text)
+        return frozenset(_stems(match[1]) if match else ())
+
+    @cached_property
+    def is_how_to(self) -> bool:
+        return bool(_HOW_TO.search(self.text))
+
+    @cached_property
+    def is_section(self) -> bool:
+        return bool(_SECTION.search(self.text))
+
+
+def are_sequels(one: Headline, other: Headline) -> bool:
+    """Whether they name different releases or parts, or one answers the other."""
+    if bool(_REPLY.search(one.text)) != bool(_REPLY.search(other.text)):
+        return True
+    if one.instalment != other.instalment and one.instalment | other.instalment != {"1"}:
+        return True
+    return bool(one.numbers - other.numbers and other.numbers - one.numbers)
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    words = (
+        _ORDINALS.get(word, word) if len(word) > 2 else word for word in terms(text) if word not in STOP_WORDS
+    )
+    return tuple(dict.fromkeys(word[:STEM_LENGTH].removesuffix("s") or word for word in words if word != "0"))
