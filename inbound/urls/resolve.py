@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 
-from ada_url import URL
+from ada_url import normalize_url
 
 from inbound.urls.parameters import without_tracking
 from inbound.urls.platforms import post_identity, public_address
@@ -14,22 +14,10 @@ from inbound.urls.redirects import OPAQUE, destination
 MAX_URL_LENGTH = 8192
 MAX_HOPS = 8
 
-# Scheme, host, port, and all after the host, which is then split into path, query and fragment.
-_PARTS = r"(https?)://({host})({port})(({path})(?:\?({query}))?(?:#({fragment}))?)"
-_STANDARD = re.compile(
-    _PARTS.format(
-        host=r"\[[^\]]+\]|[\w-]+(?:\.[\w-]+)+", port=r":\d+|", path="/[^?#]*", query="[^#]*", fragment=".*"
-    )
-)
-# What the WHATWG parser would leave as it is. Nearly every href is, and so skips that parser.
-_PLAIN = re.compile(
-    _PARTS.format(
-        host=r"[a-z0-9][a-z0-9-]*\.(?:[a-z0-9-]+\.)*[a-z]+",
-        port="",
-        path=r"/[!$-;=@-Z_a-z~]*",
-        query=r"[!$-&(-;=?-~]*",
-        fragment=r"[!#-;=?-_a-~]*",
-    )
+# The parts of a URL in its standard form, less any "user@", which in a mail serves to disguise the host.
+_PARTS = re.compile(
+    r"(?P<scheme>https?)://(?:[^/@]*@)?(?P<host>\[[^\]]+\]|[\w-]+(?:\.[\w-]+)+)\.?(?P<port>:\d+)?"
+    r"(?P<rest>(?P<path>/[^?#]*)(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?)"
 )
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
@@ -61,7 +49,8 @@ def resolve(href: str) -> Target | None:
         domain = domain_of(host)
         inner = destination(host, domain, rest)
         if inner is OPAQUE:
-            return Target(parts.string, _hash(f"{host}{port}{rest}"), host, path, query, "", True, None)
+            url = f"{scheme}://{host}{port}{rest}"
+            return Target(url, _hash(f"{host}{port}{rest}"), host, path, query, "", True, None)
         if inner is None:
             page = path.rstrip("/")
             query = query and without_tracking(domain, page, query)
@@ -88,17 +77,11 @@ def domain_of(host: str) -> str:
 def _split(href: str) -> re.Match[str] | None:
     if len(href) > MAX_URL_LENGTH:
         return None
-    parts = _PLAIN.fullmatch(href)
-    if parts and "/." not in href and "/%2" not in parts[5] and "xn--" not in parts[2]:
-        return parts
     try:
-        url = URL(href.strip())
+        standard = normalize_url(href.strip())
     except ValueError:
         return None
-    # Without any "user@", which in a mail serves to disguise the host.
-    origin = f"{url.protocol}//{url.hostname.removesuffix('.')}{url.port and ':'}{url.port}"
-    standard = origin + url.pathname + url.search + url.hash
-    return _STANDARD.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None
+    return _PARTS.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None
 
 
 def _address(path: str, query: str, fragment: str) -> str:
