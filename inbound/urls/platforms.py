@@ -15,7 +15,10 @@ _MEDIUM = """
 # By domain: the name for a post, and where its id stands in the path and query.
 _POST_IDS = {
     **dict.fromkeys(_MEDIUM.split(), ("medium", r"/(?!@[^/]*$)(?:[^?]*[-/])?([0-9a-f]{10,12})(?:\?|$)")),
-    "substack.com": ("substack", r"/(?:home/post/p-|inbox/post/|@[^/]+/p-)(\d+)(?:\?|$)"),
+    "substack.com": (
+        "substack",
+        r"/(?:home/post/p-|inbox/post/|@[^/]+/p-|app-link/post\?(?:.*&)?post_id=)(\d+)(?:[?&]|$)",
+    ),
     "youtube.com": ("youtube", r"/(?:watch\?(?:.*&)?v=|shorts/|live/)([\w-]{11})(?:[?&]|$)"),
     "youtu.be": ("youtube", r"/([\w-]{11})(?:\?|$)"),
 }

@@ -1,12 +1,12 @@
-"""Sees through click trackers without requesting them: the interpreter of `trackers.FORMS`."""
+"""Sees through click trackers without requesting them."""
 
 import re
-import zlib
 from collections import defaultdict
 from enum import Enum
 from typing import Final
 
-from inbound.urls.trackers import ANY_BASE64, ANY_PARAMETER, FORMS, MAIL_HOSTS, SHORTENERS, Form
+from inbound.urls.embedded import embedded_url
+from inbound.urls.trackers import FORMS, MAIL_HOSTS, SHORTENERS, Form
 
 
 class Hidden(Enum):
@@ -30,32 +30,25 @@ _SCRAMBLED = re.compile(r"[0-9][A-Za-z]+[0-9]|[a-z][A-Z]|[0-9][A-Z]|[A-Z][0-9]")
 _NAMED = re.compile(r"/10\.\d{4,5}/|[/-][a-z]{3,20}-[a-z]{2,20}-[a-z]{3,20}(?![^-/.?])")  # a DOI or a slug
 
 
-def destination(host: str, domain: str, rest: str) -> str | Hidden | None:
+def destination(host: str, domain: str, path: str, query: str, rest: str) -> str | Hidden | None:
     """Where a tracker leads, one hop on, or None for an ordinary page. `rest` is all after the host."""
-    forms = _FORMS_AT.get(domain, ()) + _FORMS_AT.get("/" + rest.split("/", 2)[1].partition("?")[0], ())
-    if "=http" in rest:
-        forms += (ANY_PARAMETER,)
-    if "aHR0c" in rest:
-        forms += (ANY_BASE64,)
-    recognised = host in SHORTENERS and len(rest) > 1
-    for form in forms:
-        if match := form.shape.match(rest):
-            if url := _decode(form, match):
-                return url
-            recognised = True
-    return OPAQUE if recognised or _is_code_on_mail_host(host, domain, rest) else None
+    form = form_of(domain, rest)
+    if form and form.decode and (match := form.shape.match(rest)):
+        return form.decode(match[1])
+    if url := embedded_url(host, path, query):
+        # A URL that was wrapped unescaped has left its fragment on the wrapper.
+        _, mark, fragment = rest.partition("#")
+        return url if "#" in url else url + mark + fragment
+    recognised = form or (host in SHORTENERS and len(rest) > 1) or _is_code_on_mail_host(host, domain, rest)
+    return OPAQUE if recognised else None
 
 
-def _decode(form: Form, match: re.Match[str]) -> str | None:
-    if not form.steps:
-        return None
-    value = match[1]
-    try:
-        for step in form.steps:
-            value = step(value)
-    except (ValueError, LookupError, TypeError, zlib.error):
-        return None
-    return value
+def form_of(domain: str, rest: str) -> Form | None:
+    first_segment = "/" + rest.split("/", 2)[1].partition("?")[0]
+    for form in _FORMS_AT.get(domain, ()) + _FORMS_AT.get(first_segment, ()):
+        if form.shape.match(rest):
+            return form
+    return None
 
 
 def _is_code_on_mail_host(host: str, domain: str, rest: str) -> bool:

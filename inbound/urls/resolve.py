@@ -7,9 +7,9 @@ from hashlib import sha256
 
 from ada_url import normalize_url
 
-from inbound.urls.parameters import without_tracking
+from inbound.urls.parameters import clean_fragment, without_tracking
 from inbound.urls.platforms import post_identity, public_address
-from inbound.urls.redirects import OPAQUE, destination
+from inbound.urls.redirects import OPAQUE, destination, form_of
 
 MAX_URL_LENGTH = 8192
 MAX_HOPS = 8
@@ -46,24 +46,27 @@ def resolve(href: str) -> Target | None:
         if parts is None:
             return None
         scheme, host, port, rest, path, query, fragment = parts.groups("")
-        domain = domain_of(host)
-        inner = destination(host, domain, rest)
+        origin, domain = f"{scheme}://{host}{port}", domain_of(host)
+        inner = destination(host, domain, path, query, rest)
         if inner is OPAQUE:
-            url = f"{scheme}://{host}{port}{rest}"
-            return Target(url, _hash(f"{host}{port}{rest}"), host, path, query, "", True, None)
+            identity = f"{host}{port}{rest}"
+            if post := post_identity(domain, rest):  # its id is all that the link needs
+                query = without_tracking(domain, path, query)
+                identity, rest = post, f"{path}?{query}"
+            return Target(origin + rest, _hash(identity), host, path, query, "", True, None)
         if inner is None:
-            page = path.rstrip("/")
-            query = query and without_tracking(domain, page, query)
-            address = _address(page, query, fragment)
+            path = path.partition("&utm_")[0]  # the sender took it for a query
+            query = query and without_tracking(domain, path, query)
+            fragment = fragment and clean_fragment(fragment)
             opened = path + (query and f"?{query}") + (fragment and f"#{fragment}")
-            url = f"{scheme}://{host}{port}{opened}"
             inner = public_address(host, opened)
-            if not inner and opened != rest and destination(host, domain, opened):
-                inner = url  # what was dropped hid a tracker's shape
+            if not inner and opened != rest and form_of(domain, opened):
+                inner = origin + opened  # what was dropped hid a tracker's shape
             if not inner:
-                site = host if host == domain else host.removeprefix("www.")
+                path, site = path.rstrip("/"), host if host == domain else host.removeprefix("www.")
+                address = _address(path, query, fragment)
                 identity = post_identity(domain, address) or f"{site}{port}{_comparable(address)}"
-                return Target(url, _hash(identity), host, page, query, fragment, False, site)
+                return Target(origin + opened, _hash(identity), host, path, query, fragment, False, site)
         href = inner
     return None
 

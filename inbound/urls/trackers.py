@@ -1,77 +1,75 @@
-"""The shapes of click trackers. Adding a platform is one row here and one in the tests."""
+"""Click trackers that `embedded` cannot see through. Adding one is a row here and one in the tests."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
-from inbound.urls.decoders import (
-    Step,
-    base32_text,
-    base64_text,
-    inflated,
-    json_key,
-    parameter,
-    percent,
-    prefixed,
-    proofpoint_v2,
-    proofpoint_v3,
-    with_scheme,
-)
+from inbound.urls.encodings import decoded, percent
 
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """`shape` matches all after the host. Its group goes through `steps`; with none, it is opaque."""
-
     keys: tuple[str, ...]  # domains or /first-segments, so that a link is tried against few rows
-    shape: re.Pattern[str]
-    steps: tuple[Step, ...]
+    shape: re.Pattern[str]  # matches all after the host
+    decode: Callable[[str], str] | None  # from the shape's group to the destination
+    subscriber: frozenset[str]  # the parameters that name the reader
 
 
-def _form(keys: str, shape: str, *steps: Step) -> Form:
-    return Form(tuple(keys.split()), re.compile(shape, re.ASCII), steps)
+def _form(keys: str, shape: str, decode: Callable[[str], str] | None = None, subscriber: str = "") -> Form:
+    return Form(tuple(keys.split()), re.compile(shape, re.ASCII), decode, frozenset(subscriber.split()))
 
 
+def _postmark(value: str) -> str:
+    return "https://" + percent(value)
+
+
+def _proofpoint_v2(value: str) -> str:
+    return percent(value.translate(str.maketrans("-_", "%/")))
+
+
+def _proofpoint_v3(value: str) -> str:
+    """In `<url>__;<base64>`, `*` stands for the next character of the base64 text and `**x` for a run."""
+    url, _, encoded = value.rpartition("__;")
+    removed = iter(decoded(encoded))
+
+    def restore(match: re.Match[str]) -> str:
+        count = _PROOFPOINT_RUNS.index(match[1]) + 2 if match[1] else 1
+        return "".join(islice(removed, count))
+
+    return re.sub(r"\*(?:\*([A-Za-z0-9_-]))?", restore, url)
+
+
+_PROOFPOINT_RUNS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 _UUID = r"[0-9a-f]{8}-[0-9a-f-]{27}"
 
 # fmt: off
 FORMS = (
-    # The destination is in the link.
-    _form("/m", r"/m/global-(?:redirect|identity(?:-2)?)/?(\?.*)", parameter("url", "redirectUrl")),  # Medium
-    _form("medium.com", r"/r/?(\?.*)", parameter("url")),
-    _form("/L0 /CL0", r"/C?L0/([^/]+)", percent),  # Amazon SES
-    _form("/click", r"/click/[\w.]+/(aHR0c[^/?]+)", base64_text),  # Sailthru
-    _form("/redirect", r"/redirect/2/([\w-]+)", base64_text, json_key("e")),  # Substack
-    _form("/e", r"/e/c/(eyJ[^/?]+)", base64_text, json_key("href")),  # Customer.io
-    _form("/c", r"/c/(eJ[\w-]{20,})", inflated, parameter("l")),  # Mailgun
-    _form("blendle.com", r"/((?i:nb2hi4)\w+)", base32_text),
-    _form("/url /scholar_url", r"/\w+(\?(?:.*&)?(?:q|url)=[a-z]+[:%].*)", parameter("q", "url")),  # Google
-    _form("linkedin.com", r"/e/v2.*?[?&]permLink=([^&#]+)", prefixed("https://www.linkedin.com/pulse/")),
-    _form("linkedin.com", r"/(?:e/v2|redir/|safety/go)(.*)", parameter("url")),
-    _form("/simplenews-c", r"/simplenews-c/(.*)", parameter("link")),
-    _form("outlook.com office365.us", r"/(?:ap/[\w-]+/)?(\?(?:.*&)?url=.*)", parameter("url")),  # Safe Links
-    _form("proofpoint.com urldefense.com", r"/v2/url\?(?:.*?&)?u=([^&]+)", proofpoint_v2),
-    _form("proofpoint.com urldefense.com urldefense.us", r"/v3/__(.+__;[\w-]*)", proofpoint_v3),
-    _form("pstmrk.it", r"/\d\w{0,2}/([^/]+)", percent, with_scheme),  # Postmark
-    _form("/track", r"/track/click/.*?[?&]p=([^&]+)",  # Mandrill
-          base64_text, json_key("p"), json_key("url")),
-    _form("instagram.com threads.net", r"/(\?(?:.*&)?u=http.*)", parameter("u")),
-    _form("youtube.com", r"/redirect(\?.*)", parameter("q")),
+    # The destination is in the link, in a form of the platform's own.
+    _form("linkedin.com", r"/e/v2.*?[?&]permLink=([^&#]+)", "https://www.linkedin.com/pulse/{}".format),
+    _form("proofpoint.com urldefense.com", r"/v2/url\?(?:.*?&)?u=([^&]+)", _proofpoint_v2),
+    _form("proofpoint.com urldefense.com urldefense.us", r"/v3/__(.+__;[\w-]*)", _proofpoint_v3),
+    _form("pstmrk.it", r"/\d\w{0,2}/(?!http)([^/]+)", _postmark),
+    _form("checkpoint.com avanan.click", r"/v2/(?:r\d+/)?___(http.+?)___\.", str),
     _form("href.li", r"/\?(http.*)", percent),
-    _form("skimresources.com redirectingat.com viglink.com", r"/?(\?.*)", parameter("url", "u")),
 
     # Only the tracker's server knows the destination.
-    _form("/track", r"/track/click"),  # Mailchimp
+    _form("/track", r"/track/click", subscriber="e"),  # Mailchimp
+    _form("list-manage.com", r"/(?!unsubscribe)[\w-]{11}(?:\?|$)", subscriber="e"),
     _form("/ls /wf /ss /uni /mps2", r"(?:/uni)?/(?:(?:ls|wf)/click|(?:ss|mps2)/c/)"),  # SendGrid, beehiiv
     _form("/e3t /e2t /e1t /events", r"/e\dt/|/events/public/v1/(?:encoded/)?track/"),  # HubSpot
     _form("/link", r"/link/\d+/(?:[0-9a-f]{8,}|web|rss)\b"),  # Cooper Press
-    _form("/redirect /app-link", rf"/redirect/{_UUID}|/app-link/"),  # Substack
-    _form("/r", r"/r/[0-9a-f]{6,}/?\?m="),  # Ghost
-    _form("/c", r"/c/[^?]+\?(?:.*&)?mbcid=|/c/\d+/\d+/[0-9a-f]{8}"),  # Morning Brew, CleverReach
+    _form("/redirect /app-link", rf"/redirect/(?:{_UUID}|2/)|/app-link/", subscriber="r j token"),  # Substack
+    _form("linkedin.com", r"/e/v2|/redir/|/safety/go", subscriber="e loid"),
+    _form("/r", r"/r/[0-9a-f]{6,}/?\?(?:.*&)?m=", subscriber="m"),  # Ghost
+    _form("/c", r"/c/[^?]+\?(?:.*&)?mbcid=", subscriber="mid kid"),  # Morning Brew
+    _form("/c", r"/c/\d+/\d+/[0-9a-f]{8}|/c/eJ[\w-]{20}"),  # CleverReach, Mailgun
     _form("/t", r"/t/[a-z]{1,2}-[a-z]{1,2}-[a-z]{5,9}-[a-z0-9]{1,11}-[a-z]{1,3}/?$"),  # Campaign Monitor
     _form("/lists /lt.php", r"(?:/lists)?/lt\.php\?"),  # phpList, ActiveCampaign
     _form("/mk /tr", r"(?:/mk|/tr)/cl/"),  # Brevo
     _form("/lnk", r"/lnk/[\w-]{10,}/"),  # Mailjet
-    _form("/click", r"/click\?s=\d+&li="),  # LiveIntent
+    _form("/click", r"/click\?s=\d+&li=", subscriber="m e md sh sh2 lctg"),  # LiveIntent
+    _form("cur.at", r"/[^#]", subscriber="sid"),  # Curated
     _form("/tn.jsp", r"/tn\.jsp\?"),  # Constant Contact
     _form("/e", r"/e/er\?|/e/\d+/[\w-]+/\w+/\d+"),  # Eloqua, Pardot
     _form("/r", r"/r/?\?id=[a-z][0-9a-f]+(?:,|%2C)"),  # Adobe Campaign
@@ -89,26 +87,13 @@ FORMS = (
     _form("""
         acemlna.com acemlnb.com acemlnc.com acemlnd.com amxe.net cmail1.com cmail2.com cmail19.com
         cmail20.com convertkit-mail.com convertkit-mail2.com convertkit-mail3.com convertkit-mail4.com
-        kit-mail3.com crsend.com cur.at customeriomail.com dripemail2.com emlnk.com emlnk1.com eomail1.com
+        kit-mail3.com crsend.com customeriomail.com dripemail2.com emlnk.com emlnk1.com eomail1.com
         exct.net hubspotlinks.com klclick.com klclick1.com klclick2.com klclick3.com mandrillapp.com
         mimecastprotect.com mjt.lu mlsend.com mlsend2.com pstmrk.it rs6.net sendgrid.net sendibm1.com
         sendibm3.com sendibt2.com sendibt3.com awstrack.me
         """, r"/[^#]"),
 )
 # fmt: on
-
-# Squarespace, Azure, Facebook and many more. A share button or a sign-in page also holds a URL, so the
-# path has to say that it redirects.
-_DESTINATION = "url|u|q|r|l|to|link|target|dest|destination|redirect|redirect_?(?:url|to)|goto"
-ANY_PARAMETER = _form(
-    "",
-    r"(?i)(?:/[^/?]+){0,4}?/(?:r|l|c|ct|go|out|away|exit|links?|clicks?|track|redir(?:ect)?)"
-    rf"(?:\.\w{{2,4}}|/(?=[\w-]*\d)[\w-]++)?/?(\?(?:.*&)?(?:{_DESTINATION})=http.*)",
-    parameter(_DESTINATION),
-)
-
-# Kit, Stibee, Buttondown and others: a path segment that is the base64 of "http…".
-ANY_BASE64 = _form("", r"[^?]*?/(aHR0c[\w+=%-]{12,})", base64_text)
 
 _SHORTENERS = """
     a.co aka.ms amzn.eu amzn.to apple.co bbc.in bit.ly bitly.com bloom.bg buff.ly cnb.cx cnn.it cutt.ly

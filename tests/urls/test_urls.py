@@ -1,9 +1,12 @@
+from hashlib import sha256
+
 import pytest
 from ada_url import URL
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inbound.urls.resolve import MAX_URL_LENGTH, resolve
+from inbound.urls.shareable import shareable
 
 
 @pytest.mark.parametrize(
@@ -14,6 +17,20 @@ from inbound.urls.resolve import MAX_URL_LENGTH, resolve
         ("https://example.org/?p=1&fbclid=x&amp;v=2&mc_eid=3", "https://example.org/?p=1&v=2"),
         ("https://bücher.example/ä b", "https://xn--bcher-kva.example/%C3%A4%20b"),
         ("https://medium.com@example.org:8443/", "https://example.org:8443/"),
+        ("https://example.org/a?id=7?utm_source=x&utm_medium=y", "https://example.org/a?id=7"),
+        ("https://example.org/a&utm_source=x", "https://example.org/a"),
+        ("https://example.org/log/#may?utm_source=x", "https://example.org/log/#may"),
+        ("https://example.org/a#xtor=EPR-1", "https://example.org/a"),
+        ("https://example.org/a#.YgkdMe7MJhF", "https://example.org/a"),
+        ("https://example.org/play#code=print(1)", "https://example.org/play#code=print(1)"),
+        ("https://example.org/a?ito=1&sr_share=2&guce_referrer=3&e=0a1b2c3d4e", "https://example.org/a"),
+        ("https://example.org/a?id=ann%2540example.net&u=YW5uQGV4YW1wbGUubmV0", "https://example.org/a"),
+        ("https://example.org/a?img=logo@2x.png", "https://example.org/a?img=logo@2x.png"),
+        ("https://www.reddit.com/r/a/?$deep_link=true&correlation_id=1&ref=x", "https://www.reddit.com/r/a/"),
+        (
+            "https://substack.com/app-link/post?publication_id=1&post_id=2&r=1x&token=t",
+            "https://substack.com/app-link/post?publication_id=1&post_id=2",
+        ),
         ("https://example.org/#/posts/7", "https://example.org/#/posts/7"),
         ("https://example.org/a?ref=notes.example.com", "https://example.org/a"),
         ("https://example.org/a?email=reader%40example.net", "https://example.org/a"),
@@ -58,7 +75,7 @@ def test_refuses(href):
 
 
 PAGES = [
-    ["https://example.org/a", "http://www.EXAMPLE.org/a/", "https://example.org/%61?utm_id=1"],
+    ["https://example.org/a", "http://www.EXAMPLE.org/a/", "https://example.org/%61?utm_id=1#b"],
     ["https://example.org/A"],
     ["https://example.org:8443/a"],
     ["https://example.org/a?x=1&y=%c3%a4", "https://example.org/a?y=ä&x=1"],
@@ -73,7 +90,11 @@ PAGES = [
     ["https://example.org/beans-0a1b2c3d4e5f"],
     ["https://notes.substack.com/p/beans", "https://open.substack.com/pub/notes/p/beans"],
     ["https://other.substack.com/p/beans"],
-    ["https://substack.com/home/post/p-12", "https://substack.com/@ann/p-12"],
+    [
+        "https://substack.com/home/post/p-12",
+        "https://substack.com/@ann/p-12",
+        "https://substack.com/app-link/post?post_id=12&token=t",
+    ],
     ["https://youtu.be/abcdefghijk?si=1", "https://m.youtube.com/watch?v=abcdefghijk&t=9"],
 ]
 
@@ -82,6 +103,27 @@ def test_one_hash_for_each_page():
     hashes = [{resolve(address).url_hash for address in addresses} for addresses in PAGES]
     assert [len(found) for found in hashes] == [1] * len(PAGES)
     assert len(set().union(*hashes)) == len(PAGES)
+
+
+@pytest.mark.parametrize(
+    ("href", "identity"),
+    [
+        ("https://www.example.org/a/?y=2&x=1#b", "example.org/a?x=1&y=2"),
+        ("https://example.org/", "example.org"),
+        ("https://example.org/?p=1", "example.org/?p=1"),
+        ("https://example.org/#/posts/7", "example.org/#/posts/7"),
+        ("https://youtu.be/abcdefghijk", "youtube post abcdefghijk"),
+        ("https://bit.ly/beans/?a=1", "bit.ly/beans/?a=1"),
+    ],
+)
+def test_the_hash_is_the_one_that_libraries_have_stored(href, identity):
+    assert resolve(href).url_hash == sha256(identity.encode()).digest()
+
+
+def test_sections_of_a_page_have_hashes_of_their_own():
+    page, may, june = (resolve(f"https://example.org/log{end}") for end in ("", "#may", "/#june"))
+    assert page.section_hash == page.url_hash == may.url_hash == june.url_hash
+    assert len({page.section_hash, may.section_hash, june.section_hash}) == 3
 
 
 STARTS = (
@@ -107,3 +149,4 @@ def test_resolving_is_idempotent_and_gives_a_standard_url(href):
         assert URL(target.url).href in (target.url, target.url + "/")
         assert target.url.isascii()
         assert target.url.isprintable()
+        assert shareable(shareable(href)) == shareable(href)
