@@ -1,15 +1,16 @@
-# Needs only make and Python 3.11 to 3.13. To choose the Python: make PYTHON=/path/to/python3
+# Needs only make and Python 3.11 to 3.14. To choose the Python: make PYTHON=/path/to/python3
 
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
-	$$python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null \
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null \
 	&& echo $$python && break; done)
+PYTHONS ?= python3.11 python3.14
 BIN := .venv/bin
 PINS := constraints.txt pyproject.toml
 # Through the environment the pins also reach the build backend: old pips read the first name, new ones the second.
 PIP_INSTALL := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run demo install test lint bench drill fuzz mail-servers
+.PHONY: run demo install test lint bench drill fuzz mail-servers installs container
 
 run: .venv/runtime.installed
 	@exec $(BIN)/inbound up
@@ -44,8 +45,15 @@ mail-servers: install
 mail-server-%: install
 	$(BIN)/python -m drills.mail_servers $*
 
+installs: install
+	$(BIN)/python -m drills.installs.packages $(PYTHONS)
+
+container: install
+	@.ci/install-programs debootstrap:debootstrap
+	$(BIN)/python -m drills.installs.container
+
 $(BIN)/pip:
-	$(or $(PYTHON),$(error inbound needs Python 3.11, 3.12 or 3.13, and found none on PATH)) -m venv .venv
+	$(or $(PYTHON),$(error inbound needs Python 3.11 to 3.14, and found none on PATH)) -m venv .venv
 
 .venv/runtime.installed: $(PINS) | $(BIN)/pip
 	@echo "Installing inbound into .venv"
