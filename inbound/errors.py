@@ -12,6 +12,7 @@ class Reason(Enum):
     WRONG_TYPE = "wrong-type"
     TOO_SLOW = "too-slow"
     EMPTY = "empty"
+    NO_MESSAGE = "no-message"  # a provider's request that does not hold one
     TOO_LARGE = "too-large"
     UNAVAILABLE = "unavailable"
 

@@ -9,6 +9,7 @@ from inbound.cli.output import print_json, print_table
 from inbound.cli.running import with_database
 from inbound.db.pool import Connection, Pool
 from inbound.intake import failures
+from inbound.intake.refusals import dismiss_refusals
 from inbound.settings import Settings
 
 Change = Callable[[Connection, Sequence[int] | None], Awaitable[list[int]]]
@@ -52,10 +53,18 @@ async def retry(pool: Pool, settings: Settings, ids: tuple[int, ...], everything
 
 @click.command()
 @ids_or_all("ids", "Dismiss every dead letter.")
+@click.option("--refused", is_flag=True, help="Stop reporting the mail that has been refused so far.")
 @with_database
-async def dismiss(pool: Pool, settings: Settings, ids: tuple[int, ...], everything: bool) -> None:
+async def dismiss(
+    pool: Pool, settings: Settings, ids: tuple[int, ...], everything: bool, refused: bool
+) -> None:
     """Stop `inbound status` reporting dead letters. They are kept, and can still be retried."""
-    await _apply(pool, failures.dismiss, ids, everything, "Dismissed")
+    if refused:
+        async with pool.connection() as connection:
+            await dismiss_refusals(connection)
+        click.echo("Refused mail is no longer reported.")
+    if ids or everything or not refused:
+        await _apply(pool, failures.dismiss, ids, everything, "Dismissed")
 
 
 async def _apply(pool: Pool, change: Change, ids: tuple[int, ...], everything: bool, done: str) -> None:

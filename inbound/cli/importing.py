@@ -13,9 +13,11 @@ import structlog
 from inbound.cli.running import creating_database
 from inbound.db.pool import Pool
 from inbound.errors import Refusal
-from inbound.intake.archives.importer import Tally, import_paths, total_bytes
+from inbound.intake.archives.files import messages_under
+from inbound.intake.archives.formats import Skipped
+from inbound.intake.archives.importer import Tally, import_found, total_bytes
 from inbound.intake.selection import Skip
-from inbound.operations.status.report import read_status
+from inbound.operations.status.gauges import read_gauges
 from inbound.settings import Settings
 from inbound.text.clean import printable
 
@@ -27,17 +29,25 @@ RESUME = "Run the same command again to resume."
     "paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path)
 )
 @click.option("--all", "everything", is_flag=True, help="Also take private mail, Spam, Trash and Sent.")
+@click.option("--list-skipped", is_flag=True, help="Name each message that is skipped, and say why.")
 @creating_database
-async def import_(pool: Pool, settings: Settings, paths: tuple[Path, ...], everything: bool) -> None:
+async def import_(
+    pool: Pool, settings: Settings, paths: tuple[Path, ...], everything: bool, list_skipped: bool
+) -> None:
     """Take in .eml files, folders of them, Maildir and mbox.
 
-    From Maildir and mbox only list and bulk mail is taken. Running it again resumes.
+    From Maildir and mbox only newsletters are taken: list and bulk mail, and mail with an unsubscribe
+    link of its own. Running it again resumes.
     The exit status is 1 if anything was refused.
     """
-    tally = Tally()
+    tally, max_bytes = Tally(), settings.max_body_bytes
+    found = (item for root in paths for item in messages_under(root, max_bytes, tally.advance))
+    on_skip = _print_skipped if list_skipped else None
     try:
         with _showing_progress(tally, total_bytes(paths)):
-            await import_paths(pool, paths, tally, max_bytes=settings.max_body_bytes, everything=everything)
+            await import_found(
+                pool, found, tally, max_bytes=max_bytes, everything=everything, on_skip=on_skip
+            )
     except Refusal:
         raise click.ClickException(
             f"The database stopped taking mail. Check it and its disk. {RESUME}"
@@ -48,7 +58,7 @@ async def import_(pool: Pool, settings: Settings, paths: tuple[Path, ...], every
         _summarise(tally)
 
     async with pool.connection() as connection:
-        status = await read_status(connection)
+        status = await read_gauges(connection)
     if status.queue_depth:
         waiting = f"Waiting to be read: {status.queue_depth:,}."
         if status.live_workers:
@@ -59,6 +69,15 @@ async def import_(pool: Pool, settings: Settings, paths: tuple[Path, ...], every
             click.echo(f"{waiting} No worker is running: start `inbound up`, and the links will appear.")
     if tally.refused:
         raise click.exceptions.Exit(1)
+
+
+def _print_skipped(skipped: Skipped) -> None:
+    click.echo(_erase_line(), err=True, nl=False)
+    click.echo(printable(f"Skipped {skipped.place}: {skipped.reason.value}"))
+
+
+def _erase_line() -> str:
+    return "\r\x1b[K" if sys.stderr.isatty() else ""
 
 
 def _counts(tally: Tally) -> str:
@@ -76,14 +95,15 @@ def _summarise(tally: Tally) -> None:
         reasons = "; ".join(f"{tally.skipped[skip]:,} {skip.value}" for skip in Skip if tally.skipped[skip])
         click.echo(f"Skipped: {reasons}.")
     if tally.skipped.keys() - {Skip.NOT_MAIL}:
-        click.echo("From an archive only list and bulk mail is taken. --all takes everything.")
+        click.echo(
+            "From an archive only newsletters are taken. --list-skipped names the rest; --all takes it."
+        )
 
 
 @contextlib.contextmanager
 def _showing_progress(tally: Tally, total: int) -> Iterator[None]:
     """One line that is rewritten on a terminal, and a line now and then in a log."""
-    on_terminal = sys.stderr.isatty()
-    erase = "\r\x1b[K" if on_terminal else ""
+    on_terminal, erase = sys.stderr.isatty(), _erase_line()
 
     async def show() -> None:
         while True:

@@ -1,4 +1,4 @@
-"""Which of an archive's messages are newsletters, judged by their headers and their folder."""
+"""Which of an archive's messages are newsletters, judged by their folder, headers and unsubscribe link."""
 
 import codecs
 import csv
@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from enum import Enum
 
+from inbound.intake.unsubscribe_link import offers_to_unsubscribe
 from inbound.mail import headers
 from inbound.trust.auth.message import RawMessage
 
@@ -43,6 +44,7 @@ _LEFT_OUT = """
     스팸, 스팸함, 휴지통, 보낸편지함, 임시보관함"""
 _LEFT_OUT_NAMES = frozenset(name.strip() for name in _LEFT_OUT.split(","))
 _LIST_FIELDS = ("list-id", "list-unsubscribe", "list-post", "mailing-list")
+_SAVE_THE_MESSAGE = "Save the message itself from your mail program, as an .eml file."
 _MOZILLA_DELETED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)  # the flag 0x0008
 
 
@@ -54,7 +56,8 @@ def header_fields(raw: bytes) -> headers.Fields:
     }
 
 
-def reason_to_skip(fields: headers.Fields, folders: Iterable[str]) -> Skip | None:
+def reason_to_skip(raw: bytes, folders: Iterable[str] = ()) -> Skip | None:
+    fields = header_fields(raw)
     labels = next(
         csv.reader([headers.text(fields.get("x-gmail-labels", "")) or ""], skipinitialspace=True), []
     )
@@ -65,9 +68,11 @@ def reason_to_skip(fields: headers.Fields, folders: Iterable[str]) -> Skip | Non
     if any(name in fields for name in _LIST_FIELDS):
         return None
     # A colleague's out-of-office reply is marked as bulk too.
-    automatic_reply = fields.get("auto-submitted", "").lower().startswith("auto-replied")
-    bulk = fields.get("precedence", "").lower() in ("bulk", "list") and not automatic_reply
-    return None if bulk else Skip.PRIVATE
+    if fields.get("auto-submitted", "").lower().startswith("auto-replied"):
+        return Skip.PRIVATE
+    if fields.get("precedence", "").lower() in ("bulk", "list"):
+        return None
+    return None if offers_to_unsubscribe(raw, fields) else Skip.PRIVATE
 
 
 def why_not_mail(start: bytes) -> str:
@@ -75,6 +80,10 @@ def why_not_mail(start: bytes) -> str:
         return "This is a compressed archive. Unpack it first."
     if start.startswith((b"\xd0\xcf\x11\xe0", b"!BDN")):
         return "This is in Outlook's own format. Convert it to .eml or mbox first."
+    if start.startswith(b"%PDF"):
+        return f"This is a PDF, not mail. {_SAVE_THE_MESSAGE}"
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "This was saved as UTF-16 text. Export the message again, unchanged."
-    return "This is not mail: it does not start with mail headers." if start else "The file is empty."
+    if not start:
+        return "The file is empty."
+    return f"This is not mail: it does not start with mail headers. {_SAVE_THE_MESSAGE}"

@@ -8,6 +8,7 @@ from starlette.routing import Route
 from inbound import tokens
 from inbound.db.pool import Pool
 from inbound.intake.http import Ingest
+from inbound.intake.providers.routes import provider_routes
 from inbound.settings import Settings
 from inbound.web import api, assets, feeds, health
 from inbound.web.error_pages import error_response
@@ -21,6 +22,7 @@ def create_app(pool: Pool, settings: Settings) -> Starlette:
         routes=[
             # Ingest comes first: routes are tried in order, and it is the busiest.
             Route(INGEST_PATH, Ingest(pool, settings).post, methods=["POST"]),
+            *provider_routes(pool, settings),
             *health.routes,
             *api.routes,
             *feeds.routes,

@@ -10,12 +10,15 @@ import contextlib
 from hypercorn.asyncio.tcp_server import TCPServer
 from hypercorn.events import Event, Updated
 
+from inbound.intake.request_body import SLOWEST_BYTES_PER_SECOND
+
 EXCHANGE_SECONDS = 120.0
 
 
 class TimedConnection(TCPServer):
     async def run(self) -> None:
         self._task = asyncio.current_task()
+        self._count_bytes_read()
         self._deadline = self.loop.call_later(EXCHANGE_SECONDS, self._drop)
         try:
             with contextlib.suppress(asyncio.CancelledError):
@@ -29,7 +32,22 @@ class TimedConnection(TCPServer):
             self._deadline = self.loop.call_later(EXCHANGE_SECONDS, self._drop)
         await super().protocol_send(event)
 
+    def _count_bytes_read(self) -> None:
+        self._bytes_read, read = 0, self.reader.read
+
+        async def counting(n: int = -1) -> bytes:
+            data = await read(n)
+            self._bytes_read += len(data)
+            return data
+
+        self.reader.read = counting  # type: ignore[method-assign]
+
     def _drop(self) -> None:
+        # A large mail on a slow line earns its time.
+        earned, self._bytes_read = self._bytes_read // SLOWEST_BYTES_PER_SECOND, 0
+        if earned:
+            self._deadline = self.loop.call_later(min(earned, EXCHANGE_SECONDS), self._drop)
+            return
         self.writer.transport.abort()
         if self._task:
             self._task.cancel()

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 
 from inbound.errors import Refusal
-from inbound.intake.http import read_body
+from inbound.intake.request_body import read_body
 
 MAX_FORM_BYTES = 64 * 1024
 

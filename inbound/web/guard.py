@@ -9,12 +9,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from inbound import tokens
 from inbound.db.pool import Pool
+from inbound.intake.providers.routes import PROVIDERS
 from inbound.web import sessions
 from inbound.web.access import Guesses, sign
 from inbound.web.error_pages import error_response, wants_page
 from inbound.web.forms import read_form
 
 INGEST_PATH = "/api/ingest/email"
+INGEST_PATHS = {INGEST_PATH, *(provider.path for provider in PROVIDERS)}  # these check an ingest token
 OPEN_PATHS = ("/healthz", "/readyz", "/sign-in")
 OPEN_FOLDERS = ("/static/", "/feeds/")  # a feed checks its own token
 WRONG_BEARERS_PER_MINUTE = 100
@@ -42,7 +44,7 @@ class Guard:
         self._guesses = Guesses(pool, "bearer", WRONG_BEARERS_PER_MINUTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or scope["path"] == INGEST_PATH:
+        if scope["type"] == "lifespan" or scope["path"] in INGEST_PATHS:
             return await self._app(scope, receive, send)
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close"})

@@ -7,7 +7,7 @@ from hypercorn.asyncio import run, serve
 from hypercorn.config import Config
 
 from inbound.db.pool import Pool
-from inbound.intake.http import BODY_SECONDS
+from inbound.intake.request_body import BODY_SECONDS
 from inbound.operations.up.host import listen
 from inbound.settings import Settings
 from inbound.web.app import create_app

@@ -35,7 +35,7 @@ async def test_a_takeout_gives_its_newsletters_and_all_gives_the_rest(cli, pipel
     assert result.stdout.splitlines() == [
         "1 new, 1 duplicate, 2 skipped, 0 refused.",
         "Skipped: 1 not list or bulk mail; 1 in Spam, Trash, Sent or Drafts.",
-        "From an archive only list and bulk mail is taken. --all takes everything.",
+        "From an archive only newsletters are taken. --list-skipped names the rest; --all takes it.",
         "Waiting to be read: 1. No worker is running: start `inbound up`, and the links will appear.",
     ]
     assert await subjects(pipeline) == ["News"]

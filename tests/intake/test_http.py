@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from inbound import metrics
-from inbound.intake import http
+from inbound.intake import request_body
 from inbound.intake.rate_limit import RateLimit
 from inbound.settings import HostPort
 from inbound.web.server import serve_http
@@ -137,7 +137,7 @@ async def test_a_client_that_is_still_sending_gets_its_answer(served):
 
 
 async def test_a_slow_body_is_408(served, monkeypatch):
-    monkeypatch.setattr(http, "BODY_SECONDS", 0.1)
+    monkeypatch.setattr(request_body, "BODY_SECONDS", 0.1)
     reader, writer = await asyncio.open_connection(*served)
     writer.write(REQUEST + b"Content-Length: 100\r\n\r\nSubject: ")
 

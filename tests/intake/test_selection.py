@@ -1,6 +1,6 @@
 import pytest
 
-from inbound.intake.selection import Skip, header_fields, reason_to_skip
+from inbound.intake.selection import Skip, reason_to_skip
 from tests.support.mails import newsletter
 
 LIST = "List-Unsubscribe: <https://weekly.example/leave>\n"
@@ -29,4 +29,4 @@ LIST = "List-Unsubscribe: <https://weekly.example/leave>\n"
 )
 def test_headers_decide(headers, reason):
     raw = newsletter(headers=headers, extra_html="\nList-Id: <quoted.in.the.body>\n")
-    assert reason_to_skip(header_fields(raw), ["Inbox"]) is reason
+    assert reason_to_skip(raw, ["Inbox"]) is reason

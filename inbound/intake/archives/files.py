@@ -1,37 +1,16 @@
-"""Finding the messages in files and folders: .eml, Maildir, mbox and Apple Mail's .emlx."""
+"""Finding the files that may hold mail: in folders, Maildirs and the stores of mail programs."""
 
-import codecs
 import contextlib
-import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from imapclient import imap_utf7
 
-from inbound.intake.archives.mbox import is_mbox, split_mbox
-from inbound.intake.selection import MAX_HEADER_BYTES, Skip, header_fields, why_not_mail
+from inbound.intake.archives.formats import BLOCK_BYTES, File, Found, Refused, read_file
 
-BLOCK_BYTES = 1024 * 1024
-_MAIL_FIELDS = {"from", "received", "message-id", "subject"}
-_FIRST_LINE = re.compile(rb">?From |[!-9;-~]++[ \t]*+:")
 _MAILDIR_DISCARDED = re.compile(r"[:;!]2,[A-Z]*[DT]")  # Windows and macOS copies replace the colon
-_EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
-
-
-@dataclass(frozen=True, slots=True)
-class Message:
-    place: str
-    raw: bytes
-    folders: tuple[str, ...] | None  # the names that an archive files it under; None for a saved message
-
-
-@dataclass(frozen=True, slots=True)
-class Refused:
-    place: str
-    cause: str
 
 
 def files_under(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path | Refused]:
@@ -50,16 +29,14 @@ def files_under(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path | Ref
         yield Refused(str(path), f"{error.strerror}.")
 
 
-def messages_under(
-    root: Path, max_bytes: int, advance: Callable[[int], None]
-) -> Iterator[Message | Refused | Skip]:
+def messages_under(root: Path, max_bytes: int, advance: Callable[[int], None]) -> Iterator[Found]:
     """A message past `max_bytes` comes cut short, but still past it. `advance` is told of all bytes read."""
     for path in files_under(root):
         if isinstance(path, Refused):
             yield path
             continue
         try:
-            yield from _messages_in(path, root, _blocks_of(path, advance), max_bytes)
+            yield from read_file(_file_at(path, root), _blocks_of(path, advance), max_bytes)
         except OSError as error:
             yield Refused(str(path), f"{error.strerror}.")
 
@@ -71,34 +48,12 @@ def _blocks_of(path: Path, advance: Callable[[int], None]) -> Iterator[bytes]:
             yield block
 
 
-def _messages_in(
-    path: Path, root: Path, blocks: Iterator[bytes], max_bytes: int
-) -> Iterator[Message | Refused | Skip]:
-    suffix, keep = path.suffix.lower(), max(max_bytes, MAX_HEADER_BYTES)
-    in_maildir = path.absolute().parent.name in ("cur", "new") and _is_maildir(path.absolute().parents[1])
-    raw = next(blocks, b"").removeprefix(codecs.BOM_UTF8).lstrip()
-    if suffix != ".eml" and not in_maildir and is_mbox(raw):
-        folders = _folder_names(path, root)
-        for number, message in enumerate(split_mbox(itertools.chain([raw], blocks), keep), start=1):
-            yield Message(f"{path}, message {number}", message, folders)
-        return
-    if suffix == ".mbox" and raw:
-        yield Refused(str(path), 'This is not an mbox: it does not start with a "From " line and headers.')
-        return
-
-    length = _EMLX_LENGTH.match(raw) if suffix == ".emlx" else None
-    raw = raw[length.end() :] if length else raw
-    chosen = path == root or suffix == ".eml"
-    if not (_FIRST_LINE.match(raw) and _MAIL_FIELDS & header_fields(raw).keys()):
-        yield Refused(str(path), why_not_mail(raw)) if chosen or in_maildir else Skip.NOT_MAIL
-        return
-    raw = b"".join([raw, *itertools.islice(blocks, keep // BLOCK_BYTES + 1)])
-    raw = raw[: int(length[1])] if length else raw
-    if in_maildir:
+def _file_at(path: Path, root: Path) -> File:
+    if path.absolute().parent.name in ("cur", "new") and _is_maildir(maildir := path.absolute().parents[1]):
         flagged = ("Trash",) if _MAILDIR_DISCARDED.search(path.name) else ()
-        yield Message(str(path), raw, (*_folder_names(path.absolute().parents[1], root), *flagged))
-    else:
-        yield Message(str(path), raw, None if chosen else _folder_names(path.parent, root))
+        return File(str(path), (), (*_folder_names(maildir, root), *flagged), in_maildir=True)
+    chosen = path == root or path.suffix.lower() == ".eml"
+    return File(str(path), _folder_names(path, root), None if chosen else _folder_names(path.parent, root))
 
 
 def _may_hold_mail(entry: os.DirEntry[str], in_maildir: bool) -> bool:

@@ -3,20 +3,23 @@
 import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from inbound.db.pool import Pool
 from inbound.errors import Reason, Refusal
+from inbound.intake import refusals
 from inbound.intake.accept import accept
-from inbound.intake.archives.files import Message, Refused, files_under, messages_under
+from inbound.intake.archives.files import files_under
+from inbound.intake.archives.formats import Found, Message, Refused, Skipped
 from inbound.intake.selection import Skip, header_fields, reason_to_skip
 from inbound.mail import headers
 from inbound.mail.model import Envelope
 
 COMMITS_AT_ONCE = 3  # so that reading goes on while the database waits for its disk
 LARGE_BYTES = 1024 * 1024  # past this, one at a time, to bound memory
+MAX_SUBJECT_SHOWN = 80
 
 
 @dataclass(slots=True)
@@ -39,18 +42,26 @@ def total_bytes(paths: Sequence[Path]) -> int:
     return total
 
 
-async def import_paths(
-    pool: Pool, paths: Sequence[Path], tally: Tally, *, max_bytes: int, everything: bool
+async def import_found(
+    pool: Pool,
+    found: Iterable[Found],
+    tally: Tally,
+    *,
+    max_bytes: int,
+    everything: bool = False,
+    on_skip: Callable[[Skipped], None] | None = None,
 ) -> None:
     """Counts into `tally` as it goes. Raises Refusal if the database fails, since the rest would too."""
     room = asyncio.Semaphore(COMMITS_AT_ONCE)
     try:
         async with asyncio.TaskGroup() as group:
-            for item in (item for root in paths for item in messages_under(root, max_bytes, tally.advance)):
-                if isinstance(item, Message) and item.folders is not None and not everything:
-                    item = reason_to_skip(header_fields(item.raw), item.folders) or item
-                if isinstance(item, Skip):
-                    tally.skipped[item] += 1
+            for item in found:
+                if isinstance(item, Message) and not everything:
+                    item = _selected(item)
+                if isinstance(item, Skipped):
+                    tally.skipped[item.reason] += 1
+                    if on_skip:
+                        on_skip(item)
                 elif isinstance(item, Refused):
                     tally.refused.append(item)
                 elif len(item.raw) > LARGE_BYTES:
@@ -64,16 +75,26 @@ async def import_paths(
         raise errors.exceptions[0] from None
 
 
+def _selected(message: Message) -> Message | Skipped:
+    if message.folders is not None and (reason := reason_to_skip(message.raw, message.folders)):
+        sender = refusals.sender_of(message.raw)
+        return Skipped(_with_subject(message) + f", from {sender}" * bool(sender), reason)
+    return message
+
+
 async def _accept(pool: Pool, message: Message, tally: Tally, max_bytes: int) -> None:
     try:
         intake_id = await accept(pool, message.raw, Envelope(), max_bytes=max_bytes, imported=True)
     except Refusal as refusal:
         if refusal.reason is Reason.UNAVAILABLE:
             raise
-        subject = headers.text(header_fields(message.raw).get("subject", ""))
-        tally.refused.append(
-            Refused(f"{message.place} ({subject[:80]})" if subject else message.place, str(refusal))
-        )
+        tally.refused.append(Refused(_with_subject(message), str(refusal)))
+        await refusals.record(pool, "import", refusal.reason, refusals.sender_of(message.raw))
     else:
         tally.new += intake_id is not None
         tally.duplicate += intake_id is None
+
+
+def _with_subject(message: Message) -> str:
+    subject = headers.text(header_fields(message.raw).get("subject", ""))
+    return f"{message.place} ({subject[:MAX_SUBJECT_SHOWN]})" if subject else message.place

@@ -6,6 +6,7 @@ from typing import Literal
 
 from inbound.db.pool import Connection
 from inbound.intake.imap.mailboxes import mailbox_problems
+from inbound.intake.refusals import refusal_problems
 from inbound.operations.status.gauges import Gauges
 from inbound.settings import Settings
 
@@ -45,6 +46,10 @@ class Trouble:
 async def find_troubles(connection: Connection, settings: Settings, gauges: Gauges) -> list[Trouble]:
     return [
         *_of_the_queues(gauges),
+        *(
+            Trouble("refused", problem, "`inbound dismiss --refused` clears this.")
+            for problem in await refusal_problems(connection)
+        ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
     ]
 

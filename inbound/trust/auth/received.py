@@ -1,12 +1,16 @@
-"""Reads the client from the Received line that the owner's own Exim or Postfix wrote."""
+"""What the Received line of the owner's own mail server says: who the client was, and when."""
 
 import ipaddress
 import re
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
+from inbound.mail import headers
 from inbound.mail.model import Envelope
+from inbound.trust.auth.message import RawMessage
 
 MAX_LENGTH = 2048
+LONGEST_IN_A_QUEUE = timedelta(days=7)  # mail servers give up after about five
 
 # The client chooses its HELO, which may look like an address, so each address is taken by position.
 _LITERAL = r"\[(?:IPv6:)?(?P<ip>[0-9a-f:.]+)\]"
@@ -20,6 +24,13 @@ _HELO = re.compile(r"[ (]helo=([^\s)]+)")
 _ENVELOPE_FROM = re.compile(r"\(envelope-from <([^<>]*)>\)")
 _COMMENT = re.compile(r"\([^()]*\)")
 _RECEIVER = re.compile(r"from \S+ +by ([^\s;]+)", re.IGNORECASE)
+
+
+def relayed_at(raw: bytes) -> datetime | None:
+    """When the server that hands us this mail got it. Only for the owner's: a stranger could write any."""
+    received = RawMessage.split(raw[: 4 * MAX_LENGTH]).topmost_received()
+    moment = headers.date(received.rpartition(b";")[2].decode("latin-1")) if received else None
+    return moment if moment and datetime.now(UTC) - moment < LONGEST_IN_A_QUEUE else None
 
 
 def with_received_client(envelope: Envelope, received: bytes, mail_host: str) -> Envelope:

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inbound.intake.http import read_body
+from inbound.intake.request_body import read_body
 from inbound.web.api.inputs import naming_faults
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])

@@ -13,6 +13,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from inbound.intake.http import CONTENT_TYPES
+from inbound.intake.providers.endpoint import Provider
+from inbound.intake.providers.routes import PROVIDERS
 from inbound.web.api.endpoint import Endpoint
 from inbound.web.guard import INGEST_PATH
 
@@ -64,6 +66,7 @@ class _Document:
 
     def build(self, endpoints: Sequence[Endpoint]) -> Json:
         paths: Json = {INGEST_PATH: {"post": self._ingest()}}
+        paths |= {provider.path: {"post": self._provider(provider)} for provider in PROVIDERS}
         for endpoint in endpoints:
             operations = paths.setdefault(endpoint.path.replace(":path", ""), {})
             operations[endpoint.method.lower()] = self._operation(endpoint)
@@ -72,6 +75,7 @@ class _Document:
         schemes = {
             "owner": {"type": "http", "scheme": "bearer"},
             "ingest": {"type": "apiKey", "in": "header", "name": "X-Ingest-Token"},
+            "provider": {"type": "http", "scheme": "basic", "description": "An ingest token as password."},
         }
         return {
             "openapi": "3.1.0",
@@ -96,6 +100,18 @@ class _Document:
                 "202": self._answer("The message is stored and queued.", Accepted),
             }
             | {status: self._problem(meaning) for status, meaning in _REFUSALS.items()},
+        }
+
+    def _provider(self, provider: Provider) -> Json:
+        return {
+            "operationId": f"ingest_{provider.name.lower()}",
+            "summary": f"Where {provider.name} posts a raw message.",
+            "security": [{"provider": []}],
+            "requestBody": {"required": True, "content": {kind: {} for kind in provider.content_types}},
+            "responses": {
+                "200": self._answer("The message is stored, or was already.", Accepted | Duplicate),
+                "default": self._problem("Refused, with the status that makes the provider retry or stop."),
+            },
         }
 
     def _operation(self, endpoint: Endpoint) -> Json:

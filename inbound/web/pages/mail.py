@@ -8,13 +8,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from inbound.db.pool import Connection
-from inbound.intake.accept import accept
-from inbound.intake.http import read_mail
+from inbound.intake.archives.upload import import_upload
 from inbound.library.read import newsletters
 from inbound.library.read.newsletters import Confirmation, NewsletterQuery
 from inbound.library.read.publications import publication_names
 from inbound.library.write.withheld import release
-from inbound.mail.model import Envelope
 from inbound.web.api.mail import NewsletterFilters
 from inbound.web.forms import go_back
 from inbound.web.pages.parameters import path_id, read
@@ -66,9 +64,10 @@ async def dismiss(request: Request) -> Response:
 
 async def import_file(request: Request) -> Response:
     limit = request.app.state.settings.max_body_bytes
-    raw = await read_mail(request.headers, request.stream(), limit)
-    intake_id = await accept(request.app.state.pool, raw, Envelope(), max_bytes=limit, imported=True)
-    return JSONResponse({"duplicate": intake_id is None})
+    tally = await import_upload(request.app.state.pool, request, request.query_params.get("name", ""), limit)
+    if tally.refused:
+        raise HTTPException(400, tally.refused[0].cause)
+    return JSONResponse({"duplicate": not tally.new})
 
 
 routes = [

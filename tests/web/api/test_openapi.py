@@ -47,7 +47,8 @@ async def test_the_document_is_valid_and_has_exactly_the_routes(api, pool, setti
 
 async def test_real_answers_and_refusals_fit_the_document(api, pool, pipeline):
     document = (await api.get("/api/openapi.json")).json()
-    ingest = document["paths"].pop("/api/ingest/email")["post"]
+    ingest = document["paths"]["/api/ingest/email"]["post"]
+    document["paths"] = {path: item for path, item in document["paths"].items() if "/ingest/" not in path}
     for token, status in (("test-ingest-token", 202), ("test-ingest-token", 200), ("wrong", 401)):
         headers = {"X-Ingest-Token": token, "Content-Type": "message/rfc822"}
         response = await api.post("/api/ingest/email", content=newsletter(), headers=headers)

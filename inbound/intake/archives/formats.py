@@ -1,0 +1,81 @@
+"""The messages in one file: .eml, mbox or Apple Mail's .emlx."""
+
+import codecs
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from inbound.intake.archives.mbox import is_mbox, split_mbox
+from inbound.intake.selection import MAX_HEADER_BYTES, Skip, header_fields, why_not_mail
+
+BLOCK_BYTES = 1024 * 1024
+_MAIL_FIELDS = {"from", "received", "message-id", "subject"}
+_FIRST_LINE = re.compile(rb">?From |[!-9;-~]++[ \t]*+:")
+_BARE_CR_FIRST = re.compile(rb"[^\r\n]*+\r++[^\n]")  # the line ends of classic Mac OS
+_EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    place: str
+    raw: bytes
+    folders: tuple[str, ...] | None  # the names that an archive files it under; None for a saved message
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    place: str
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    place: str
+    reason: Skip
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    mbox_folders: tuple[str, ...]  # its messages' folders if it turns out to be an mbox
+    folders: tuple[str, ...] | None  # and if it is one message
+    in_maildir: bool = False
+
+
+Found = Message | Refused | Skipped
+
+
+def read_file(file: File, blocks: Iterator[bytes], max_bytes: int) -> Iterator[Found]:
+    """What a file holds is told by its content: a name is easily wrong."""
+    name, keep = file.name.lower(), max(max_bytes, MAX_HEADER_BYTES)
+    start = next(blocks, b"").removeprefix(codecs.BOM_UTF8).lstrip()
+    if _BARE_CR_FIRST.match(start):
+        start, blocks = _with_line_feeds(start), map(_with_line_feeds, blocks)
+    if not file.in_maildir and is_mbox(start):
+        yield from _read_mbox(file, split_mbox(itertools.chain([start], blocks), keep))
+        return
+    length = _EMLX_LENGTH.match(start) if name.endswith(".emlx") else None
+    start = start[length.end() :] if length else start
+    if name.endswith(".mbox") and start:
+        yield Refused(file.name, 'This is not an mbox: it does not start with a "From " line and headers.')
+    elif _FIRST_LINE.match(start) and _MAIL_FIELDS & header_fields(start).keys():
+        raw = b"".join([start, *itertools.islice(blocks, keep // BLOCK_BYTES + 1)])
+        yield Message(file.name, raw[: int(length[1])] if length else raw, file.folders)
+    elif file.folders is None or file.in_maildir:
+        yield Refused(file.name, why_not_mail(start))
+    else:
+        yield Skipped(file.name, Skip.NOT_MAIL)
+
+
+def _read_mbox(file: File, messages: Iterator[bytes]) -> Iterator[Message]:
+    first_two = list(itertools.islice(messages, 2))
+    if len(first_two) == 1 and file.name.lower().endswith(".eml"):  # saved with a pipe's From line
+        yield Message(file.name, first_two[0], None)
+        return
+    for number, raw in enumerate(itertools.chain(first_two, messages), start=1):
+        yield Message(f"{file.name}, message {number}", raw, file.mbox_folders)
+
+
+def _with_line_feeds(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
