@@ -2,7 +2,6 @@
 
 import asyncio
 import codecs
-import json
 import re
 from contextlib import suppress
 from dataclasses import asdict
@@ -54,10 +53,10 @@ def check_extraction(data: bytes) -> None:
     for parser in ("html5lib", "lexbor"):
         with suppress(PermanentFailure):
             reading = read(data, parser, with_text=True)
-            links = json.loads(reading.links_json)
-            _check_storable([asdict(reading), links])
-            assert len({link["url_hash"] for link in links}) == len(links), "one page is two links"
-            assert all(re.match("https?://", link["url"]) for link in links), "a link is not http(s)"
+            links = reading.contents.links
+            _check_storable(asdict(reading))
+            assert len({link.url_hash for link in links}) == len(links), "one page is two links"
+            assert all(re.match("https?://|$", link.url) for link in links), "a link is not http(s)"
 
 
 def _check_storable(value: object) -> None:

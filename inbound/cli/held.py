@@ -8,7 +8,7 @@ from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
 from inbound.library.paging import every_item
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
-from inbound.library.write import withheld
+from inbound.library.write.release import release as release_held
 from inbound.settings import Settings
 
 
@@ -47,5 +47,5 @@ async def held(pool: Pool, settings: Settings, as_json: bool) -> None:
 async def release(pool: Pool, settings: Settings, ids: tuple[int, ...]) -> None:
     """Let held mail through, by the ids from `inbound held`."""
     async with pool.connection() as connection:
-        released = [one for one in ids if await withheld.release(connection, one, settings.webhook_urls)]
+        released = [one for one in ids if await release_held(connection, one, settings.webhook_urls)]
     report("Released", ids, released, "held mail")

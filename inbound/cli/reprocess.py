@@ -9,7 +9,7 @@ from rich.progress import track
 from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Pool
 from inbound.jobs.sandbox import Sandbox
-from inbound.library.write.revise import newsletter_ids
+from inbound.library.read.newsletters import newsletter_ids
 from inbound.process.reprocess import reprocess as reprocess_one
 from inbound.settings import Settings
 

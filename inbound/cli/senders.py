@@ -1,14 +1,12 @@
 """Sender rules."""
 
-import math
-
 import click
 
 from inbound.cli.output import print_json, print_table
 from inbound.cli.running import creating_database, with_database
 from inbound.db.pool import Pool
 from inbound.library.senders import BadSender, Rule, list_rules, normal_sender
-from inbound.library.write.withheld import set_rule
+from inbound.library.write.muting import set_rule
 from inbound.settings import Settings
 
 
@@ -70,7 +68,7 @@ async def _set(pool: Pool, given: list[str], rule: Rule | None, done: str) -> No
     unknown = []
     async with pool.connection() as connection:
         for sender in given:
-            if await set_rule(connection, sender, rule, patience=math.inf):
+            if await set_rule(connection, sender, rule):
                 click.echo(f"{done} {sender}.")
             else:
                 unknown.append(sender)

@@ -9,9 +9,12 @@ from psycopg.rows import class_row
 from psycopg.types.json import Json
 
 from inbound.db.pool import Connection
+from inbound.db.rows import columns
 from inbound.events.deliveries import receiver_ids
 
-EventType = Literal["newsletter.received", "newsletter.flagged", "newsletter.held", "intake.failed"]
+EventType = Literal[
+    "newsletter.received", "newsletter.flagged", "newsletter.held", "intake.failed", "link.decided"
+]
 
 _READ = "SELECT id, type, created_at AS timestamp, data FROM events"
 
@@ -26,21 +29,39 @@ class Event:
     data: dict[str, Any]
 
 
-def publishing(events: str, receivers: str) -> str:
-    """Parts of a WITH that write the (type, data) rows of a query, and owe each to an array of receivers."""
-    return f"""
-        event AS (INSERT INTO events (type, data) {events} RETURNING id),
-        delivery AS (INSERT INTO deliveries (event_id, receiver) SELECT id, unnest({receivers}) FROM event)"""
+@dataclass(frozen=True, slots=True)
+class NewEvent:
+    type: EventType
+    data: Mapping[str, object]
+    newsletter_id: int | None = None  # it is deleted with this mail
+    deliver: bool = True
 
 
 async def publish(
     connection: Connection, type: EventType, data: Mapping[str, object], webhook_urls: Sequence[str]
 ) -> None:
+    await publish_all(connection, [NewEvent(type, data)], webhook_urls)
+
+
+async def publish_all(
+    connection: Connection, events: Sequence[NewEvent], webhook_urls: Sequence[str]
+) -> None:
     """Call this last in a transaction: readers see no later event until that ends."""
-    await connection.execute(
-        f"WITH {publishing('VALUES (%s, %s)', '%s::text[]')} SELECT",
-        [type, Json(data), receiver_ids(webhook_urls)],
+    if not events:
+        return
+    cursor = await connection.execute(
+        """INSERT INTO events (type, data, newsletter_id)
+           SELECT * FROM unnest(%b::text[], %b::json[], %b::bigint[]) RETURNING id""",
+        columns((event.type, Json(event.data), event.newsletter_id) for event in events),
     )
+    if webhook_urls:
+        ids = sorted(event_id for (event_id,) in await cursor.fetchall())
+        owed = [event_id for event_id, event in zip(ids, events, strict=True) if event.deliver]
+        await connection.execute(
+            """INSERT INTO deliveries (event_id, receiver)
+               SELECT * FROM unnest(%s::bigint[]) event_id, unnest(%s::text[]) receiver""",
+            [owed, receiver_ids(webhook_urls)],
+        )
 
 
 async def events_after(connection: Connection, after: int, limit: int) -> list[Event]:

@@ -82,4 +82,6 @@ class Newsletter:
     released_at: datetime | None
     muted: bool
     link_count: int
+    account: bool  # a password reset, sign-in code or the like, which only the Mail view shows
+    entry_id: int | None  # the link that is this issue itself
     auth: Auth

@@ -1,12 +1,14 @@
 """Sender rules, each for an address or an @domain. The rule for an address beats its domain's."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
+from inbound.text.clean import without_tags
 
 Rule = Literal["allow", "mute"]
 
@@ -25,31 +27,32 @@ class BadSender(ValueError):
         super().__init__("sender: write an address such as news@example.org, or a domain as @example.org.")
 
 
-def rule_of(address: str, lock: str = "") -> str:
-    """SQL for the rule that applies to an address, itself given as SQL."""
-    return f"""(SELECT rule FROM sender_rules
-                WHERE sender IN ({address}, '@' || split_part({address}, '@', -1))
-                ORDER BY length(sender) DESC LIMIT 1 {lock})"""
+@dataclass(frozen=True, slots=True)
+class Rules:
+    rules: dict[str, Rule]
+    allowed: set[str]  # muted or not
+
+    def rule(self, address: str | None) -> Rule | None:
+        return next((self.rules[sender] for sender in _senders_of(address) if sender in self.rules), None)
+
+    def allows(self, address: str | None) -> bool:
+        return not self.allowed.isdisjoint(_senders_of(address))
 
 
-def is_muted(sender: str = "sender_address", lock: str = "FOR KEY SHARE") -> str:
-    """SQL that every transaction runs before it adds links. Its lock is what `pause_shelving` waits for.
-
-    Anyone can write a forward that names any sender, so the row's `forwarded_by` counts as well.
-    """
-    return f"""coalesce({rule_of(sender, lock)} = 'mute'
-                        OR forwarded_by IS NOT NULL AND {rule_of("forwarded_by", lock)} = 'mute', false)"""
-
-
-async def pause_shelving(connection: Connection) -> None:
-    """Wait for the mail that is being shelved, and keep the rest waiting until this transaction ends."""
-    await connection.execute("LOCK TABLE sender_rules IN EXCLUSIVE MODE")
+async def rules_for(connection: Connection, addresses: Iterable[str | None]) -> Rules:
+    cursor = await connection.execute(
+        "SELECT sender, rule, allowed FROM sender_rules WHERE sender = ANY(%s)",
+        [list({sender for address in addresses for sender in _senders_of(address)})],
+    )
+    rows = await cursor.fetchall()
+    return Rules(
+        {sender: rule for sender, rule, _ in rows}, {sender for sender, _, allowed in rows if allowed}
+    )
 
 
-async def rule_for(connection: Connection, address: str | None) -> Rule | None:
-    cursor = await connection.execute(f"SELECT {rule_of('%(address)s::text')}", {"address": address})
-    row = await cursor.fetchone()
-    return row[0] if row else None
+async def allowed_among(connection: Connection, addresses: Sequence[str | None]) -> set[str]:
+    rules = await rules_for(connection, addresses)
+    return {address for address in addresses if address and rules.allows(address)}
 
 
 async def list_rules(connection: Connection) -> list[SenderRule]:
@@ -59,16 +62,15 @@ async def list_rules(connection: Connection) -> list[SenderRule]:
 
 
 async def write_rule(connection: Connection, sender: str, rule: Rule | None) -> bool:
-    """In the caller's transaction. None forgets the rule, and gives False if there was none."""
-    sender = normal_sender(sender)
-    await pause_shelving(connection)
+    """None forgets the rule, and gives False if there was none."""
     if rule is None:
         cursor = await connection.execute("DELETE FROM sender_rules WHERE sender = %s", [sender])
     else:
         cursor = await connection.execute(
-            """INSERT INTO sender_rules VALUES (%s, %s)
-               ON CONFLICT (sender) DO UPDATE SET rule = excluded.rule""",
-            [sender, rule],
+            """INSERT INTO sender_rules (sender, rule, allowed) VALUES (%s, %s, %s)
+               ON CONFLICT (sender) DO UPDATE
+               SET rule = excluded.rule, allowed = sender_rules.allowed OR excluded.allowed""",
+            [sender, rule, rule == "allow"],
         )
     return cursor.rowcount == 1
 
@@ -78,3 +80,12 @@ def normal_sender(sender: str) -> str:
     if len(sender) > MAX_ADDRESS_LENGTH or not sender.isprintable() or not _SENDER.fullmatch(sender):
         raise BadSender
     return sender
+
+
+def storable_address(address: str) -> str:
+    """Tag characters leave a mark, or the address would turn into somebody else's."""
+    return without_tags(address, "\ufffd").lower()[:MAX_ADDRESS_LENGTH]
+
+
+def _senders_of(address: str | None) -> tuple[str, ...]:
+    return (address, "@" + address.rpartition("@")[2]) if address else ()

@@ -6,8 +6,8 @@ from inbound import metrics
 from inbound.db.pool import Pool
 from inbound.intake.store import Intake
 from inbound.jobs.sandbox import Sandbox
-from inbound.library.senders import rule_for
-from inbound.library.write.shelve import Arrival
+from inbound.library.senders import allowed_among
+from inbound.library.write.model import Arrival
 from inbound.process.reading import read
 from inbound.settings import Settings
 from inbound.trust.auth.authenticate import authenticate
@@ -59,10 +59,9 @@ class Analyser:
             imported=intake.imported,
             authentication=authentication,
             judgement=judgement,
-            links_json=reading.links_json,
-            confirmation_links=reading.confirmation_links,
+            contents=reading.contents,
         )
 
     async def _is_allowed(self, address: str | None) -> bool:
         async with self._pool.connection() as connection:
-            return await rule_for(connection, address) == "allow"
+            return bool(await allowed_among(connection, [address]))

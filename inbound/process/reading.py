@@ -3,34 +3,48 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from inbound.extract.encoding import links_as_json
-from inbound.extract.links import extract
-from inbound.extract.model import Action
+from inbound.extract.account import Action, confirmation_links, is_account_mail
+from inbound.extract.links import extract_links
+from inbound.extract.model import Link
+from inbound.library.write.model import Contents
+from inbound.mail.body.document import Document
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Address, Mail
 from inbound.mail.parse import parse_mail
-from inbound.text.clean import without_tags
+from inbound.text.clean import may_have_tags, without_tags
 from inbound.trust.screening.evidence import Evidence, gather_evidence
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle
 class Reading:
     mail: Mail  # without its bodies
-    links_json: str
-    confirmation_links: tuple[Action, ...]
+    contents: Contents
     evidence: Evidence
 
 
 def read(raw: bytes, parser: Literal["html5lib", "lexbor"], with_text: bool = False) -> Reading:
     mail = parse_mail(raw)
     document = read_document(mail, parser)
-    links, actions = extract(mail, document)
     # Only the evidence keeps tag characters: all the rest may be passed on to an assistant.
-    return Reading(
-        mail=_heading(mail),
-        links_json=without_tags(links_as_json(links)),
-        confirmation_links=tuple(Action(without_tags(action.text), action.href) for action in actions),
-        evidence=gather_evidence(mail, document, with_text),
+    return Reading(_heading(mail), _contents(mail, document), gather_evidence(mail, document, with_text))
+
+
+def _contents(mail: Mail, document: Document) -> Contents:
+    actions = tuple(Action(without_tags(one.text), one.href) for one in confirmation_links(mail, document))
+    if is_account_mail(mail, document):
+        return Contents(confirmation_links=actions, account=True)
+    links = tuple(map(_untagged_link, extract_links(mail, document)))
+    return Contents(links, None, actions)
+
+
+def _untagged_link(link: Link) -> Link:
+    author = link.author
+    if not may_have_tags(f"{link.title}{link.summary}{author and author.name}"):
+        return link
+    return link._replace(
+        title=_untagged(link.title),
+        summary=_untagged(link.summary),
+        author=author and author._replace(key=without_tags(author.key), name=_untagged(author.name)),
     )
 
 
@@ -41,6 +55,7 @@ def _heading(mail: Mail) -> Mail:
         sender=mail.sender and Address(_untagged(mail.sender.name), mail.sender.address),
         recipient=_untagged(mail.recipient),
         list_id=_untagged(mail.list_id),
+        list_name=_untagged(mail.list_name),
         html=None,
         text=None,
     )

@@ -27,9 +27,7 @@ async def reprocess(pool: Pool, settings: Settings, sandbox: Sandbox, newsletter
             if raw is None:
                 return Outcome(error="There is no such newsletter")
             reading = await sandbox.run(read, raw, settings.html_parser)
-            return Outcome(
-                await revise(connection, newsletter_id, reading.links_json, reading.confirmation_links)
-            )
+            return Outcome(await revise(connection, newsletter_id, reading.mail, reading.contents))
     except TimeoutError:
         return Outcome(error=f"Stopped at the limit of {TIME_LIMIT_SECONDS} s")
     except Exception as error:

@@ -105,8 +105,8 @@ def _link_entry(link: StoredLink) -> Entry:
 
 
 async def _issues(connection: Connection, publication_id: int, base: str) -> list[Entry]:
-    query = NewsletterQuery(publication=publication_id)
-    issues = (await find_newsletters(connection, query, MAX_ISSUES, with_held=False)).items
+    query = NewsletterQuery(publication=publication_id, shared=True)
+    issues = (await find_newsletters(connection, query, MAX_ISSUES)).items
     articles = await articles_of(connection, [issue.id for issue in issues], MAX_LINKS_PER_ISSUE)
     return [
         Entry(

@@ -12,7 +12,7 @@ import pytest
 from inbound.db.migrate import OURS, migrate
 from inbound.db.pool import connect
 from inbound.intake.reconcile import reconcile
-from inbound.library.write.withheld import set_rule
+from inbound.library.write.muting import set_rule
 from tests.support.mails import newsletter
 from tests.support.postgres import cloned_database
 

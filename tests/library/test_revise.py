@@ -1,11 +1,11 @@
-from inbound.extract.encoding import links_as_json
+from inbound.library.write.model import Contents
+from inbound.library.write.release import release
 from inbound.library.write.revise import revise
-from inbound.library.write.withheld import release
-from tests.support.library import link
+from tests.support.library import arrival, link
 
 
 async def reread(library, newsletter_id, *links):
-    return await library.call(revise, newsletter_id, links_as_json(links), ())
+    return await library.call(revise, newsletter_id, arrival().mail, Contents(links))
 
 
 async def test_a_new_reading_keeps_decisions_and_drops_undecided_leftovers(library, pipeline):

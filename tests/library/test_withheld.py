@@ -4,9 +4,10 @@ import psycopg
 import pytest
 
 from inbound.library.read.newsletters import get_newsletter
-from inbound.library.senders import BadSender, rule_for
-from inbound.library.write.shelve import shelve
-from inbound.library.write.withheld import release, set_rule
+from inbound.library.senders import BadSender, rules_for
+from inbound.library.write.muting import set_rule
+from inbound.library.write.release import release
+from inbound.library.write.store import store_mails
 from tests.support.library import arrival, link
 
 SENDER = "news@weekly.example"
@@ -96,7 +97,7 @@ async def test_a_forward_is_muted_while_its_sender_or_its_forwarder_is(library, 
 async def test_unmuting_waits_for_a_worker_that_has_seen_the_old_rule(library, pipeline):
     await library.call(set_rule, "@weekly.example", "mute")
     async with library.pool.connection() as worker, worker.transaction():
-        await shelve(worker, arrival(link("a")), ())
+        await store_mails(worker, [arrival(link("a"))], ())
         unmuting = asyncio.create_task(library.call(set_rule, SENDER, "allow"))
         await library.until_blocked(unmuting)
     await unmuting
@@ -120,7 +121,8 @@ async def test_the_rule_for_an_address_beats_its_domains(library):
     await library.call(set_rule, SENDER, "mute")
 
     addresses = (SENDER, "other@weekly.example", "news@notweekly.example", None)
-    assert [await library.call(rule_for, address) for address in addresses] == ["mute", "allow", None, None]
+    rules = await library.call(rules_for, addresses)
+    assert [rules.rule(address) for address in addresses] == ["mute", "allow", None, None]
 
 
 @pytest.mark.parametrize(

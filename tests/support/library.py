@@ -4,12 +4,12 @@ import hashlib
 import os
 from datetime import UTC, datetime, timedelta
 
-from inbound.extract.encoding import links_as_json
 from inbound.extract.model import Author, Link
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.triage.decisions import set_status
 from inbound.library.triage.rescoring import rescore
-from inbound.library.write.shelve import Arrival, shelve
+from inbound.library.write.model import Arrival, Contents
+from inbound.library.write.store import store_mails
 from inbound.mail.model import Address, Mail
 from inbound.trust.model import Authentication, Judgement
 from tests.support.processes import eventually
@@ -34,6 +34,9 @@ def arrival(
     dmarc="pass",
     actions=(),
     forwarded_by=None,
+    reading_minutes=None,
+    account=False,
+    unsubscribe_url=None,
     **mail,
 ):
     mail.setdefault("forwarded", forwarded_by is not None)
@@ -44,8 +47,7 @@ def arrival(
         imported=False,
         authentication=Authentication(dmarc=dmarc, from_address=forwarded_by or sender),
         judgement=Judgement(verdict, () if verdict == "accepted" else ("It looks odd.",)),
-        links_json=links_as_json(links),
-        confirmation_links=actions,
+        contents=Contents(links, reading_minutes, actions, account, unsubscribe_url),
     )
 
 
@@ -58,8 +60,12 @@ class Library:
             return await function(connection, *arguments, **options)
 
     async def receive(self, *links, **about):
+        [newsletter_id] = await self.store(arrival(*links, **about))
+        return newsletter_id
+
+    async def store(self, *arrivals, webhook_urls=()):
         async with self.pool.connection() as connection, connection.transaction():
-            return await shelve(connection, arrival(*links, **about), ())
+            return list((await store_mails(connection, arrivals, webhook_urls)).values())
 
     async def links(self, **filters):
         """By the last part of the URL, in the list's order."""

@@ -34,11 +34,10 @@ async def get_author(connection: Connection, author_id: int) -> AuthorRecord | N
 async def _read(connection: Connection, condition: str, values: list[int]) -> list[AuthorRecord]:
     cursor = connection.cursor(row_factory=class_row(AuthorRecord))
     await cursor.execute(
-        f"""SELECT id, name, handle, domain,
-                   (SELECT count(*) FROM links WHERE author_id = listed.id) AS links,
-                   coalesce(liked, 0) AS liked, coalesce(discarded + reviewed, 0) AS discarded
-            FROM (SELECT * FROM authors WHERE {condition}) listed
-            LEFT JOIN tastes ON term = '@' || id ORDER BY id""",
+        f"""SELECT * FROM (SELECT id, name, handle, domain FROM authors WHERE {condition}) listed, LATERAL (
+                SELECT count(*) AS links, count(*) FILTER (WHERE status = 'liked') AS liked,
+                       count(*) FILTER (WHERE starts_with(status, 'discarded')) AS discarded
+                FROM links WHERE author_id = listed.id) record ORDER BY id""",
         values,
         prepare=False,
     )

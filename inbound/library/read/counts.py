@@ -20,7 +20,8 @@ async def count_library(connection: Connection) -> Counts:
     cursor = await connection.execute(
         """SELECT (SELECT count(*) FROM newsletters), (SELECT count(address) FROM publications),
                   (SELECT count(*) FROM authors),
-                  array(SELECT (SELECT count(*) FROM links WHERE status = wanted)
+                  array(SELECT (SELECT count(*) FROM links
+                                WHERE status = wanted AND NOT (muted AND status = 'awaiting'))
                         FROM unnest(%s::text[]) wanted)""",
         [list(get_args(Status))],
     )

@@ -9,7 +9,6 @@ from inbound.library.paging import PAGE_SIZE, Page
 from inbound.library.read.listing import LinkQuery as LinkQuery
 from inbound.library.read.listing import Sort as Sort
 from inbound.library.read.listing import find_link_ids
-from inbound.library.triage import scoring
 
 MAX_CARRIERS = 10
 
@@ -25,7 +24,7 @@ _DETAILS = f"""
           FROM (SELECT newsletter_id FROM newsletter_links WHERE link_id = links.id
                 ORDER BY newsletter_id DESC LIMIT {MAX_CARRIERS}) latest
           JOIN newsletters mail ON mail.id = newsletter_id ORDER BY received_at DESC, mail.id DESC),
-    {scoring.FACTORS}"""
+    NULL"""
 
 
 async def find_links(
@@ -51,11 +50,11 @@ async def links_by_id(connection: Connection, ids: Sequence[int], brief: bool = 
 
 
 def _link(row: tuple[Any, ...]) -> StoredLink:
-    *columns, author, carriers, factors = row
+    *columns, author, carriers, _ = row
     fields: list[Any] = [
         *columns,
         author and LinkAuthor(*author),
         [Carrier(*carrier) for carrier in carriers or ()],
-        scoring.explain(scoring.Factors(*factors)) if factors else [],
+        [],
     ]
     return StoredLink(*fields)

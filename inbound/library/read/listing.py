@@ -88,6 +88,7 @@ class _Search:
 
     async def gather(self, band: int | None = None) -> list[tuple[Any, ...]]:
         conditions = ["status = ANY(%(statuses)s)", "kind = ANY(%(kinds)s)", self._onward, *self.filters]
+        conditions.append("NOT (muted AND status = 'awaiting')")
         if band:
             edge = f"SELECT {self._key}, id FROM ({self._head(band, 'true')}) head OFFSET {band - 1}"
             conditions.append(f"({self._key}, id) >= ({edge})")
@@ -101,6 +102,7 @@ class _Search:
         runs = " UNION ALL ".join(
             f"""(SELECT {self._key}, id, {wanted} AS wanted FROM links
                  WHERE status = '{status}' AND kind = '{kind}' AND {self._onward}
+                   AND NOT (muted AND status = 'awaiting')
                  {self._order} LIMIT {rows})"""
             for status in self._values["statuses"]
             for kind in self._values["kinds"]

@@ -7,25 +7,34 @@ from typing import Any
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
-from inbound.extract.model import Action
+from inbound.extract.account import Action
+from inbound.extract.model import Kind
 from inbound.library.model import Auth, Newsletter
 from inbound.library.paging import PAGE_SIZE, Page, page_of, read_cursor, read_time
 from inbound.library.read.search import as_tsquery
+from inbound.library.write.model import READING_VERSION
 from inbound.trust.model import Verdict
 
 CONFIRMATION_DAYS = 30
 
 _COLUMNS = """
     id, subject, sender_name, sender_address, recipient, publication_id,
-    (SELECT coalesce(name, address) FROM publications WHERE id = publication_id),
+    (SELECT name FROM publications WHERE id = publication_id),
     sent_at, received_at, imported, forwarded, forwarded_by, verdict, reasons, released_at,
-    withheld_links IS NOT NULL AND verdict <> 'held',
-    (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id), spf, dkim, dmarc"""
+    muted AND verdict <> 'held', (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id),
+    account, (SELECT min(id) FROM links WHERE text_in = newsletters.id), spf, dkim, dmarc"""
+# Where an earlier release did not keep a mail's own words, those of the entry stand in.
+_MAIL_LINKS = """
+    SELECT id, newsletter_id, position, said.kind, said.url, said.reading_minutes,
+           CASE WHEN position IS NULL THEN links.title ELSE said.title END AS title,
+           CASE WHEN position IS NULL THEN links.summary ELSE said.summary END AS summary
+    FROM newsletter_links said JOIN links ON id = link_id"""
 _FILTERS = {
     "verdict": "verdict = %(verdict)s",
     "publication": "publication_id = %(publication)s",
     "q": "words @@ %(q)s::tsquery",
-    "admitted": "verdict <> 'held'",
+    "no_account": "NOT account",
+    "shared": "verdict <> 'held' AND NOT account AND NOT muted",
     "id": "(received_at, id) < (%(key)s, %(id)s)",
 }
 
@@ -35,6 +44,8 @@ class NewsletterQuery:
     verdict: Verdict | None = None
     publication: int | None = None
     q: str | None = None  # over subject and sender
+    account: bool = True  # False leaves out account mail
+    shared: bool = False  # True leaves out held, muted and account mail, which no feed or assistant gets
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +63,16 @@ class Article:
 
 
 @dataclass(frozen=True, slots=True)
+class MailLink:
+    id: int
+    kind: Kind
+    title: str | None
+    summary: str | None
+    url: str
+    position: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class MailDay:
     day: date
     count: int
@@ -62,15 +83,14 @@ async def find_newsletters(
     query: NewsletterQuery,
     limit: int = PAGE_SIZE,
     after: str | None = None,
-    *,
-    with_held: bool = True,
 ) -> Page[Newsletter]:
     """Newest first."""
     values: dict[str, object] = {
         "verdict": query.verdict,
         "publication": query.publication,
         "q": as_tsquery(query.q),
-        "admitted": None if with_held else True,
+        "no_account": not query.account or None,
+        "shared": query.shared or None,
         "limit": limit + 1,
     }
     if after:
@@ -93,16 +113,42 @@ async def get_newsletter(connection: Connection, newsletter_id: int) -> Newslett
 
 
 async def articles_of(connection: Connection, newsletter_ids: list[int], limit_each: int) -> list[Article]:
-    """In an order that no decision changes."""
+    """In each mail's own words and order."""
     cursor = connection.cursor(row_factory=class_row(Article))
     await cursor.execute(
-        """SELECT article.* FROM unnest(%s::bigint[]) wanted, LATERAL (
-               SELECT newsletter_id, url, title, summary FROM newsletter_links JOIN links ON id = link_id
-               WHERE newsletter_id = wanted AND kind = 'article' ORDER BY link_id LIMIT %s) article""",
+        f"""SELECT wanted AS newsletter_id, url, title, summary FROM unnest(%s::bigint[]) wanted, LATERAL (
+                SELECT * FROM ({_MAIL_LINKS}) said
+                WHERE newsletter_id = wanted AND kind = 'article' AND reading_minutes IS NULL
+                ORDER BY position, id LIMIT %s) article""",
         [newsletter_ids, limit_each],
         prepare=False,
     )
     return await cursor.fetchall()
+
+
+async def links_of(connection: Connection, newsletter_id: int) -> list[MailLink]:
+    """In the mail's own words and order."""
+    cursor = connection.cursor(row_factory=class_row(MailLink))
+    await cursor.execute(
+        f"""SELECT id, kind, title, summary, url, position FROM ({_MAIL_LINKS}) said
+            WHERE newsletter_id = %s ORDER BY position, id""",
+        [newsletter_id],
+    )
+    return await cursor.fetchall()
+
+
+async def newsletter_ids(connection: Connection) -> list[int]:
+    cursor = await connection.execute("SELECT id FROM newsletters ORDER BY id")
+    return [newsletter_id for (newsletter_id,) in await cursor.fetchall()]
+
+
+async def count_outdated(connection: Connection) -> int:
+    """The mails that an earlier release read, and that would gain from `inbound reprocess`."""
+    cursor = await connection.execute(
+        "SELECT count(*) FROM newsletters WHERE reading_version < %s", [READING_VERSION]
+    )
+    [(count,)] = await cursor.fetchall()
+    return int(count)
 
 
 async def confirmations(connection: Connection, now: datetime, limit: int | None = 20) -> list[Confirmation]:

@@ -1,13 +1,20 @@
 """Reading the publications. One whose mail is all held does not show."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import pairwise
 
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
 from inbound.library.paging import PAGE_SIZE, Page, page_of, read_cursor, read_time
-from inbound.library.senders import Rule, rule_of
+from inbound.library.senders import Rule, rules_for
+
+# A publication's rhythm is judged by the gaps between its last issues.
+FEWEST_GAPS, RHYTHM_GAPS = 3, 8
+MISSED_ISSUES = 3
+WEEKEND = timedelta(days=3)
+QUIET_FORGOTTEN_AFTER = timedelta(days=120)  # by then it has ended, or the reader has left it
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,24 +22,31 @@ class Publication:
     id: int
     name: str
     address: str | None
-    latest_address: str | None  # of its last issue that was not forwarded: the one to mute
+    latest_address: str | None  # of its last issue that was not forwarded
     issues: int
     last_issue_at: datetime
     liked: int
     discarded: int
     like_rate: float | None  # None until one of its links is decided
-    rule: Rule | None  # for the latest address
     unsubscribe_url: str | None
+    muted: bool  # this publication alone; `rule` may mute its sender as well
+    remote_images: bool
+    rule: Rule | None = None  # for the latest address
 
 
-_ISSUES = "FROM newsletters WHERE publication_id = listed.id AND verdict <> 'held'"
-_LISTED = f"""
-    SELECT id, coalesce(name, address, substr(key, 6)) AS name, address, unsubscribe_url, last_issue_at
-    FROM publications listed,
-    LATERAL (SELECT received_at AS last_issue_at {_ISSUES} ORDER BY received_at DESC LIMIT 1) latest"""
-_LATEST_ADDRESS = f"""SELECT coalesce(
-    (SELECT sender_address {_ISSUES} AND NOT forwarded ORDER BY received_at DESC, id DESC LIMIT 1),
-    address)"""
+@dataclass(frozen=True, slots=True)
+class QuietPublication:
+    id: int
+    name: str
+    last_issue_at: datetime
+    usual_days: int
+
+
+_LISTED = """
+    SELECT id, name, address, unsubscribe_url, muted, remote_images, last_issue_at FROM publications,
+    LATERAL (SELECT received_at AS last_issue_at FROM newsletters
+             WHERE publication_id = publications.id AND verdict <> 'held'
+             ORDER BY received_at DESC LIMIT 1) latest"""
 _ORDER = "ORDER BY last_issue_at DESC, id DESC"
 
 
@@ -56,16 +70,61 @@ async def publication_names(connection: Connection) -> dict[int, str]:
     return dict(await cursor.fetchall())
 
 
+async def quiet_publications(connection: Connection, now: datetime) -> list[QuietPublication]:
+    """Those that wrote regularly and have stopped, the latest first."""
+    cursor = await connection.execute(
+        """SELECT id, name, ARRAY(
+                  SELECT DISTINCT ON (received_at::date) received_at FROM (
+                      SELECT received_at FROM newsletters WHERE publication_id = publications.id
+                      ORDER BY received_at DESC LIMIT 50) recent ORDER BY received_at::date, received_at DESC)
+           FROM publications WHERE address IS NOT NULL AND (
+               SELECT NOT muted AND received_at > %s FROM newsletters WHERE publication_id = publications.id
+               ORDER BY received_at DESC LIMIT 1)""",
+        [now - QUIET_FORGOTTEN_AFTER],
+    )
+    quiet = []
+    for publication_id, name, dates in await cursor.fetchall():
+        gaps = [later - earlier for earlier, later in pairwise(dates)][-RHYTHM_GAPS:]
+        if len(gaps) < FEWEST_GAPS:
+            continue
+        usual, longest = sorted(gaps)[len(gaps) // 2], max(gaps)
+        is_regular = longest <= MISSED_ISSUES * usual + WEEKEND
+        if is_regular and now - dates[-1] > max(MISSED_ISSUES * usual, longest + WEEKEND):
+            quiet.append(
+                QuietPublication(publication_id, name, dates[-1], round(usual / timedelta(days=1)) or 1)
+            )
+    return sorted(quiet, key=lambda one: one.last_issue_at, reverse=True)
+
+
+async def issue_ids(connection: Connection, publication_id: int) -> list[int]:
+    """Held mail too."""
+    cursor = await connection.execute(
+        "SELECT id FROM newsletters WHERE publication_id = %s", [publication_id]
+    )
+    return [newsletter_id for (newsletter_id,) in await cursor.fetchall()]
+
+
 async def _read(connection: Connection, condition: str, values: list[object]) -> list[Publication]:
     cursor = connection.cursor(row_factory=class_row(Publication))
     await cursor.execute(
-        f"""SELECT listed.*, (SELECT count(*) {_ISSUES}) AS issues, latest_address,
-                   {rule_of("latest_address")} AS rule,
-                   coalesce(liked, 0) AS liked, coalesce(discarded + reviewed, 0) AS discarded,
-                   liked::float8 / nullif(liked + discarded + reviewed, 0) AS like_rate
-            FROM ({_LISTED} WHERE {condition}) listed LEFT JOIN tastes ON term = '#' || id,
-                 LATERAL ({_LATEST_ADDRESS} OFFSET 0) latest (latest_address) {_ORDER}""",
+        f"""WITH decisions AS (
+                SELECT publication_id AS id, count(DISTINCT link_id) FILTER (WHERE status = 'liked') AS liked,
+                       count(DISTINCT link_id) FILTER (WHERE status <> 'liked') AS discarded
+                FROM links JOIN newsletter_links ON link_id = links.id
+                JOIN newsletters ON newsletters.id = newsletter_id
+                WHERE status IN ('liked', 'discarded', 'discarded_after_review') GROUP BY publication_id)
+            SELECT listed.*, issues, coalesce(latest_address, address) AS latest_address,
+                   coalesce(liked, 0) AS liked, coalesce(discarded, 0) AS discarded,
+                   liked::float8 / nullif(liked + discarded, 0) AS like_rate
+            FROM ({_LISTED} WHERE {condition}) listed LEFT JOIN decisions USING (id),
+            LATERAL (
+                SELECT count(*) AS issues, (array_agg(sender_address ORDER BY received_at DESC, id DESC)
+                                            FILTER (WHERE NOT forwarded))[1] AS latest_address
+                FROM newsletters WHERE publication_id = listed.id AND verdict <> 'held') mail
+            {_ORDER}""",
         values,
         prepare=False,
     )
-    return await cursor.fetchall()
+    found = await cursor.fetchall()
+    rules = await rules_for(connection, [one.latest_address for one in found])
+    return [replace(one, rule=rules.rule(one.latest_address)) for one in found]

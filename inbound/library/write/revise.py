@@ -1,82 +1,80 @@
-"""Replacing a stored newsletter's links with those of a new reading, and keeping every decision."""
+"""Replacing what is stored of a mail with a new reading, and keeping every decision."""
 
+from collections import Counter
 from collections.abc import Sequence
-
-import orjson
-from psycopg.types.json import Json
+from dataclasses import replace
 
 from inbound.db.pool import Connection
-from inbound.extract.model import Action
-from inbound.library.senders import is_muted
-from inbound.library.triage import scoring
-from inbound.library.triage.decisions import lock_links, move_decision, recount
-from inbound.library.write.add_links import add_links
-
-_FORGET = """
-    WITH appearance AS (
-        DELETE FROM newsletter_links WHERE newsletter_id = %(newsletter)s AND link_id = ANY(%(ids)s::bigint[])
-    ), link AS (
-        DELETE FROM links WHERE id = ANY(%(ids)s::bigint[]) AND NOT EXISTS (
-            SELECT FROM newsletter_links WHERE link_id = id AND newsletter_id <> %(newsletter)s)
-        RETURNING id
-    )
-    DELETE FROM link_authors WHERE link_id IN (SELECT id FROM link)"""
-_RECOUNT_PUBLICATIONS = f"""
-    UPDATE links SET (publication_ids, spread_points) = (
-        SELECT ids, {scoring.spread_points("ids")} FROM (SELECT array(
-            SELECT DISTINCT publication_id FROM newsletter_links JOIN newsletters ON id = newsletter_id
-            WHERE link_id = links.id AND publication_id IS NOT NULL) AS ids) carriers)
-    WHERE id = ANY(%(ids)s::bigint[])"""
-# A decided link that no mail yields any more, and the new link with its title, if each is the only one.
-_MOVED = """
-    SELECT min(old.id), min(new.id) FROM links old JOIN links new USING (title, source_id)
-    WHERE old.id = ANY(%(missing)s::bigint[]) AND new.id = ANY(%(found)s::bigint[])
-      AND (SELECT count(*) FROM newsletter_links WHERE link_id = old.id) = 1
-    GROUP BY title
-    HAVING count(*) = 1
-       AND bool_and(old.status <> 'awaiting' AND new.status = 'awaiting' AND new.id > old.id)"""
+from inbound.library.write.deleting import forget_events, settle_links
+from inbound.library.write.identity import claim_of
+from inbound.library.write.links import add_links
+from inbound.library.write.locks import lock_library, lock_links_of
+from inbound.library.write.model import Appearance, Contents, StoredMail, appearances_of
+from inbound.library.write.muting import apply_rules
+from inbound.library.write.newsletters import mails_by_id, record_reading
+from inbound.library.write.publications import assign_publications, drop_empty_publications
+from inbound.library.write.withheld import take_withheld, withhold
+from inbound.mail.model import Mail
 
 
-async def newsletter_ids(connection: Connection) -> list[int]:
-    cursor = await connection.execute("SELECT id FROM newsletters ORDER BY id")
-    return [newsletter_id for (newsletter_id,) in await cursor.fetchall()]
-
-
-async def revise(
-    connection: Connection, newsletter_id: int, links_json: str, confirmation_links: Sequence[Action]
-) -> int:
-    """Call it outside a transaction. Returns the number of links that the newsletter no longer carries."""
+async def revise(connection: Connection, newsletter_id: int, mail: Mail, contents: Contents) -> int:
+    """One transaction. Returns the number of links that the newsletter no longer carries."""
     async with connection.transaction():
-        cursor = await connection.execute(
-            f"""UPDATE newsletters SET confirmation_links = %s,
-                    withheld_links = CASE WHEN withheld_links IS NOT NULL THEN %s::json END
-                WHERE id = %s RETURNING withheld_links IS NOT NULL, {is_muted()}""",
-            [Json(confirmation_links) if confirmation_links else None, links_json, newsletter_id],
-        )
-        [(withheld, _)] = await cursor.fetchall()
-        if withheld:
+        await lock_library(connection)
+        if not (before := (await mails_by_id(connection, [newsletter_id])).get(newsletter_id)):
             return 0
-        shown = await add_links(connection, newsletter_id, links_json)
-        found = [link["id"] for link in orjson.loads(shown)]
-        await recount(connection, found)
-    # A transaction of its own, since one that locked two sets of links could deadlock.
-    async with connection.transaction():
-        return await _drop_others(connection, newsletter_id, found)
+        appearances = appearances_of(newsletter_id, contents)
+        link_ids = await lock_links_of(connection, [newsletter_id], [one.url_hash for one in appearances])
+        claim = claim_of(mail, contents, before.received_at, before.verdict, before.dmarc)
+        [publication_id] = await assign_publications(connection, [claim])
+        await record_reading(connection, replace(before, publication_id=publication_id), contents)
+        await drop_empty_publications(connection, [before.publication_id])
+        if contents.account:
+            await forget_events(connection, [newsletter_id])
+        after = (await apply_rules(connection, [newsletter_id]))[newsletter_id]
+        dropped = await _replace_links(connection, after, appearances)
+        await settle_links(connection, link_ids)
+    return dropped
 
 
-async def _drop_others(connection: Connection, newsletter_id: int, found: list[int]) -> int:
+async def _replace_links(connection: Connection, mail: StoredMail, appearances: Sequence[Appearance]) -> int:
+    await take_withheld(connection, [mail.id])
+    await _follow_new_addresses(connection, mail.id, appearances)
+    # A decided link stays even if it is no longer found, but a secret does not.
     cursor = await connection.execute(
-        "SELECT link_id FROM newsletter_links WHERE newsletter_id = %s AND link_id <> ALL(%s::bigint[])",
-        [newsletter_id, found],
+        """DELETE FROM newsletter_links USING links
+           WHERE newsletter_id = %(mail)s AND id = link_id
+             AND (status = 'awaiting' OR url_hash = ANY(%(found)s) OR %(account)s)
+           RETURNING url_hash <> ALL(%(found)s)""",
+        {"mail": mail.id, "found": [one.url_hash for one in appearances], "account": mail.account},
     )
-    if not (missing := [link_id for (link_id,) in await cursor.fetchall()]):
-        return 0
-    statuses = await lock_links(connection, missing + found)
-    cursor = await connection.execute(_MOVED, {"missing": missing, "found": found}, prepare=False)
-    for old, new in await cursor.fetchall():
-        await move_decision(connection, old, new)
-        statuses[old] = "awaiting"
-    undecided = [link_id for link_id in missing if statuses.get(link_id) == "awaiting"]
-    for statement in (_FORGET, _RECOUNT_PUBLICATIONS):
-        await connection.execute(statement, {"newsletter": newsletter_id, "ids": undecided}, prepare=False)
-    return len(undecided)
+    lost = [is_lost for (is_lost,) in await cursor.fetchall()]
+    if mail.withheld and not lost:
+        await withhold(connection, appearances)
+    else:
+        await add_links(connection, appearances, {mail.id: mail})
+    return sum(lost)
+
+
+async def _follow_new_addresses(
+    connection: Connection, newsletter_id: int, appearances: Sequence[Appearance]
+) -> None:
+    """A link keeps its id when its story is now found at a better address, as behind a decoded tracker."""
+    cursor = await connection.execute(
+        """SELECT min(id), said.title FROM newsletter_links said JOIN links ON id = link_id
+           WHERE newsletter_id = %(mail)s AND url_hash <> ALL(%(found)s)
+             AND NOT EXISTS (SELECT FROM newsletter_links WHERE link_id = id AND newsletter_id <> %(mail)s)
+           GROUP BY said.title HAVING count(*) = 1""",
+        {"mail": newsletter_id, "found": [one.url_hash for one in appearances]},
+    )
+    titles = Counter(one.title for one in appearances)
+    by_title = {one.title: one for one in appearances if one.title and titles[one.title] == 1}
+    await cursor.executemany(
+        """UPDATE links SET url_hash = %(hash)s, url = %(url)s, site = %(site)s
+           WHERE id = %(id)s AND NOT EXISTS (SELECT FROM links WHERE url_hash = %(hash)s)""",
+        [
+            {"id": link_id, "hash": one.url_hash, "url": one.url, "site": one.site}
+            for link_id, title in await cursor.fetchall()
+            if (one := by_title.get(title))
+        ],
+    )

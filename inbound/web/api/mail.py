@@ -12,7 +12,7 @@ from inbound.library.model import Newsletter
 from inbound.library.originals import original_of
 from inbound.library.paging import Page, descending, page_in_memory
 from inbound.library.read import newsletters
-from inbound.library.write import withheld
+from inbound.library.write.release import release as release_held
 from inbound.trust.model import Verdict
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Paged, Text
@@ -55,7 +55,7 @@ async def get_original(connection: Connection, given: ById) -> Original:
 @api("POST", "/api/newsletters/{id}/release")
 async def release(request: Request, connection: Connection, given: ById) -> Newsletter:
     """Let held mail through. Repeating this is harmless; mail that was never held gives 409."""
-    await withheld.release(connection, given.id, request.app.state.settings.webhook_urls)
+    await release_held(connection, given.id, request.app.state.settings.webhook_urls)
     newsletter = await get_newsletter(connection, given)
     if not newsletter.released_at:
         raise HTTPException(409, "id: this newsletter is not held.")

@@ -7,7 +7,7 @@ from inbound.db.pool import Connection
 from inbound.library import senders
 from inbound.library.paging import Page, page_in_memory
 from inbound.library.read import publications
-from inbound.library.write import withheld
+from inbound.library.write import muting
 from inbound.web import feeds
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Input, Paged, Text
@@ -49,14 +49,14 @@ async def list_rules(connection: Connection, given: Paged) -> Page[senders.Sende
 @api("PUT", "/api/senders/{sender:path}")
 async def set_rule(connection: Connection, given: BySender, body: NewRule) -> senders.SenderRule:
     """Allow or mute an address or an @domain."""
-    await withheld.set_rule(connection, given.sender, body.rule)
+    await muting.set_rule(connection, given.sender, body.rule)
     return senders.SenderRule(senders.normal_sender(given.sender), body.rule)
 
 
 @api("DELETE", "/api/senders/{sender:path}")
 async def forget_rule(connection: Connection, given: BySender) -> None:
     """Forget a rule. If it muted the sender, their links come back."""
-    if not await withheld.set_rule(connection, given.sender, None):
+    if not await muting.set_rule(connection, given.sender, None):
         raise HTTPException(404, "sender: there is no rule for it.")
 
 

@@ -12,7 +12,7 @@ from inbound.intake.archives.upload import import_upload
 from inbound.library.read import newsletters
 from inbound.library.read.newsletters import Confirmation, NewsletterQuery
 from inbound.library.read.publications import publication_names
-from inbound.library.write.withheld import release
+from inbound.library.write.release import release
 from inbound.web.api.mail import NewsletterFilters
 from inbound.web.forms import go_back
 from inbound.web.pages.parameters import path_id, read

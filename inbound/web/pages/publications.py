@@ -6,7 +6,7 @@ from starlette.routing import Route
 
 from inbound.library.read.publications import find_publications
 from inbound.library.senders import Rule, list_rules
-from inbound.library.write.withheld import set_rule
+from inbound.library.write.muting import set_rule
 from inbound.web.api.inputs import Input
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.parameters import read

@@ -10,7 +10,6 @@ from inbound.library.model import Status
 from inbound.library.read.authors import find_authors
 from inbound.library.read.newsletters import get_newsletter
 from inbound.library.read.publications import find_publications
-from inbound.library.write.shelve import shelve
 from tests.support.library import arrival, link
 
 
@@ -57,10 +56,10 @@ async def test_a_link_credited_anew_leaves_its_former_author(library):
     assert {author.name: author.links for author in authors} == {"Ada": 0, "Grace": 1}
 
 
-async def test_the_same_mail_is_shelved_once(library, pipeline):
+async def test_the_same_mail_is_stored_once(library, pipeline):
     mail = arrival(link("a"))
-    assert await library.call(shelve, mail, ())
-    assert await library.call(shelve, mail, ()) is None
+    assert len(await library.store(mail, mail)) == 1
+    assert await library.store(mail) == []
     assert await pipeline.count("events") == 1
 
 

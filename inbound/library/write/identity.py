@@ -1,0 +1,121 @@
+"""Which publication a mail belongs to. Pure; docs/publications.md gives the rules in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from inbound.library.senders import MAX_ADDRESS_LENGTH, storable_address
+from inbound.library.write.model import Contents
+from inbound.mail.model import Mail
+from inbound.text.terms import terms
+from inbound.trust.auth.domains import organisational_domain
+from inbound.trust.model import Result, Verdict
+
+MAX_NAME_LENGTH = 200
+
+# Here each address has an owner of its own.
+_SHARED_DOMAINS = frozenset(
+    """substack.com ghost.io mail.beehiiv.com buttondown.email tinyletter.com getrevue.co googlegroups.com
+    gmail.com googlemail.com outlook.com hotmail.com live.com yahoo.com aol.com icloud.com me.com hey.com
+    fastmail.com proton.me protonmail.com gmx.de gmx.net web.de mail.ru yandex.ru qq.com 163.com""".split()  # noqa: SIM905
+)
+
+
+class Sender(NamedTuple):
+    """One way in which a publication's mail names itself."""
+
+    list_id: str | None
+    address: str | None  # None for a discussion list
+    name: str | None  # its words in lower case
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """What a mail says of its publication, and how far that can be believed."""
+
+    sender: Sender
+    name: str | None
+    address: str | None
+    unsubscribe_url: str | None
+    subject: str
+    received_at: datetime
+    held: bool
+    forwarded: bool
+    dmarc: Result  # "unchecked" for a forward, whose own result speaks of the forwarder
+
+
+def claim_of(
+    mail: Mail, contents: Contents, received_at: datetime, verdict: Verdict, dmarc: Result
+) -> Claim | None:
+    """None for account mail, and for mail that names no sender."""
+    address = storable_address(mail.sender.address) if mail.sender else None
+    list_id = mail.list_id and mail.list_id[:MAX_ADDRESS_LENGTH]
+    if contents.account or not (address or list_id):
+        return None
+    name = mail.publication and mail.publication[:MAX_NAME_LENGTH]
+    return Claim(
+        sender=Sender(
+            list_id, None if list_id and mail.discussion else address, _comparable(name or "") or None
+        ),
+        name=name,
+        address=address,
+        unsubscribe_url=_unsubscribe_url(
+            (
+                *sorted(mail.list_unsubscribe, key=lambda url: url.startswith("http:")),
+                contents.unsubscribe_url or "",
+            )
+        ),
+        subject=mail.subject or "",
+        received_at=received_at,
+        held=verdict == "held",
+        forwarded=mail.forwarded,
+        dmarc="unchecked" if mail.forwarded else dmarc,
+    )
+
+
+def matches(claim: Claim, known: Sequence[tuple[Sender, int]]) -> Iterator[int]:
+    """The ids of the publications that a mail may belong to, the likeliest first."""
+    mine = claim.sender
+    yield from (found for sender, found in known if sender == mine)
+    ours = [
+        (sender, found) for sender, found in known if same_owner(claim.address, sender.address, claim.dmarc)
+    ]
+    lists = {found for sender, found in known if sender.list_id}
+    if mine.list_id:
+        yield from (found for sender, found in ours if sender.list_id == mine.list_id)
+        yield from (found for sender, found in known if sender[:2] == mine[:2])
+        # The first issue finds the publication that its welcome mail, or a forward, has made.
+        ours = [(sender, found) for sender, found in ours if found not in lists]
+    yield from (found for sender, found in ours if mine.name and sender.name == mine.name)
+
+    here = [(sender, found) for sender, found in ours if sender.address == claim.address]
+    named = {found for sender, found in here if sender.name}
+    yield from (found for _, found in reversed(here) if not mine.name or found not in named)
+    # A sender that has a List-Id gives one to each of its letters, so mail without one is no new letter.
+    if len({found for _, found in here}) == 1 and (mine.list_id or here[0][1] in lists):
+        yield here[0][1]
+    subject = f" {_comparable(claim.subject)} "
+    yield from (found for sender, found in here if sender.list_id and f" {sender.name} " in subject)
+
+
+def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
+    """Anyone can write any List-Id or name, so these count only among the addresses of one owner."""
+    if not address or not other:
+        return False
+    (user, _, domain), (other_user, _, other_domain) = address.rpartition("@"), other.rpartition("@")
+    if domain in _SHARED_DOMAINS or other_domain in _SHARED_DOMAINS:
+        return domain == other_domain and user.partition("+")[0] == other_user.partition("+")[0]
+    if f".{domain}".endswith(f".{other_domain}") or other_domain.endswith(f".{domain}"):
+        return True
+    return dmarc == "pass" and organisational_domain(domain) == organisational_domain(other_domain)
+
+
+def _unsubscribe_url(urls: Sequence[str]) -> str | None:
+    """The header's link before the body's, and either before a mail address."""
+    schemes = (("https://", "http://"), "mailto:")
+    return next((url for scheme in schemes for url in urls if url.lower().startswith(scheme)), None)
+
+
+def _comparable(name: str) -> str:
+    return " ".join(terms(name)).removeprefix("the ")[:MAX_NAME_LENGTH]

@@ -1,0 +1,129 @@
+"""The tables `publications` and `publication_senders`: finding, making and describing publications."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from psycopg.rows import args_row
+
+from inbound.db.pool import Connection
+from inbound.db.rows import columns
+from inbound.library.write.identity import Claim, Sender, matches
+
+
+class _Description(NamedTuple):
+    id: int
+    name: str
+    address: str | None  # None while all of its mail is held
+    unsubscribe_url: str | None
+    described_at: datetime | None
+    verified: bool  # the mail that described it passed DMARC
+
+
+async def assign_publications(connection: Connection, claims: Sequence[Claim | None]) -> list[int | None]:
+    """The publication of each mail, made if it is new. The caller has locked the library."""
+    known = await _senders_like(connection, [claim for claim in claims if claim])
+    stored = await _descriptions(connection, {found for _, found in known})
+    described = dict(stored)
+    ids: list[int | None] = []
+    for claim in claims:
+        if claim is None:
+            ids.append(None)
+            continue
+        # A From that fails DMARC is forged, if the publication's own mail passes.
+        forged = claim.dmarc == "fail" and not claim.held
+        found = next((one for one in matches(claim, known) if not (forged and described[one].verified)), None)
+        if found is None:
+            created = await _create(connection, claim)
+            found, described[created.id] = created.id, created
+        if (claim.sender, found) not in known:
+            await _add_sender(connection, claim.sender, found)
+            known.append((claim.sender, found))
+        is_aside = not claim.sender.list_id and any(sender.list_id for sender, one in known if one == found)
+        described[found] = _described(described[found], claim, is_aside)
+        ids.append(found)
+    await _describe(connection, [one for one in described.values() if one != stored.get(one.id)])
+    return ids
+
+
+async def drop_empty_publications(connection: Connection, ids: Sequence[int | None]) -> None:
+    await connection.execute(
+        """DELETE FROM publications WHERE id = ANY(%s::bigint[])
+           AND NOT EXISTS (SELECT FROM newsletters WHERE publication_id = publications.id)""",
+        [list(ids)],
+    )
+
+
+def _described(old: _Description, claim: Claim, is_aside: bool) -> _Description:
+    """`is_aside` is for a list's mail without its List-Id, such as a welcome."""
+    if claim.held:
+        return old
+    if old.address is None:
+        old = old._replace(name=claim.name or old.name, address=claim.address)
+    # Mail that passed DMARC outranks mail that did not, and among equals the later one wins.
+    verified = claim.dmarc == "pass"
+    if old.described_at and (
+        (verified, claim.received_at) < (old.verified, old.described_at)
+        or is_aside
+        or claim.sender.address is None  # one poster does not speak for a discussion list
+    ):
+        return old
+    if claim.forwarded or claim.dmarc == "fail":
+        return old
+    unsubscribe_url = claim.unsubscribe_url or old.unsubscribe_url
+    return _Description(
+        old.id, claim.name or old.name, claim.address, unsubscribe_url, claim.received_at, verified
+    )
+
+
+async def _senders_like(connection: Connection, claims: Sequence[Claim]) -> list[tuple[Sender, int]]:
+    cursor = await connection.execute(
+        """SELECT list_id, address, name, publication_id FROM publication_senders
+           WHERE publication_id = ANY(ARRAY(
+               SELECT publication_id FROM publication_senders
+               WHERE list_id = ANY(%s::text[]) OR address = ANY(%s::text[]) OR name = ANY(%s::text[])))
+           ORDER BY id""",
+        [
+            [claim.sender.list_id for claim in claims],
+            [claim.address for claim in claims],
+            [claim.sender.name for claim in claims],
+        ],
+    )
+    return [(Sender(*sender), found) for *sender, found in await cursor.fetchall()]
+
+
+async def _descriptions(connection: Connection, ids: set[int]) -> dict[int, _Description]:
+    cursor = connection.cursor(row_factory=args_row(_Description))
+    await cursor.execute(
+        """SELECT id, name, address, unsubscribe_url, described_at, verified
+           FROM publications WHERE id = ANY(%s)""",
+        [list(ids)],
+    )
+    return {one.id: one for one in await cursor.fetchall()}
+
+
+async def _create(connection: Connection, claim: Claim) -> _Description:
+    name = claim.name or claim.address or claim.sender.list_id or ""
+    cursor = await connection.execute("INSERT INTO publications (name) VALUES (%s) RETURNING id", [name])
+    [(publication_id,)] = await cursor.fetchall()
+    return _Description(publication_id, name, None, None, None, False)
+
+
+async def _add_sender(connection: Connection, sender: Sender, publication_id: int) -> None:
+    await connection.execute(
+        "INSERT INTO publication_senders (list_id, address, name, publication_id) VALUES (%s, %s, %s, %s)",
+        [*sender, publication_id],
+    )
+
+
+async def _describe(connection: Connection, descriptions: Sequence[_Description]) -> None:
+    if descriptions:
+        await connection.execute(
+            """UPDATE publications SET name = CASE WHEN renamed THEN publications.name ELSE new.name END,
+                   address = new.address, unsubscribe_url = new.unsubscribe_url,
+                   described_at = new.described_at, verified = new.verified
+               FROM unnest(%b::bigint[], %b::text[], %b::text[], %b::text[], %b::timestamptz[], %b::boolean[])
+                    AS new (id, name, address, unsubscribe_url, described_at, verified)
+               WHERE publications.id = new.id""",
+            columns(descriptions),
+        )

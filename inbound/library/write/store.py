@@ -1,0 +1,65 @@
+"""Putting a batch of analysed mails into the library."""
+
+from collections.abc import Sequence
+
+from inbound.db.pool import Connection
+from inbound.db.rows import draw_ids
+from inbound.library.senders import storable_address
+from inbound.library.write.announce import announce
+from inbound.library.write.identity import Claim, claim_of
+from inbound.library.write.links import add_links
+from inbound.library.write.locks import lock_library
+from inbound.library.write.model import Appearance, Arrival, StoredMail, appearances_of
+from inbound.library.write.muting import under_rules
+from inbound.library.write.newsletters import insert_newsletters, stored_fingerprints
+from inbound.library.write.publications import assign_publications
+from inbound.library.write.withheld import withhold
+
+
+async def store_mails(
+    connection: Connection, arrivals: Sequence[Arrival], webhook_urls: Sequence[str]
+) -> dict[bytes, int]:
+    """In the caller's transaction. Returns the ids by fingerprint, but for mail that was stored before."""
+    await lock_library(connection)
+    new = {arrival.fingerprint: arrival for arrival in arrivals}
+    for fingerprint in await stored_fingerprints(connection, list(new)):
+        del new[fingerprint]
+    if not new:
+        return {}
+    ids = await draw_ids(connection, "newsletters", len(new))
+    publication_ids = await assign_publications(connection, [_claim(arrival) for arrival in new.values()])
+    mails = await under_rules(connection, list(map(_stored, ids, publication_ids, new.values())))
+    pairs = list(zip(mails, new.values(), strict=True))
+    await insert_newsletters(connection, pairs)
+
+    listed: list[Appearance] = []
+    withheld: list[Appearance] = []
+    for mail, arrival in pairs:
+        (withheld if mail.withheld else listed).extend(appearances_of(mail.id, arrival.contents))
+    await withhold(connection, withheld)
+    link_ids = await add_links(connection, listed, {mail.id: mail for mail in mails})
+    await announce(connection, mails, listed, link_ids, webhook_urls)
+    return dict(zip(new, ids, strict=True))
+
+
+def _claim(arrival: Arrival) -> Claim | None:
+    dmarc, verdict = arrival.authentication.dmarc, arrival.judgement.verdict
+    return claim_of(arrival.mail, arrival.contents, arrival.received_at, verdict, dmarc)
+
+
+def _stored(newsletter_id: int, publication_id: int | None, arrival: Arrival) -> StoredMail:
+    mail, own_from = arrival.mail, arrival.authentication.from_address
+    return StoredMail(
+        id=newsletter_id,
+        publication_id=publication_id,
+        received_at=arrival.received_at,
+        subject=mail.subject,
+        sender_address=storable_address(mail.sender.address) if mail.sender else None,
+        forwarded_by=storable_address(own_from) if mail.forwarded and own_from else None,
+        recipient=mail.recipient,
+        verdict=arrival.judgement.verdict,
+        reasons=list(arrival.judgement.reasons),
+        dmarc=arrival.authentication.dmarc,
+        imported=arrival.imported,
+        account=arrival.contents.account,
+    )
