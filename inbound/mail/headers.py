@@ -1,6 +1,8 @@
-"""The few header fields that are read, and their values. A bad value costs only itself."""
+"""The one parser of a header, and the values of its fields. A bad value costs only itself."""
 
 import re
+import sys
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.errors import HeaderParseError
 from email.header import decode_header
@@ -10,12 +12,20 @@ from inbound.mail.body.document import single_spaced
 from inbound.mail.decoding import to_text
 from inbound.mail.model import Address
 
-# Values by lower-case name: unfolded, and with one character for each byte.
 Fields = dict[str, str]
 
+MAX_HEADER_BYTES = 512 * 1024
 MAX_FIELD_BYTES = 16_384
 
-_FIELD = re.compile(rb"\n([!-9;-~]++)[ \t]*+:(.*(?:\n[ \t].*)*)")
+# A byte-order mark, blank lines, and "From sender Fri Jan  1 09:00:00 2027", but not prose that starts so.
+_LEAD = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?![ \t]*+:)(?:[^\n]*?\d:\d\d[^\n]*+\n?|[^\n]*+\n(?=[!-9;-~]++:)))*+"
+)
+_FIRST_FIELD = re.compile(rb"[!-9;=?-~]{1,200}[ \t]*:(?!//)")
+_FIELD = re.compile(rb"^([!-9;-~]++[ \t]*+):(.*+(?:\n[ \t].*+)*+)\n?", re.MULTILINE)
+_UNBROKEN_FIELDS = re.compile(rb"(?:[!-9;-~]++[ \t]*+:.*+(?:\n[ \t].*+)*+\n?)*+")
+_BLANK_LINE = re.compile(rb"\n\r*+\n")
+_LINE_END = re.compile(rb"(?:\r*+\n)?")
 _ADDRESS = r"[^\s<>()\[\],;:\"@]{1,128}@[^\s<>()\[\],;:\"@]{1,255}"
 _BRACKETED_ADDRESS = re.compile(rf"[<\[]\s?(?:mailto:)?({_ADDRESS})\s?[>\]<]")
 _BARE_ADDRESS = re.compile(rf"(?<![^\s<(,;:\"])({_ADDRESS})(?:\s?\(([^()]*)\))?")
@@ -27,12 +37,63 @@ _MACHINE_MADE = re.compile(r"[0-9a-f]{12}|\d{5}|^[\w-]+(?:[.@][\w-]+){2,}$")
 _EARLIEST = datetime(1980, 1, 1, tzinfo=UTC)
 
 
-def read_fields(block: bytes) -> Fields:
-    """The first of each field in a header block."""
-    return {
-        name.lower().decode(): value[:MAX_FIELD_BYTES].translate(None, b"\r\n\0").strip().decode("latin-1")
-        for name, value in reversed(_FIELD.findall(b"\n" + block))
-    }
+@dataclass(frozen=True, slots=True)
+class Header:
+    fields: list[tuple[bytes, bytes]]  # names and values as they were sent, folds included
+    start: int
+    body_start: int
+    _values: dict[bytes, list[bytes]]
+
+    def all(self, name: str) -> list[bytes]:
+        """The values, as they were sent, of the fields with this lower-case name."""
+        return self._values.get(name.encode(), [])
+
+    def get(self, name: str) -> str:
+        """The first such value or "": unfolded, and with one character for each byte."""
+        values = self.all(name)
+        return (
+            values[0][:MAX_FIELD_BYTES].translate(None, b"\r\n\0").strip().decode("latin-1") if values else ""
+        )
+
+
+def with_line_feeds(raw: bytes) -> bytes:
+    """Classic Mac OS ended lines with CR alone. A relay may have put its own lines above those."""
+    opening = raw[:MAX_FIELD_BYTES]
+    if b"\r\r" not in opening.replace(b"\r\r\n", b"") and b"\n" in opening:
+        return raw
+    blank = _BLANK_LINE.search(raw)
+    return (
+        raw
+        if blank and blank.start() < raw.find(b"\r\r")
+        else raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    )
+
+
+def split(raw: bytes, start: int = 0, end: int = sys.maxsize, *, strict: bool = False) -> Header:
+    """The header of a message, or of its part at `start`. No more than `MAX_HEADER_BYTES` of it are read.
+
+    It ends at a blank line, and lines that are no field are skipped. If `strict`, it ends at those too.
+    """
+    end = min(end, len(raw))
+    if start == 0:
+        start = _end_of(_LEAD, raw, 0, end)
+    if strict:
+        body_start = _end_of(_UNBROKEN_FIELDS, raw, start, min(end, start + MAX_HEADER_BYTES))
+    elif _FIRST_FIELD.match(raw, start, end):
+        blank = _BLANK_LINE.search(raw, start, end)
+        body_start = blank.end() if blank else end
+    else:
+        body_start = _end_of(_LINE_END, raw, start, end)
+    fields = _FIELD.findall(raw[start : min(body_start, start + MAX_HEADER_BYTES)])
+    values: dict[bytes, list[bytes]] = {}
+    for name, value in fields:
+        values.setdefault(name.rstrip().lower(), []).append(value)
+    return Header(fields, start, body_start, values)
+
+
+def _end_of(pattern: re.Pattern[bytes], raw: bytes, start: int, end: int) -> int:
+    found = pattern.match(raw, start, end)
+    return found.end() if found else start
 
 
 def text(value: str) -> str | None:

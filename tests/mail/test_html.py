@@ -128,6 +128,9 @@ MARKUP = [
     ),
     *(
         "<a href=x>",
+        '<td align="left" style="display:none">',
+        '<a target="_blank" href="w">',
+        '<img src="s" width="90" alt="A b">',
         "<A HREF='y&amp;z&copy=1&reg'>",
         '<b style="font-size:0">',
         "<br/>",

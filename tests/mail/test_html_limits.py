@@ -10,8 +10,8 @@ pytestmark = pytest.mark.parametrize("parser", ["html5lib", "lexbor"])
 
 UNCLOSED = "".join(f"<b id={n}>" for n in range(500))
 PAST = {
-    "size": (lambda: Mail(html="a" * (MAX_CHARACTERS + 1)), "10,500,000 characters"),
-    "text size": (lambda: Mail(text="a" * (MAX_CHARACTERS + 1)), "10,500,000 characters"),
+    "size": (lambda: Mail(html="a" * (MAX_CHARACTERS + 1)), "37,000,000 characters"),
+    "text size": (lambda: Mail(text="a" * (MAX_CHARACTERS + 1)), "37,000,000 characters"),
     "tags": (lambda: Mail(html="<br>" * (MAX_TAGS + 1)), "200,000 HTML tags"),
     "lines": (lambda: Mail(text="a\n" * (MAX_LINES + 1)), "lines"),
     "links": (lambda: Mail(html='<a href="x">a</a>' * (MAX_LINKS + 1)), "10,000 links"),

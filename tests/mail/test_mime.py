@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inbound.errors import PermanentFailure
+from inbound.mail import mime
+from inbound.mail.headers import MAX_HEADER_BYTES
+from inbound.mail.mime import MAX_NESTING, MAX_PARTS
 from inbound.mail.model import Address, Mail
-from inbound.mail.outline import MAX_HEADER_BYTES, MAX_NESTING, MAX_PARTS
 from inbound.mail.parse import parse_mail
 
 HEADER = b"From: Garden Notes <Notes@Example.org>\nSubject: Seeds\n"
@@ -49,12 +51,18 @@ def test_reads_every_field():
         list_unsubscribe=("mailto:leave@example.org", "https://example.org/u?a=1,2"),
         html="<p>Sow now</p>",
         text="Sow now",
+        list_name="Garden",
+        list_pages=("mailto:leave@example.org", "https://example.org/u?a=1,2"),
+        bulk=True,
+        reader_addresses=("reader@example.net",),
     )
 
 
 FORMS = {
     "crlf": CLEAN.replace(b"\n", b"\r\n"),
     "byte-order mark": b"\xef\xbb\xbf" + CLEAN,
+    "cr": CLEAN.replace(b"\n", b"\r"),
+    "cr under a line of a relay": b"Received: by relay\r\n" + CLEAN.replace(b"\n", b"\r") + b"\r\n",
     "mbox line": b"From notes@example.org Tue Dec 15 09:30:00 2026\n" + CLEAN,
     "blank lines first": b"\r\n\n" + CLEAN,
     "unquoted boundary": CLEAN.replace(b'"=_alt"', b"=_alt"),
@@ -212,6 +220,23 @@ def test_importing_is_silent_and_leaves_flankers_address_parser_alone():
     check = "import sys, inbound.mail.parse; assert 'ply' not in sys.modules"
     result = subprocess.run([sys.executable, "-W", "error", "-c", check], capture_output=True, check=True)
     assert result.stdout + result.stderr == b""
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    st.lists(st.sampled_from(["\n", "\r\n", "\r", " ", "-", "--b", "c", "Content-Type: a/b"])).map("".join)
+)
+def test_flanker_finds_the_same_tokens_when_it_looks_only_at_line_starts(message):
+    assert [t.span() for t in mime.find_tokens(message)] == [t.span() for t in mime.TOKEN.finditer(message)]
+
+
+def test_flanker_is_given_the_whole_message_and_its_answer_counts(monkeypatch):
+    given, find_tokens = [], mime.scanner._RE_TOKENIZER.finditer
+    monkeypatch.setattr(mime.scanner._RE_TOKENIZER, "finditer", lambda m: given.append(m) or find_tokens(m))
+    assert parse_mail(CLEAN).html == "<p>Sow now</p>"
+    assert len(given[0]) == len(CLEAN)
+    monkeypatch.setattr(mime, "from_string", lambda message: 1 / 0)
+    assert parse_mail(CLEAN).html is None
 
 
 PIECES = st.sampled_from(

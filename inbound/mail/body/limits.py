@@ -2,7 +2,7 @@
 
 from inbound.errors import PermanentFailure
 
-MAX_CHARACTERS = 10_500_000  # more than a message of the default size limit can hold
+MAX_CHARACTERS = 37_000_000  # more than a message of the default size limit can hold
 MAX_TAGS = 200_000
 MAX_LINES = 200_000
 MAX_DEPTH = 1_000

@@ -3,8 +3,12 @@
 import re
 from collections import Counter
 
-from inbound.mail.body.grammar import ATTRIBUTE, COMMENT, TAG, tag_names
 from inbound.mail.body.limits import MAX_ATTRIBUTES, MAX_TAGS, check, check_depth, check_links, check_size
+
+
+def tag_names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
 
 _FORMATTING = tag_names("b big code em font i nobr s small strike strong tt u")
 # These are empty, or closed by their next sibling, so they cannot pile up.
@@ -28,7 +32,12 @@ _WALLS = _CELLS | tag_names("table object applet marquee template")
 _ALIASES = dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "h1")  # any heading's end tag closes any other
 
 _FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/>]", re.I)
-_MARKUP = re.compile(f"{COMMENT}|{TAG}", re.S)
+_ATTRIBUTE = re.compile(r"""[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?""", re.A)
+# A comment, or a tag as its slash, name, attributes and ending.
+_MARKUP = re.compile(
+    rf"<!--(?:-?>|.*?(?:--!?>|\Z))|<(/?)([a-zA-Z][^\s/>]*+)((?:[\s/]*+{_ATTRIBUTE.pattern})*+)([\s/]*+>)?",
+    re.S | re.A,
+)
 _MAX_COPIES = 2 * MAX_TAGS
 # Below these a mail cannot keep a parser busy, whatever its shape. It is measured exactly once parsed.
 _HARMLESS_SIZE, _HARMLESS_TAGS = 110_000, 5_000
@@ -39,7 +48,7 @@ def check_markup(html: str) -> None:
     tags = html.count("<")
     check(tags, MAX_TAGS, "HTML tags")
     if len(html) > _HARMLESS_SIZE or tags > _HARMLESS_TAGS or _may_multiply(html, tags):
-        _rehearse(html)
+        _follow_tags(html)
 
 
 def _may_multiply(html: str, tags: int) -> bool:
@@ -47,14 +56,14 @@ def _may_multiply(html: str, tags: int) -> bool:
     return (tags / 2) ** 2 > _MAX_COPIES and tags * len(_FORMATTING_TAG.findall(html)) > _MAX_COPIES
 
 
-def _rehearse(html: str) -> None:
+def _follow_tags(html: str) -> None:
     """Follows the tags roughly as a parser would, building nothing."""
     elements = _OpenElements()
     links, raw = 0, ""
     for slash, name, attributes, ending in _MARKUP.findall(html):
         name = name.lower()
         if len(attributes) > 2 * MAX_ATTRIBUTES:
-            count = ATTRIBUTE.subn("", attributes, MAX_ATTRIBUTES + 1)[1]
+            count = _ATTRIBUTE.subn("", attributes, MAX_ATTRIBUTES + 1)[1]
             check(count, MAX_ATTRIBUTES, "attributes in one HTML tag")
         if slash and raw in ("", name):
             raw = ""

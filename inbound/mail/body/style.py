@@ -31,6 +31,7 @@ _COLOUR_WORDS = {"white": "#ffffff", "black": "#000000"}
 _HEX = re.compile(r"#[0-9a-f]{6}")
 _UNSEEN_CONTRAST = 8
 _OFF_SCREEN = -500
+_LEGIBLE_SIZE = 3
 _LONGEST_STYLE = 2_000  # bounds what the memo below holds
 
 # The attributes that `restyle` reads, besides "style" and "class".
@@ -61,6 +62,11 @@ class _Style(NamedTuple):
     background: str | None
     removed: bool
     invisible: bool | None
+
+
+def is_unseen(look: Look, linked: bool) -> bool:
+    # A button's fill often comes from CSS that is not read here, so a link is never judged by colour.
+    return look.removed or look.invisible or look.size < _LEGIBLE_SIZE or (look.faint and not linked)
 
 
 def read_sheet(css: str) -> dict[str, str]:

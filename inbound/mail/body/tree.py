@@ -1,161 +1,76 @@
-"""html5lib, building the same light linked nodes that Lexbor offers."""
+"""Either HTML parser's tree, as linked nodes."""
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
 
-from html5lib import HTMLParser
-from html5lib.treebuilders.base import TreeBuilder
+Parser = Literal["html5lib", "lexbor"]
 
-from inbound.mail.body.limits import MAX_DEPTH, check_depth
-from inbound.mail.body.tokens import Tokenizer
-
-_XHTML = "http://www.w3.org/1999/xhtml"
-
-
-def parse(html: str) -> tuple[Element | None, str]:
-    """The root element, and the text of the style sheets."""
-    parser: Any = _Parser(tree=_Builder)
-    # html5lib trips over its own assertions on a few misnestings of SVG in tables. What it has read stands.
-    with suppress(AssertionError):
-        parser.read(html)
-    root = parser.tree.document.first_child
-    sheets = [sheet.first_child for sheet in parser.tree.sheets]
-    parser.tree.reset()
-    _drop_back_links(root)
-    return root, "".join(text.text_content for text in sheets if text)
+# html5lib fails on a number this long, and takes quadratic time over such a doctype or end tag.
+_ENDLESS = (
+    re.compile(r"(&#[0-9]{99})[0-9]+"),
+    re.compile(r"(<!(?i:doctype)[^>]{999})[^>]+"),
+    re.compile(r"(</[a-zA-Z]{999})[a-zA-Z]+"),
+)
 
 
-def _drop_back_links(root: Element | None) -> None:
-    """Without cycles a tree is freed at once, and costs the garbage collector nothing."""
-    firsts = [root]
-    for node in firsts:
-        while node:
-            node.parent = node.previous = None
-            if node.first_child:
-                firsts.append(node.first_child)
-            node = node.next
-
-
-class Element:
-    """An element or a text node. The camel-case names are the ones that html5lib calls."""
-
-    __slots__ = (
-        *("tag", "name", "namespace", "nameTuple", "attributes", "pieces"),
-        *("parent", "first_child", "last_child", "previous", "next"),
-    )
-
-    def __init__(self, name: str = "", namespace: str | None = None) -> None:
-        self.tag = self.name = name
-        self.namespace = namespace
-        self.nameTuple = (namespace or _XHTML, name)
-        self.attributes: dict[str, str | None] = {}
-        self.pieces: list[str] = []
-        self.parent: Element | None = None
-        self.first_child: Element | None = None
-        self.last_child: Element | None = None
-        self.previous: Element | None = None
-        self.next: Element | None = None
+class Node(Protocol):
+    """As Lexbor has them: a text's tag is "-text"."""
 
     @property
-    def text_content(self) -> str:
-        return "".join(self.pieces)
-
-    def insertBefore(self, node: Element, following: Element | None = None) -> None:
-        if node.parent:
-            node.parent.removeChild(node)
-        previous = following.previous if following else self.last_child
-        node.parent, node.previous, node.next = self, previous, following
-        if previous:
-            previous.next = node
-        else:
-            self.first_child = node
-        if following:
-            following.previous = node
-        else:
-            self.last_child = node
-
-    appendChild = insertBefore
-
-    def insertText(self, data: str, following: Element | None = None) -> None:
-        text = following.previous if following else self.last_child
-        if text is None or text.tag != "-text":
-            text = Element("-text")
-            self.insertBefore(text, following)
-        text.pieces.append(data)
-
-    def removeChild(self, node: Element) -> None:
-        if node.previous:
-            node.previous.next = node.next
-        else:
-            self.first_child = node.next
-        if node.next:
-            node.next.previous = node.previous
-        else:
-            self.last_child = node.previous
-        node.parent = None
-
-    def reparentChildren(self, parent: Element) -> None:
-        while self.first_child:
-            parent.appendChild(self.first_child)
-
-    def cloneNode(self) -> Element:
-        clone = Element(self.name, self.namespace)
-        clone.attributes = dict(self.attributes)
-        return clone
-
-    def hasContent(self) -> bool:
-        return self.first_child is not None
+    def tag(self) -> str | None: ...
+    @property
+    def attributes(self) -> dict[str, str | None]: ...
+    @property
+    def text_content(self) -> str | None: ...
+    @property
+    def first_child(self) -> Node | None: ...
+    @property
+    def next(self) -> Node | None: ...
 
 
-class _Parser(HTMLParser):
-    def read(self, html: str) -> None:
-        """`parse`, with our tokenizer."""
-        self.innerHTMLMode = self.scripting = False
-        self.tokenizer = Tokenizer(html, self)
-        self.reset()
-        try:
-            self.mainLoop()
-        finally:
-            vars(
-                self.tokenizer
-            ).clear()  # the parser is cyclic, and would hold the mail until it is collected
-
-    def parseError(self, errorcode: str = "", datavars: Any = None) -> None:
-        """Nobody reads them, and placing each one scans the text before it."""
+@dataclass(slots=True)
+class _Node:
+    tag: str
+    attributes: dict[str, str | None]
+    text_content: str | None
+    next: _Node | None
+    first_child: _Node | None = None
 
 
-class _Builder(TreeBuilder):
-    documentClass: Any = Element
-    elementClass: Any = Element
+def parse_tree(html: str, parser: Parser) -> tuple[Node | None, str]:
+    """The root element, and the text of the style sheets."""
+    if parser == "lexbor":
+        from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-    def reset(self) -> None:
-        super().reset()
-        self.sheets: list[Element] = []
+        tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+        return tree.root, "".join(sheet.text() for sheet in tree.tags("style"))
 
-    def insertElementNormal(self, token: Any) -> Element:
-        element = Element(token["name"], token.get("namespace", _XHTML))
-        element.attributes = token["data"]
-        self.openElements[-1].appendChild(element)
-        self.openElements.append(element)
-        if len(self.openElements) > MAX_DEPTH:
-            check_depth(len(self.openElements) - 1)
-        if element.tag == "style":
-            self.sheets.append(element)
-        return element
+    import html5lib
 
-    def elementInScope(self, target: Any, variant: Any = None) -> bool:
-        """Most end tags close the innermost element."""
-        innermost = self.openElements[-1]
-        if innermost is target or (innermost.name == target and innermost.namespace == _XHTML):
-            return True
-        return bool(super().elementInScope(target, variant))  # type: ignore[no-untyped-call]
+    for endless in _ENDLESS:
+        html = endless.sub(r"\1", html)
+    reader: Any = html5lib.HTMLParser(namespaceHTMLElements=False)
+    # html5lib trips over its own assertions on a few misnestings of SVG in tables. What it has read stands.
+    with suppress(AssertionError):
+        reader.parse(html)
+    root = reader.tree.getDocument()
+    return _linked(root), "".join(sheet.text or "" for sheet in root.iter("style"))
 
-    def insertDoctype(self, token: Any) -> None:
-        """The walk has no use for it."""
 
-    def insertComment(self, token: Any, parent: Any = None) -> None:
-        """Only ends the text before it, as in Lexbor's tree."""
-        if parent is not self.document:
-            (parent or self.openElements[-1]).appendChild(Element("-comment"))
+def _linked(root: Any) -> _Node:
+    top = _Node("html", root.attrib, None, None)
+    unlinked = [(root, top)]
+    for element, parent in unlinked:
+        node = None
+        for child in reversed(element):
+            if child.tail:
+                node = _Node("-text", {}, child.tail, node)
+            if isinstance(child.tag, str):
+                node = _Node(child.tag.rpartition("}")[2], child.attrib, None, node)
+                unlinked.append((child, node))
+        parent.first_child = _Node("-text", {}, element.text, node) if element.text else node
+    return top

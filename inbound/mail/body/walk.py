@@ -1,37 +1,21 @@
 """One pass over either parser's tree, which flattens it into lines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
-from typing import Protocol
 
 from inbound.mail.body.document import Anchor, Document, Line, Look, Run, single_spaced, tidy, unpadded
-from inbound.mail.body.grammar import tag_names
 from inbound.mail.body.limits import MAX_DEPTH, MAX_LINKS, check_depth, check_links
-from inbound.mail.body.style import OTHER_STYLING, read_sheet, restyle
+from inbound.mail.body.nesting import tag_names
+from inbound.mail.body.style import OTHER_STYLING, is_unseen, read_sheet, restyle
+from inbound.mail.body.tree import Node
 
-_BLOCKS = tag_names("""
+BLOCKS = tag_names("""
     address article aside blockquote br caption center dd details div dl dt figcaption figure footer form h1
     h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul
 """)
-_UNRENDERED = tag_names("-comment head iframe noembed noframes script select style template title")
+UNRENDERED = tag_names("-comment head iframe noembed noframes script select style template title")
 _LAYOUT = frozenset({"div", "p", "span", "table", "tbody", "td", "tr"})  # bare, these change no look
-_LEGIBLE_SIZE = 3
 _PIXEL_WIDTH = re.compile(r"\d{1,4}(?![\d%])")
-
-
-class Node(Protocol):
-    @property
-    def tag(self) -> str | None: ...
-    @property
-    def attributes(self) -> dict[str, str | None]: ...
-    @property
-    def text_content(self) -> str | None: ...
-    @property
-    def first_child(self) -> Node | None: ...
-    @property
-    def next(self) -> Node | None: ...
 
 
 def walk(node: Node | None, css: str) -> Document:
@@ -54,8 +38,8 @@ def walk(node: Node | None, css: str) -> Document:
                 page.add_space()
             node = node.next
             continue
-        elif ((child := node.first_child) is not None or tag == "a") and tag not in _UNRENDERED:
-            block = tag in _BLOCKS
+        elif ((child := node.first_child) is not None or tag == "a") and tag not in UNRENDERED:
+            block = tag in BLOCKS
             if block and (page.runs or page.hiding):
                 page.end_line(depth)
             stack.append((node, block, look, anchor))
@@ -74,7 +58,7 @@ def walk(node: Node | None, css: str) -> Document:
             node = child
             continue
         else:
-            block = tag in _BLOCKS
+            block = tag in BLOCKS
             if anchor and tag == "img" and not look.removed:
                 _add_picture(anchor, node.attributes)
         if block:
@@ -109,8 +93,7 @@ class _Page:
         return anchor
 
     def add_text(self, text: str, look: Look, anchor: Anchor | None) -> None:
-        # A button's fill often comes from CSS that is not read here, so a link is never judged by colour.
-        if look.removed or look.invisible or look.size < _LEGIBLE_SIZE or (look.faint and not anchor):
+        if is_unseen(look, anchor is not None):
             self.hiding.append(text)
             return
         if not text.isascii() and not (text := unpadded(text)).strip():

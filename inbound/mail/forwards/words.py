@@ -47,19 +47,3 @@ _LABELS = {
     """,
 }
 LABELS = {label.strip(): field for field, labels in _LABELS.items() for label in labels.split(",")}
-
-# How each month's name starts.
-MONTHS = (
-    ("jan", "jän", "ene", "gen", "sty", "янв"),
-    ("feb", "fév", "fev", "lut", "фев"),
-    ("mar", "mär", "mrz", "mrt", "maar", "мар"),
-    ("apr", "avr", "abr", "kwi", "апр"),
-    ("may", "mai", "mag", "mei", "maj", "мая"),
-    ("jun", "juin", "giu", "cze", "июн"),
-    ("jul", "juil", "lug", "lip", "июл"),
-    ("aug", "aoû", "ago", "sie", "авг"),
-    ("sep", "set", "wrz", "сен"),
-    ("oct", "okt", "ott", "out", "paź", "окт"),
-    ("nov", "lis", "ноя"),
-    ("dec", "dez", "déc", "dic", "gru", "дек"),
-)
