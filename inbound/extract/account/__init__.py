@@ -1,6 +1,8 @@
 """Account mail: password resets, sign-in links and codes, and confirmations."""
 
-from inbound.extract.account.confirmations import Action, confirmation_links
+from inbound.extract.account.confirmations import confirmation_links
+from inbound.extract.account.links import Action, is_headline
+from inbound.extract.account.signs import ENOUGH, points
 from inbound.mail.body.document import Document
 from inbound.mail.model import Mail
 
@@ -9,4 +11,6 @@ __all__ = ["Action", "confirmation_links", "is_account_mail"]
 
 def is_account_mail(mail: Mail, document: Document) -> bool:
     """Such mail holds a secret, so it yields no links and is shown in the Mail view only."""
-    return bool(confirmation_links(mail, document)) and sum(a.look.heading for a in document.anchors) < 3
+    if points(mail, document) >= ENOUGH:
+        return True
+    return bool(confirmation_links(mail, document)) and not any(map(is_headline, document.anchors))

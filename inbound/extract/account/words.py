@@ -1,4 +1,4 @@
-"""Stems, in lower case, by which confirmations are known in the common languages."""
+"""Stems, in lower case, by which account mail is known in the common languages."""
 
 import re
 
@@ -25,7 +25,8 @@ SUBSCRIPTION = _any(r"""
 # "If you did not ask for this, ignore this mail."
 IGNORE = _any(r"""
     ignor(?:e|ez|ier|ar|a\b) disregard by_mistake did(?:n.t|_not)_(?:request|sign|subscribe)
-    negeer negeren игнор 忽略 心当たり 무시
+    was(?:n.t|_not)_you negeer negeren ignorer bortse huomiotta zignor figyelmen dikkate_alma игнор ігнор αγνο
+    忽略 心当たり 破棄 무시 bỏ_qua abaikan تجاهل להתעלם
 """)
 
 # A link that signs the reader in.
@@ -49,5 +50,50 @@ CONFIRMING_URL = re.compile(
     r"|bestaetig(?:en|ung))(?:[-_]?(?:e-?mail|subscri[a-z]+|signup|token|code))?(?![a-z])"
     r"|google\.com/mail/vf-"  # Gmail's forwarding
     r"|/members/?\?token=",  # Ghost
+    re.IGNORECASE,
+)
+
+_PASSWORD = r"""
+    password passphrase passwort kennwort mot_de_passe contraseña senha palavra-passe wachtwoord lösenord
+    passord adgangskode kodeord salasan hasł hesl jelsz parol şifre slaptažod lozink geslo парол κωδικ
+    パスワード 密码 密碼 비밀번호 mật_khẩu kata_sandi kata_laluan รหัสผ่าน पासवर्ड كلمة_(?:ال)?(?:مرور|سر)
+    סיסמ رمز_عبور nenosiri
+"""
+_SIGNING_IN = r"""
+    sign(?:ing|ed)?[-\s]?in\b log(?:ging|ged)?[-\s]?[io]n magic_link two[-\s](?:factor|step) 2fa
+    (?:your|my|ihr|dein|je|uw|ditt?|din)\w{0,2}_(?:\w+_)?(?:account|konto) (?:votre|ton)_compte [ts]u_cuenta
+    sua_conta tuo_account anmelde einlogg zugang connexion connecte iniciar?_ses inicio_de_ses acceso acesso
+    accedi accesso inlog innlog logga_in kirjau logowan zaloguj přihl prihl bejelentkez belépés autentific
+    giriş вход войти вхід увійти σύνδεσ ログイン サインイン 登录 登入 로그인 đăng_nhập masuk เข้าสู่ระบบ लॉगिन
+    تسجيل_الدخول התחבר
+"""
+CREDENTIALS = _any(_PASSWORD + _SIGNING_IN)
+
+CODE = _any(r"""
+    code\b c[oó]digo codice \bcod(?:ul)?\b k[oó]d koodi \botp\b \bpin\b \btan\b код κωδικ コード
+    認証番号 验证码 驗證碼 校验码 动态码 코드 인증_?번호 mã_ รหัส कोड رمز קוד
+""")
+
+# "This link works once, for an hour." "Do not share it."
+SHORT_LIVED = _any(r"""
+    expir valid_(?:for|until|only) only_be_used works_(?:only_)?once (?:one[-\s]time|single[-\s]use)
+    (?:never|not|n.t)_(?:share|forward) gültig \bgilt\b läuft valable caduca válid scad[er] valido geldig
+    verloopt giltig gyldig gäller voimassa vanhen ważn wygas platn platí érvényes valabil geçerli
+    действ дійсн ισχύει 有効 有效 失效 过期 유효 만료 hiệu_lực hết_hạn berlaku หมดอายุ मान्य صالح תקף
+""")
+
+# How the label of a link to a story begins.
+READING = _any(r"""
+    (?:how|why|what)_ read\b keep_reading continue_reading listen watch play\b comment share like\b shop\b
+    view_post weiterlesen (?:mehr|jetzt|artikel)_lesen lire leer
+    seguir_leyendo leia legg lees läs czytaj читать 続きを 阅读 더_?보기
+""")
+
+# The part of a sender's address before the @.
+ACCOUNT_SENDER = _any(r"account secur auth(?!or) log-?in sign-?in passwor verif identity konto compte \bid\b")
+
+SIGNING_IN_URL = re.compile(
+    r"(?<![a-z])(?:reset|passwor[dt]|recover|forgot|magic|log[-_]?in|sign[-_]?in|auth(?!or)|sso|otp|session"
+    r"|unlock|invit|(?:oob)?code=|(?:[a-z]*token|ticket|nonce)=)",
     re.IGNORECASE,
 )

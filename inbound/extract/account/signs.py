@@ -1,0 +1,145 @@
+"""Weighs the signs of account mail. No single one decides, since a newsletter may be about passwords."""
+
+import re
+from collections.abc import Iterator
+
+from inbound.extract.account import words
+from inbound.extract.account.links import (
+    SLUG,
+    asks_to_confirm,
+    is_on_senders_site,
+    is_personal,
+    is_title,
+    text_length,
+)
+from inbound.mail.body.document import Document, Look
+from inbound.mail.model import Mail
+from inbound.text.phrases import Words
+from inbound.urls.resolve import Target, resolve
+
+ENOUGH = 4  # points
+
+# Longer mail is not looked at: it is something to read. With no sign in its subject, it need not be as long.
+_MAX_ANCHORS = 60
+_MAX_CHARACTERS = 8000
+_MAX_ANCHORS_WITHOUT_SUBJECT = 15
+_MAX_CHARACTERS_WITHOUT_SUBJECT = 2500
+_BARE_CHARACTERS = 800
+_CHARACTERS_PER_POINT = 1500
+_LONG_PARAGRAPH = 300  # characters
+_USUAL_CODE_LENGTH = 6
+_LONGEST_LABEL = 10  # words
+_MOST_HEADLINES = 3  # that count, since shops put offers under a reset link
+
+# Six digits or so, as 771204 or 771 204, or a mix such as K7P-2QX. Not a year, a price, an issue's
+# number or a voucher such as SAVE20.
+_ONE_TIME_CODE = re.compile(
+    r"(?<![A-Za-z\d#№$€£/.,])(?!(?:19|20)\d\d(?!\d)|[A-Z]{3,}-?\d+\b)"
+    r"(?:\d{4,8}|\d{3}[ -]\d{3}|\d(?: \d){5}|(?=[A-Z-]{0,8}\d)[A-Z\d]{3,5}-?[A-Z\d]{3,5})"
+    r"(?![A-Za-z\d%]|[.,]\d)"
+)
+# Beside a word like `reset` a shorter code will do.
+_SECRET = re.compile(
+    r"(?:token|code|key)=[^&]{6}|[/=](?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{10}", re.IGNORECASE
+)
+_URL = re.compile(r"https?://\S+")
+
+
+def points(mail: Mail, document: Document) -> int:
+    subject = mail.subject or ""
+    if len(document.anchors) > _MAX_ANCHORS or (length := text_length(document)) > _MAX_CHARACTERS:
+        return 0
+    named = _names_credentials(subject.lower())
+    in_subject = named or _ONE_TIME_CODE.search(subject)
+    long = length > _MAX_CHARACTERS_WITHOUT_SUBJECT or len(document.anchors) > _MAX_ANCHORS_WITHOUT_SUBJECT
+    if long and not in_subject:
+        return 0
+    headlines = _headlines(mail, document)
+    if headlines >= _MOST_HEADLINES and not in_subject:
+        return 0
+
+    text = _URL.sub("", document.visible_text).lower()
+    bare = length <= _BARE_CHARACTERS and not headlines
+    secrets = [*_code_points(subject, document), *_link_points(mail, document, bare, named)]
+    sender = mail.sender.address.partition("@")[0].lower() if mail.sender else ""
+    warns, from_accounts = bool(words.IGNORE.search(text)), bool(words.ACCOUNT_SENDER.search(sender))
+    if not (secrets or (named and (warns or from_accounts))):
+        return 0  # nothing in it to keep secret, and no notice such as "Your password was changed"
+    from_list = bool(mail.list_id or mail.list_unsubscribe or words.LEAVING.search(text))
+    paragraphs = sum(len(line.text) > _LONG_PARAGRAPH and "://" not in line.text for line in document.lines)
+    return (
+        max(secrets, default=0)
+        + (2 if named else _names_credentials(text))
+        + bool(words.SHORT_LIVED.search(text))
+        + warns
+        + from_accounts
+        + (not from_list)
+        - 2 * min(headlines, _MOST_HEADLINES)
+        - max(paragraphs - 1, 0)  # one may be the small print
+        - length // _CHARACTERS_PER_POINT
+    )
+
+
+def _names_credentials(text: str) -> bool:
+    return bool(words.CREDENTIALS.search(text)) or asks_to_confirm(text)
+
+
+def _headlines(mail: Mail, document: Document) -> int:
+    """Links that are a line of their own and read as a title, or that name an article on another site."""
+    sender_site = mail.sender.address.rpartition("@")[2] if mail.sender else "@"
+    headings, others = set(), set()
+    for anchor in document.anchors:
+        if SLUG.search(anchor.href.partition("?")[0]) and sender_site not in anchor.href:
+            headings.add(anchor.href)
+        elif anchor.text and document.lines[anchor.first].text == anchor.text and is_title(anchor.text):
+            (headings if anchor.look.heading else others).add(anchor.href)
+    # A long label on a button reads as a title too.
+    return len(headings) + max(len(others - headings) - 1, 0)
+
+
+def _code_points(subject: str, document: Document) -> Iterator[int]:
+    """For each code that may be one to type in."""
+    announced = bool(words.CODE.search(subject.lower()))
+    in_subject = _ONE_TIME_CODE.search(subject)
+    if in_subject and announced:
+        yield 4 if len(in_subject[0]) >= _USUAL_CODE_LENGTH else 3
+    before = ""
+    for line in document.lines:
+        if code := _ONE_TIME_CODE.search(line.text):
+            set_apart, introduced = code[0] == line.text, words.CODE.search(f"{before} {line.text}".lower())
+            if set_apart and in_subject and in_subject[0] == code[0] and len(code[0]) >= _USUAL_CODE_LENGTH:
+                yield 5  # this needs no word that we know
+            elif set_apart or introduced:
+                yield 1 + set_apart + bool(introduced) + 2 * (announced or _is_request(subject.lower()))
+        before = line.text
+
+
+def _link_points(mail: Mail, document: Document, bare: bool, named: bool) -> Iterator[int]:
+    """For each link that may hold a secret."""
+    first, after_story = True, False
+    for anchor in document.anchors:
+        target, label = resolve(anchor.href), anchor.text.lower()
+        if target is None or not label or words.LEAVING.search(f"{label} {target.path.lower()}"):
+            continue
+        after_story = after_story or bool(words.READING.match(label))  # what follows is the footer
+        if _signs_in(target):
+            yield 3 + first
+        elif is_personal(target) and not after_story:
+            says_so = Words(label).count <= _LONGEST_LABEL and "://" not in label and _is_request(label)
+            at_home = is_on_senders_site(mail, target) and not is_title(anchor.text)
+            # Where we know none of the words, a mail's only call to action still looks like one.
+            button = anchor.look.background not in ("", Look().background) and not is_title(anchor.text)
+            stands_out = named or (first and (at_home or button))
+            yield says_so * (1 + 2 * first) + (at_home or button) + 2 * (bare and stands_out)
+        first = first and not (target.opaque or target.path)  # a masthead leads to the home page
+
+
+def _is_request(label: str) -> bool:
+    return bool(words.CREDENTIALS.search(label) or words.CONFIRM.search(label))
+
+
+def _signs_in(target: Target) -> bool:
+    if target.opaque or SLUG.search(target.path):
+        return False
+    address = f"{target.host.partition('.')[0]}{target.path}?{target.query}#{target.fragment}"
+    return bool(words.SIGNING_IN_URL.search(address) and (_SECRET.search(address) or is_personal(target)))

@@ -1,0 +1,129 @@
+import pytest
+
+from inbound.extract.account import is_account_mail
+from inbound.mail.body.read import read_document
+from inbound.mail.model import Address, Mail
+
+SECRET = "q7Rk2Vx9LmT4bZc8Hn3WdY6sJp1Fg5Ae"
+TRACKED = f"https://u1.ct.example.net/ls/click?upn={SECRET}"
+LIST = {"list_id": "news.example.org", "list_unsubscribe": ("https://example.org/u/1",)}
+PROSE = "<p>" + "The committee met again, and again nobody had read the report. " * 6 + "</p>"
+FOOTER = "".join(
+    f'<a href="{TRACKED}{n}">{name}</a> | '
+    for n, name in enumerate(["Help", "Terms", "Privacy", "App", "Blog"])
+)
+
+
+def link(label, href=TRACKED):
+    return f'<p><a href="{href}">{label}</a></p>'
+
+
+def stories(*titles, tag="h2"):
+    return "".join(
+        f'<{tag}><a href="{TRACKED}s{n}">{title}</a></{tag}><p>Here is what we learned about it.</p>'
+        for n, title in enumerate(titles)
+    )
+
+
+def judged(subject, body, headers):
+    body = {"html": body} if "<" in body else {"text": body}
+    mail = Mail(subject=subject, sender=Address("Acme", "hello@example.org"), **body, **headers)
+    return is_account_mail(mail, read_document(mail, "html5lib"))
+
+
+ACCOUNT = [
+    ("Reset your password", "<p>Someone asked for this.</p>" + link("Go on")),
+    ("Reset your Acme password", "<p>The link expires in an hour.</p>" + link("Set a new password") + FOOTER),
+    ("Acme", "<p>Here you are.</p>" + link("Open Acme", f"https://app.example.com/auth?token={SECRET}")),
+    ("Sign in to Acme", f"Follow this within 15 minutes:\n\nhttps://example.org/l/{SECRET}\n"),
+    ("Your link", "<p>Welcome back.</p>" + link("Continue", f"https://example.org/#access_token={SECRET}")),
+    ("482913 is your Acme code", "<p>Type it where you were asked for it.</p>" + FOOTER),
+    ("Acme confirmation code: K7P-2QX", "<p>Enter it in your open window.</p><h1>K7P-2QX</h1>"),
+    ("Your verification code", "<p>Your code is 482913. It expires in ten minutes.</p>"),
+    ("Nambari yako ni 482913", "<p>Weka nambari hii.</p><p>482913</p>"),
+    ("Ihr Anmeldecode lautet 482 913", "Geben Sie ihn nicht weiter."),
+    ("【Acme】验证码482913", "<p>请勿告诉他人。</p>"),
+    (
+        "Réinitialisez votre mot de passe",
+        "<p>Ce lien est valable une heure.</p>" + link("Changer mon mot de passe"),
+    ),
+    ("Восстановление пароля", "<p>Ссылка действительна час.</p>" + link("Сменить пароль") + FOOTER),
+    (
+        "パスワード再設定のご案内",
+        f"下記のURLは24時間有効です。\n\nhttps://example.org/password/edit?t={SECRET}\n",
+    ),
+    ("Endurstilla lykilorð", "<p>Smelltu hér.</p>" + link("Áfram", f"https://example.org/reset/{SECRET}")),
+    ("重置您的密码", "<p>请点击下面的按钮。</p>" + link("点击这里") + FOOTER),
+    ("Hasło do konta", "<p>Otrzymaliśmy prośbę o zmianę.</p>" + link("Ustaw nowe hasło") + FOOTER),
+    ("Forgot something?", "<p>It happens.</p>" + link("Pick a new password") + FOOTER),
+    ("Verify your identity", "<p>Enter this to finish.</p><h1>2 0 4 8 1 7</h1>" + FOOTER),
+    (
+        "Acme",
+        f'<h1><a href="https://example.org/reset?token={SECRET}">Click here to choose a new one</a></h1>'
+        + "<p>It expires soon. Your password is unchanged.</p>",
+    ),
+    ("Confirm your email address", "<p>One more step.</p>" + link("Confirm")),
+    (
+        "Reset your password",
+        "<p>It expires in an hour. If you did not request it, ignore this.</p>"
+        + link("Reset password", f"https://example.org/reset?token={SECRET}")
+        + stories("Ten lamps for dark winters", "The chairs that we love most"),
+    ),
+]
+
+NEWSLETTERS = [
+    (
+        "Reset your password habits",
+        stories("Why password resets fail", "Magic links are not magic", "Sign in with a passkey today"),
+    ),
+    (
+        "Your password is not the problem",
+        PROSE * 5 + "<p>Tokens expire; people ignore that.</p>" + link("Read more"),
+    ),
+    ("Passwords", stories("How to reset your password safely")),
+    ("Login Weekly 1042", stories("Sessions that never expire", "A tour of one-time codes", tag="p")),
+    ("Code Notes #48291", PROSE + link("Read on")),
+    (
+        "100000 lines of code later",
+        PROSE + stories("What a rewrite really costs", "Deleting code for fun and profit"),
+    ),
+    ("The password is dead", PROSE + link("Read the post", "https://example.org/p/the-password-is-dead")),
+    ("Sign-in links are eating the web", PROSE + link("Continue reading")),
+    ("Daily puzzle 10482", "<p>10482</p>" + link("Play")),
+    (
+        "Passwords, again",
+        "Resets\nhttps://a.example/why-password-resets-fail\n\nExpiry\nhttps://b.example/stop-expiring-your-passwords",
+    ),
+    ("Spring sale", "<p>Use the code SPRING25 before it expires.</p>" + link("Shop now")),
+    ("New post", PROSE + link("Keep reading") + link("Sign in", TRACKED + "2")),
+    (
+        "This week",
+        stories("Bees in a cold winter", "Rivers under the old town")
+        + link("Log in", f"https://example.org/login?token={SECRET}"),
+    ),
+    (
+        "Warum Ihr Passwort nicht sicher ist",
+        stories("Wie Angreifer Passwörter raten", "Zwei Faktoren sind besser als einer"),
+    ),
+]
+
+
+@pytest.mark.parametrize("headers", [{}, LIST], ids=["direct", "list"])
+@pytest.mark.parametrize(("subject", "body"), ACCOUNT, ids=range(len(ACCOUNT)))
+def test_account_mail(subject, body, headers):
+    assert judged(subject, body, headers)
+
+
+@pytest.mark.parametrize("headers", [{}, LIST], ids=["direct", "list"])
+@pytest.mark.parametrize(("subject", "body"), NEWSLETTERS, ids=range(len(NEWSLETTERS)))
+def test_a_newsletter_stays_one_whatever_it_is_about(subject, body, headers):
+    assert not judged(subject, body, headers)
+
+
+def test_a_lone_button_in_a_language_that_is_in_no_table():
+    button = f'<p>Bofya hapa chini.</p><a style="background:#06c;color:#fff" href="{TRACKED}">Endelea</a>'
+    assert judged("Badilisha siri", button, {})
+
+
+def test_a_notice_about_the_account_needs_no_secret():
+    assert judged("Your password was changed", "If this was not you, call us.", {})
