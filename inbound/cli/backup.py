@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from inbound.cli.running import on_any_schema
+from inbound.library.feeds import RESTORE_NOTICE
 from inbound.operations.backup.restore import restore as restore_backup
 from inbound.operations.backup.write import Manifest, back_up
 
@@ -24,6 +25,7 @@ def restore(file: Path) -> None:
     """Read a backup, also one from an older version, into an empty library."""
     manifest = on_any_schema(partial(restore_backup, path=file), may_create=True)
     click.echo(f"Restored {_contents(manifest)}.")
+    click.echo(RESTORE_NOTICE)
 
 
 def _contents(manifest: Manifest) -> str:

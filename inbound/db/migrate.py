@@ -1,5 +1,6 @@
 """Forward-only migrations: Procrastinate's from its package, then ours from migrations/."""
 
+import runpy
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,7 +17,7 @@ _LOCK = "hashtext('inbound.migrate')"
 def known_migrations() -> dict[str, Path]:
     """Every migration that this code knows, by its recorded name, in order."""
     theirs = sorted(_procrastinate_sql().glob("migrations/*.sql"))
-    ours = sorted(OURS.glob("*.sql"))
+    ours = sorted([*OURS.glob("*.sql"), *OURS.glob("*.py")])
     return {f"procrastinate/{path.stem}": path for path in theirs} | {path.stem: path for path in ours}
 
 
@@ -64,7 +65,10 @@ async def _apply(connection: Connection, script: Path, names: list[str]) -> None
                 """CREATE TABLE IF NOT EXISTS inbound_migrations (
                        name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"""
             )
-            await connection.execute(script.read_bytes())
+            if script.suffix == ".py":  # for a change of data that SQL cannot compute
+                await runpy.run_path(str(script))["migrate"](connection)
+            else:
+                await connection.execute(script.read_bytes())
             await connection.execute("INSERT INTO inbound_migrations SELECT unnest(%s::text[])", [names])
     except psycopg.ProgrammingError as error:
         raise SetupError(

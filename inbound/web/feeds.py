@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from inbound import tokens
 from inbound.db.pool import Connection
-from inbound.library.feeds import revocations, revoke
+from inbound.library.feeds import generations, revoke
 from inbound.library.model import StoredLink
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery, articles_of, find_newsletters
@@ -42,7 +42,7 @@ class Feed:
 
 async def list_feeds(request: Request) -> list[Feed]:
     async with request.app.state.pool.connection() as connection:
-        revoked, publications = await revocations(connection), await publication_names(connection)
+        revoked, publications = await generations(connection), await publication_names(connection)
     named: list[tuple[str, str, int | None]] = [(feed, name, None) for feed, (name, _) in _LINK_FEEDS.items()]
     named += [(f"publication-{number}", name, number) for number, name in publications.items()]
     secret, base = request.app.state.api_token, request.base_url
@@ -63,7 +63,7 @@ async def revoke_feed(request: Request, feed_id: str) -> Feed:
 async def serve_feed(request: Request) -> Response:
     feed_id, base = request.path_params["feed_id"], str(request.base_url)
     async with request.app.state.pool.connection() as connection:
-        token = _token(request.app.state.api_token, feed_id, await revocations(connection))
+        token = _token(request.app.state.api_token, feed_id, await generations(connection))
         if not tokens.is_among(request.query_params.get("token", ""), [token]):
             raise HTTPException(403, "token: missing, wrong or revoked. GET /api/feeds has the address.")
         name = await _name(connection, feed_id)

@@ -22,7 +22,7 @@ async def migrate(conninfo):
 async def test_racing_migrations_apply_each_file_once(empty_database):
     applied = await asyncio.gather(*(migrate(empty_database) for _ in range(3)))
 
-    assert sorted(applied) == [[], [], sorted(path.stem for path in migrations.OURS.glob("*.sql"))]
+    assert sorted(applied) == [[], [], sorted(path.stem for path in migrations.OURS.glob("0*.*"))]
 
 
 async def test_a_migration_that_fails_leaves_nothing_of_itself(pipeline, cli, tmp_path, monkeypatch):

@@ -1,0 +1,59 @@
+"""More trackers are seen through and more parameters dropped, so some stored links have a new identity.
+
+Events that are stored already lose the reader's tokens and ids.
+"""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from psycopg.types.json import Json
+
+from inbound.db.pool import Connection
+from inbound.urls.resolve import resolve
+from inbound.urls.shareable import shareable, shareable_text
+
+
+async def migrate(connection: Connection) -> None:
+    # Of several stored links that are now one page, later mail joins one that was decided.
+    async for rows in _read(connection, "SELECT url, url_hash FROM links ORDER BY status = 'awaiting', id"):
+        await connection.cursor().executemany(
+            """UPDATE links SET url_hash = %(new)s
+               WHERE url_hash = %(old)s AND NOT EXISTS (SELECT FROM links WHERE url_hash = %(new)s)""",
+            [{"old": old, "new": new} for url, old in rows if (new := _new_hash(url, old))],
+        )
+    async for rows in _read(connection, "SELECT url, url_hash, newsletter_id FROM withheld_links"):
+        await connection.cursor().executemany(
+            """UPDATE withheld_links SET url_hash = %(new)s
+               WHERE newsletter_id = %(mail)s AND url_hash = %(old)s AND NOT EXISTS (
+                   SELECT FROM withheld_links WHERE newsletter_id = %(mail)s AND url_hash = %(new)s)""",
+            [
+                {"old": old, "new": new, "mail": mail}
+                for url, old, mail in rows
+                if (new := _new_hash(url, old))
+            ],
+        )
+    async for rows in _read(connection, "SELECT id, data FROM events WHERE type = 'newsletter.received'"):
+        await connection.cursor().executemany(
+            "UPDATE events SET data = %s WHERE id = %s",
+            [(Json(new), event_id) for event_id, data in rows if (new := _shareable_event(data)) != data],
+        )
+
+
+async def _read(connection: Connection, query: str) -> AsyncIterator[list[Any]]:
+    async with connection.cursor("stored") as cursor:
+        await cursor.execute(query)
+        while rows := await cursor.fetchmany(2000):
+            yield rows
+
+
+def _new_hash(url: str, old: bytes) -> bytes | None:
+    target = resolve(url)
+    return target.url_hash if target and target.url_hash != old else None
+
+
+def _shareable_event(data: dict[str, Any]) -> dict[str, Any]:
+    links = [
+        link | {"url": shareable(link["url"]), "title": link["title"] and shareable_text(link["title"])}
+        for link in data.get("links", ())
+    ]
+    return data | {"links": links} if links else data
