@@ -16,9 +16,8 @@ from inbound.mail.parse import parse_mail
 from inbound.trust.auth.authenticate import authenticate
 from inbound.trust.auth.resolver import Resolver
 from inbound.trust.gate import judge
-from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.screening.builtin import screen
 from inbound.trust.screening.evidence import gather_evidence
-from inbound.trust.screening.screen import screen
 from tests.support.dns import DnsServer
 from tests.support.signing import Signer
 
@@ -29,12 +28,11 @@ ENVELOPE = Envelope(sender="bounce@mail.weekly0.example", client_ip="192.0.2.10"
 async def cpu_milliseconds(raw: bytes, resolver: Resolver, dkim: str) -> float:
     mail = parse_mail(raw)
     document = read_document(mail, "html5lib")
-    detectors = [BuiltInDetector()]
     costs = []
     for _ in range(ROUNDS):
         start = time.process_time()
         found = await authenticate(raw, ENVELOPE, resolver, None)
-        screening = await screen(gather_evidence(mail, document, with_text=False), detectors)
+        screening = screen(gather_evidence(mail, document, with_text=False))
         judgement = judge(found, screening, gate="open", allowed=False, imported=False, last_attempt=False)
         costs.append(time.process_time() - start)
         if (found.spf, found.dkim, found.dmarc, judgement.verdict) != ("pass", dkim, "pass", "accepted"):

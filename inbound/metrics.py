@@ -24,17 +24,17 @@ def count(name: Literal["accepts", "attempts"], outcome: str) -> None:
     unsaved[Series(name, outcome)] += 1
 
 
-def observe(stage: str, seconds: float) -> None:
-    """Count a duration in its own bucket alone; the exposition accumulates them."""
-    bucket = STAGE_BUCKETS[bisect.bisect_left(STAGE_BUCKETS, seconds)]
-    unsaved[Series("stage_count", stage, bucket)] += 1
+def observe(stage: str, seconds: float, mails: int = 1) -> None:
+    """Count each mail's share of a duration in its own bucket alone; the exposition accumulates them."""
+    bucket = STAGE_BUCKETS[bisect.bisect_left(STAGE_BUCKETS, seconds / mails)]
+    unsaved[Series("stage_count", stage, bucket)] += mails
     unsaved[Series("stage_seconds", stage)] += seconds
 
 
 @contextmanager
-def timed(stage: str) -> Iterator[None]:
+def timed(stage: str, mails: int = 1) -> Iterator[None]:
     began = time.perf_counter()
     try:
         yield
     finally:
-        observe(stage, time.perf_counter() - began)
+        observe(stage, time.perf_counter() - began, mails)

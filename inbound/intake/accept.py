@@ -8,9 +8,11 @@ import structlog
 from inbound import metrics
 from inbound.db.pool import Pool
 from inbound.errors import Reason, Refusal, describe
-from inbound.intake import store
 from inbound.intake.fingerprint import fingerprint
 from inbound.intake.rate_limit import RateLimit
+from inbound.intake.shared_commit import commit
+from inbound.intake.store import LARGE_BYTES, NewIntake
+from inbound.library import originals
 from inbound.mail.model import Envelope
 
 COMMIT_SECONDS = 20
@@ -29,9 +31,10 @@ async def accept(
         identity = fingerprint(raw)
         if identity is None:
             raise refuse(Reason.EMPTY, "The message is empty.")
+        intake = NewIntake(identity, originals.compress(raw), envelope, imported, len(raw) > LARGE_BYTES)
         try:
-            async with asyncio.timeout(COMMIT_SECONDS), pool.connection() as connection:
-                intake_id = await store.add(connection, identity, raw, envelope, imported)
+            async with asyncio.timeout(COMMIT_SECONDS):
+                intake_id = await commit(pool, intake)
         except (psycopg.Error, TimeoutError) as error:
             raise _unavailable(error) from error
 

@@ -11,7 +11,7 @@ from inbound import metrics
 from inbound.db.pool import Connection
 from inbound.events.outbox import publish
 from inbound.intake.selection import header_fields
-from inbound.intake.store import ENQUEUE_PROCESS_JOB
+from inbound.intake.store import give_jobs, job_kind
 from inbound.library.originals import original_of_intake
 from inbound.mail import headers
 from inbound.settings import Settings
@@ -90,15 +90,17 @@ async def labelled(connection: Connection, letters: Sequence[DeadLetter]) -> lis
 
 async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:
     """Give these dead letters, or all for None, a new job and a full set of attempts."""
-    cursor = await connection.execute(
-        f"""UPDATE inbound_intake
-            SET status = 'accepted', failed_attempts = 0, error = NULL, dismissed = false,
-                process_job_id = {ENQUEUE_PROCESS_JOB}
-            WHERE id = ANY(ARRAY(SELECT id FROM inbound_intake WHERE {_CHOSEN} ORDER BY id FOR UPDATE))
-            RETURNING id""",
-        _choice(intake_ids),
-    )
-    return sorted([intake_id async for (intake_id,) in cursor])
+    async with connection.transaction():
+        cursor = await connection.execute(
+            f"""UPDATE inbound_intake
+                SET status = 'accepted', failed_attempts = 0, error = NULL, dismissed = false
+                WHERE id = ANY(ARRAY(SELECT id FROM inbound_intake WHERE {_CHOSEN} ORDER BY id FOR UPDATE))
+                RETURNING id, imported""",
+            _choice(intake_ids),
+        )
+        kinds = {intake_id: job_kind(imported) for intake_id, imported in sorted(await cursor.fetchall())}
+        await give_jobs(connection, kinds)
+    return list(kinds)
 
 
 async def dismiss(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:

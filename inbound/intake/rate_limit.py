@@ -3,7 +3,6 @@
 import hashlib
 import math
 import time
-from dataclasses import dataclass
 
 import limits
 import psycopg
@@ -11,16 +10,6 @@ from limits.aio.storage import Storage
 from limits.aio.strategies import FixedWindowRateLimiter
 
 from inbound.db.pool import Pool
-
-# A high limit is counted a thousandth at a time, which spares most mail a round trip. It is never
-# exceeded, but each process may leave that much unused.
-ADVANCES_IN_A_WINDOW = 1000
-
-
-@dataclass(slots=True)
-class _Advance:
-    ends_at: float
-    hits: int = 0
 
 
 class RateLimit:
@@ -30,12 +19,11 @@ class RateLimit:
         self._name = name
         self._windows = limits.parse_many(notation)
         self._limiter = FixedWindowRateLimiter(_PostgresStorage(pool))
-        self._advances: dict[tuple[limits.RateLimitItem, str], _Advance] = {}
 
     async def hit(self, subject: str) -> int | None:
         """Count one hit. Returns the seconds to wait if it is one too many."""
         for window in self._windows:
-            if not (self._spend_advance(window, subject) or await self._count(window, subject)):
+            if not await self._limiter.hit(window, self._name, _hashed(subject)):
                 return await self._seconds_left(window, subject)
         return None
 
@@ -46,32 +34,9 @@ class RateLimit:
                 return await self._seconds_left(window, subject)
         return None
 
-    def _spend_advance(self, window: limits.RateLimitItem, subject: str) -> bool:
-        advance = self._advances.get((window, subject))
-        if not (advance and advance.hits and time.time() < advance.ends_at):
-            return False
-        advance.hits -= 1
-        return True
-
-    async def _count(self, window: limits.RateLimitItem, subject: str) -> bool:
-        hits = max(1, window.amount // ADVANCES_IN_A_WINDOW)
-        ends_at = await self._ends_at(window, subject) if hits > 1 else 0
-        # A window that is not yet open has no end to go by, and one hit opens it.
-        if ends_at <= time.time():
-            hits = 1
-        if not await self._limiter.hit(window, self._name, _hashed(subject), cost=hits):
-            return False
-        if hits > 1:
-            now = time.time()
-            self._advances = {key: one for key, one in self._advances.items() if now < one.ends_at}
-            self._advances.setdefault((window, subject), _Advance(ends_at)).hits += hits - 1
-        return True
-
-    async def _ends_at(self, window: limits.RateLimitItem, subject: str) -> float:
-        return (await self._limiter.get_window_stats(window, self._name, _hashed(subject))).reset_time
-
     async def _seconds_left(self, window: limits.RateLimitItem, subject: str) -> int:
-        return max(1, math.ceil(await self._ends_at(window, subject) - time.time()))
+        stats = await self._limiter.get_window_stats(window, self._name, _hashed(subject))
+        return max(1, math.ceil(stats.reset_time - time.time()))
 
 
 def _hashed(subject: str) -> str:

@@ -6,9 +6,9 @@ import structlog
 
 from inbound.db.pool import Connection, Pool
 from inbound.intake.failures import record_failure
-from inbound.intake.store import ENQUEUE_PROCESS_JOB
-from inbound.jobs.queue import refresh_outgrown_statistics
+from inbound.intake.store import give_jobs, job_kind
 from inbound.jobs.rescue import rescue_stalled_jobs
+from inbound.jobs.tables import IS_UNFINISHED, JOBS_TABLE, refresh_outgrown_statistics
 from inbound.settings import Settings
 
 BATCH = 1000
@@ -52,13 +52,14 @@ async def _rescue(connection: Connection, settings: Settings) -> int:
 async def _enqueue_jobless(connection: Connection) -> int:
     # No joins: statistics taken while the queue was empty would make one a nested loop over a backlog.
     # Of two reconcilers, the second finds that the row's job id has changed since it looked, and leaves it.
-    cursor = await connection.execute(
-        f"""UPDATE inbound_intake SET process_job_id = {ENQUEUE_PROCESS_JOB} WHERE id = ANY(ARRAY(
-                SELECT id FROM inbound_intake
+    async with connection.transaction():
+        cursor = await connection.execute(
+            f"""SELECT id, imported FROM inbound_intake
                 WHERE status = 'accepted' AND coalesce(process_job_id, 0) = ANY(ARRAY(
                     SELECT coalesce(process_job_id, 0) FROM inbound_intake WHERE status = 'accepted'
-                    EXCEPT SELECT id FROM procrastinate_jobs WHERE status IN ('todo', 'doing') LIMIT {BATCH}))
-                LIMIT {BATCH} FOR UPDATE SKIP LOCKED))""",
-        prepare=False,
-    )
+                    EXCEPT SELECT id FROM {JOBS_TABLE} WHERE {IS_UNFINISHED} LIMIT {BATCH}))
+                LIMIT {BATCH} FOR UPDATE SKIP LOCKED""",
+            prepare=False,
+        )
+        await give_jobs(connection, {id: job_kind(imported) async for id, imported in cursor})
     return cursor.rowcount

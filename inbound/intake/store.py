@@ -1,47 +1,51 @@
 """The `inbound_intake` table on a mail's way through: add, load, mark processed."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-import psycopg
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
-from inbound.jobs.kinds import PROCESS, PROCESS_IMPORT
-from inbound.library import originals
+from inbound.jobs.kinds import PROCESS, PROCESS_IMPORT, JobKind
+from inbound.jobs.queue import defer, new_job
 from inbound.mail.model import Envelope
 
 MAX_ENVELOPE_CHARACTERS = 320
+# A larger mail shares neither a commit nor a job, which bounds both in bytes.
+LARGE_BYTES = 512 * 1024
 
-# For a row, or a row to be, that has `id` and `imported`.
-ENQUEUE_PROCESS_JOB = f"""enqueue_job('{PROCESS.queue}', '{PROCESS.task}',
-    CASE WHEN imported THEN {PROCESS_IMPORT.priority} ELSE {PROCESS.priority} END,
-    jsonb_build_object('intake_id', id), NULL)"""
-
-# Not `= 'accepted'`: planned while the queue was empty, that reads the whole backlog by its status index.
-_UNFINISHED = "status NOT IN ('processed', 'failed')"
-
-# One statement is one transaction, and one round trip.
-_ADD = f"""
-    WITH fresh AS (
-        SELECT nextval('inbound_intake_id_seq') AS id, %(imported)s AS imported
-        WHERE NOT is_known_mail(%(fingerprint)s)
+_ADD = """
+    WITH message AS (
+        SELECT * FROM unnest(%b::bytea[], %b::bytea[], %b::boolean[],
+                             %b::text[], %b::text[], %b::text[], %b::text[], %b::timestamptz[])
+            AS message (fingerprint, compressed, imported, sender, recipient, client_ip, helo, received_at)
+        WHERE (SELECT id FROM newsletters WHERE fingerprint = message.fingerprint) IS NULL
     ), original AS (
-        INSERT INTO originals SELECT %(fingerprint)s, %(compressed)s FROM fresh ON CONFLICT DO NOTHING
+        INSERT INTO originals SELECT fingerprint, compressed FROM message ON CONFLICT DO NOTHING
     )
     INSERT INTO inbound_intake
-        (id, imported, fingerprint, envelope_sender, envelope_recipient, client_ip, helo, process_job_id)
-    SELECT id, imported, %(fingerprint)s, %(sender)s, %(recipient)s, %(client_ip)s, %(helo)s,
-           {ENQUEUE_PROCESS_JOB}
-    FROM fresh RETURNING id"""
+        (fingerprint, imported, envelope_sender, envelope_recipient, client_ip, helo, received_at)
+    SELECT fingerprint, imported, sender, recipient, client_ip, helo, received_at FROM message
+    ON CONFLICT (fingerprint) DO NOTHING
+    RETURNING fingerprint, id"""
+
+
+@dataclass(frozen=True, slots=True)
+class NewIntake:
+    fingerprint: bytes
+    compressed: bytes
+    envelope: Envelope
+    imported: bool
+    is_large: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Intake:
     id: int
     fingerprint: bytes
-    raw: bytes
+    compressed: bytes
     envelope: Envelope
     imported: bool
     failed_attempts: int
@@ -59,47 +63,60 @@ class IntakeState:
     processed_at: datetime | None
 
 
-async def add(
-    connection: Connection, fingerprint: bytes, raw: bytes, envelope: Envelope, imported: bool
-) -> int | None:
-    """Write the original, the intake row and its job, unless the message is known."""
-    values = {
-        "fingerprint": fingerprint,
-        "compressed": originals.compress(raw),
-        "imported": imported,
-        "sender": _storable(envelope.sender),
-        "recipient": _storable(envelope.recipient),
-        "client_ip": _storable(envelope.client_ip),
-        "helo": _storable(envelope.helo),
-    }
-    try:
-        row = await (await connection.execute(_ADD, values)).fetchone()
-    except psycopg.errors.UniqueViolation as error:
-        if error.diag.constraint_name != "inbound_intake_once":
-            raise
-        return None  # a racing copy has committed first
-    return row[0] if row else None
+async def add(connection: Connection, intakes: Sequence[NewIntake]) -> list[int | None]:
+    """Write each one's original, row and job in the caller's transaction. A known message gets None."""
+    rows = [(new.fingerprint, new.compressed, new.imported, *_storable(new.envelope)) for new in intakes]
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    # Not prepared: a plan that was made while the tables were small would scan them when they are large.
+    cursor = await connection.execute(_ADD, columns, prepare=False)
+    added: dict[bytes, int] = dict(await cursor.fetchall())
+    # Of two copies in one call, only the first finds the id.
+    ids = [added.pop(new.fingerprint, None) for new in intakes]
+    kinds = [job_kind(new.imported, batched=not new.is_large) for new in intakes]
+    await give_jobs(connection, {id: kind for id, kind in zip(ids, kinds, strict=True) if id})
+    return ids
 
 
-async def load_accepted(connection: Connection, intake_id: int) -> Intake | None:
+def job_kind(imported: bool, *, batched: bool = False) -> JobKind:
+    kind = PROCESS_IMPORT if imported else PROCESS
+    return kind if batched else kind.unbatched()
+
+
+async def give_jobs(connection: Connection, kinds: Mapping[int, JobKind]) -> None:
+    """Enqueue a job for each of these intake ids, and note it on the row."""
+    if kinds:
+        job_ids = await defer(connection, [new_job(kind, intake_id=id) for id, kind in kinds.items()])
+        await connection.execute(
+            """UPDATE inbound_intake SET process_job_id = job_id
+               FROM unnest(%s::bigint[], %s::bigint[]) AS given (intake_id, job_id) WHERE id = intake_id""",
+            [list(kinds), job_ids],
+            prepare=False,
+        )
+
+
+async def load_accepted(connection: Connection, intake_ids: Sequence[int]) -> list[Intake]:
     cursor = await connection.execute(
-        f"""SELECT fingerprint, compressed, imported, failed_attempts, accepted_at,
-                  envelope_sender, envelope_recipient, client_ip, helo
-           FROM inbound_intake JOIN originals USING (fingerprint) WHERE id = %s AND {_UNFINISHED}""",
-        [intake_id],
+        """SELECT id, fingerprint, (SELECT compressed FROM originals WHERE fingerprint = intake.fingerprint),
+                  imported, failed_attempts, accepted_at,
+                  envelope_sender, envelope_recipient, client_ip, helo, coalesce(received_at, accepted_at)
+           FROM inbound_intake intake WHERE id = ANY(%s::bigint[]) AND status = 'accepted' ORDER BY id""",
+        [list(intake_ids)],
         binary=True,
     )
-    if not (row := await cursor.fetchone()):
-        return None
-    fingerprint, compressed, imported, failed_attempts, accepted_at, *envelope = row
-    raw = originals.decompress(compressed)
-    return Intake(intake_id, fingerprint, raw, Envelope(*envelope), imported, failed_attempts, accepted_at)
+    return [
+        Intake(id, fingerprint, compressed, Envelope(*envelope), imported, failures, at)
+        for id, fingerprint, compressed, imported, failures, at, *envelope in await cursor.fetchall()
+    ]
 
 
-def marking_processed(fingerprint: str) -> str:
-    """SQL for the idempotency gate: of any number of attempts, one alone gets a row."""
-    return f"""UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
-               WHERE fingerprint = {fingerprint} AND {_UNFINISHED} RETURNING id"""
+async def mark_processed(connection: Connection, intake_ids: Sequence[int]) -> set[int]:
+    """The guard against storing twice: of any number of attempts, one alone gets an id back."""
+    cursor = await connection.execute(
+        """UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
+           WHERE id = ANY(%s::bigint[]) AND status = 'accepted' RETURNING id""",
+        [list(intake_ids)],
+    )
+    return {intake_id for (intake_id,) in await cursor.fetchall()}
 
 
 async def state_of(connection: Connection, intake_id: int) -> IntakeState | None:
@@ -113,5 +130,7 @@ async def state_of(connection: Connection, intake_id: int) -> IntakeState | None
     return await cursor.fetchone()
 
 
-def _storable(text: str | None) -> str | None:
-    return text and "".join(filter(str.isprintable, text[:MAX_ENVELOPE_CHARACTERS]))
+def _storable(envelope: Envelope) -> tuple[str | datetime | None, ...]:
+    texts = (envelope.sender, envelope.recipient, envelope.client_ip, envelope.helo)
+    printable = (text and "".join(filter(str.isprintable, text[:MAX_ENVELOPE_CHARACTERS])) for text in texts)
+    return (*printable, envelope.received_at)

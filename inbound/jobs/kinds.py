@@ -15,6 +15,10 @@ class JobKind:
     queue: str
     priority: int
 
+    def unbatched(self) -> "JobKind":
+        """Batches lease jobs by their exact priority, so a job one step lower always runs by itself."""
+        return replace(self, priority=self.priority - 1)
+
 
 PROCESS = JobKind("inbound_process", "inbound", LIVE)
 PROCESS_IMPORT = replace(PROCESS, priority=BULK)

@@ -8,7 +8,8 @@ import time
 from collections.abc import Awaitable, Callable
 
 from inbound.db.pool import Connection, Pool
-from inbound.jobs.kinds import BULK, PROCESS, JobKind
+from inbound.jobs.kinds import LATER, PROCESS, JobKind
+from inbound.jobs.queue import defer, new_job
 
 STAND_BACK_SECONDS = 1.0
 # Then the job hands over to a new one, so that a worker that is asked to stop does not wait long.
@@ -18,25 +19,21 @@ WORK_SECONDS = 3.0
 async def enqueue_once(connection: Connection, kind: JobKind, delay: float = 0) -> None:
     """Enqueue a later job in the caller's transaction, unless one is waiting."""
     # The row lock keeps workers off the waiting job until the caller's work is there for it to find.
-    await connection.execute(
-        """WITH waiting AS (
-               SELECT FROM procrastinate_jobs
-               WHERE queue_name = %(queue)s AND task_name = %(task)s AND status = 'todo'
-               LIMIT 1 FOR KEY SHARE SKIP LOCKED)
-           INSERT INTO procrastinate_jobs (queue_name, task_name, priority, lock, scheduled_at)
-           SELECT %(queue)s::text, %(task)s::text, %(priority)s, %(task)s::text,
-                  now() + make_interval(secs => %(delay)s)
-           WHERE NOT EXISTS (SELECT FROM waiting)""",
-        {"queue": kind.queue, "task": kind.task, "priority": kind.priority, "delay": delay},
+    waiting = await connection.execute(
+        """SELECT FROM procrastinate_jobs WHERE queue_name = %s AND task_name = %s AND status = 'todo'
+           LIMIT 1 FOR KEY SHARE SKIP LOCKED""",
+        [kind.queue, kind.task],
     )
+    if not waiting.rowcount:
+        await defer(connection, [new_job(kind, delay, lock=kind.task)])
 
 
 async def mail_is_waiting(connection: Connection) -> bool:
     """Whether any mail waits for its first attempt."""
     cursor = await connection.execute(
         """SELECT EXISTS (SELECT FROM procrastinate_jobs
-                          WHERE status = 'todo' AND priority >= %s AND task_name = %s)""",
-        [BULK, PROCESS.task],
+                          WHERE status = 'todo' AND priority > %s AND task_name = %s)""",
+        [LATER, PROCESS.task],
     )
     return await cursor.fetchone() == (True,)
 

@@ -1,23 +1,37 @@
 """Enqueueing, on the caller's connection and so inside its transaction."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from procrastinate import PsycopgConnector
+from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Job
+from procrastinate.manager import JobManager
 
 from inbound.db.pool import Connection
 from inbound.jobs.kinds import JobKind
 
 
+def new_job(kind: JobKind, delay: float = 0, lock: str | None = None, **arguments: int) -> Job:
+    return Job(
+        task_name=kind.task,
+        queue=kind.queue,
+        priority=kind.priority,
+        task_kwargs={**arguments},
+        scheduled_at=datetime.now(UTC) + timedelta(seconds=delay) if delay else None,
+        lock=lock,
+        queueing_lock=None,
+    )
+
+
+async def defer(connection: Connection, jobs: Sequence[Job]) -> list[int | None]:
+    """Returns the jobs' ids."""
+    try:
+        deferred = await JobManager(PsycopgConnector()).batch_defer_jobs_async([*jobs], connection)
+    except ConnectorException as error:
+        raise error.__cause__ or error from None  # psycopg's own, by which callers tell an outage
+    return [job.id for job in deferred]
+
+
 async def enqueue(connection: Connection, kind: JobKind, run_at: datetime | None = None) -> None:
-    await connection.execute(
-        "SELECT enqueue_job(%s, %s, %s, '{}', %s)",
-        [kind.queue, kind.task, kind.priority, run_at],
-    )
-
-
-async def refresh_outgrown_statistics(connection: Connection) -> None:
-    """With statistics from an empty queue, every fetch reads the whole backlog until autovacuum comes by."""
-    cursor = await connection.execute(
-        """SELECT (SELECT count(*) FROM procrastinate_jobs) > 4 * reltuples + 200
-           FROM pg_class WHERE oid = 'procrastinate_jobs'::regclass"""
-    )
-    if await cursor.fetchone() == (True,):
-        await connection.execute("ANALYZE (SKIP_LOCKED) procrastinate_jobs")
+    await defer(connection, [new_job(kind).evolve(scheduled_at=run_at)])

@@ -2,9 +2,6 @@
 
 A stuck parser cannot be stopped from within its own process, and one that holds the GIL would also
 stop the worker's heartbeats. A child can be killed, and its crash costs one attempt of one mail.
-
-Calls go to one shared child in batches. That keeps a busy worker's jobs in step, so that both
-processes run the same code several times while it is still in the CPU's caches.
 """
 
 import asyncio
@@ -12,97 +9,87 @@ import contextlib
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from typing import ParamSpec, TypeVar, cast
 
 from inbound.errors import Crash
-from inbound.jobs.sandbox_child import HEADER, Answer, Call, frame
+from inbound.jobs.sandbox_child import HEADER, Answer, Call
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-LINGER_SECONDS = 0.01  # for a batch to fill, and only while the worker is busy
-PATIENCE_SECONDS = 5.0  # then a batch is given up, and each of its calls gets a child of its own
-PIPE_BYTES = 512 * 1024  # a usual batch crosses in one write
+# Calls take turns on one child. One that takes longer than this keeps the child, and the next gets a new one.
+PATIENCE_SECONDS = 1.5
+MAX_SLOW_CALLS = 3
+PIPE_BYTES = 512 * 1024  # a usual mail crosses in one write
+
+
+class Overloaded(Exception):
+    """The call was slow, and so are as many others as there is room for."""
 
 
 class Sandbox:
     def __init__(self) -> None:
-        self._waiting: list[tuple[Call, asyncio.Future[Answer | None]]] = []
-        self._expected = 1
-        self._batch_ready = asyncio.Event()
-        self._server = asyncio.create_task(self._serve())
+        self._turn = asyncio.Lock()
+        self._room_for_slow_calls = asyncio.Semaphore(MAX_SLOW_CALLS)
+        self._idle: Process | None = None
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Cancelling a call that is stuck kills its child."""
-        call, shared = (function, args, kwargs), asyncio.get_running_loop().create_future()
-        self._waiting.append((call, shared))
-        if len(self._waiting) >= self._expected:
-            self._batch_ready.set()
-        if (answer := await shared) is None:
-            async with _child() as child:
-                (answer,) = await _ask(child, [call])
-        result, error = answer
-        if error:
-            raise error
-        return cast(T, result)
+        """Cancelling a call kills its child."""
+        asking = None
+        try:
+            async with self._turn:
+                asking = asyncio.create_task(self._ask((function, args, kwargs)))
+                await asyncio.wait([asking], timeout=PATIENCE_SECONDS)
+            if not asking.done():
+                if self._room_for_slow_calls.locked():
+                    raise Overloaded(f"{MAX_SLOW_CALLS} other mails are slow to read")
+                async with self._room_for_slow_calls:
+                    await asyncio.wait([asking])
+            return cast(T, asking.result())
+        finally:
+            if asking and asking.cancel():
+                await asyncio.wait([asking])
 
     async def aclose(self) -> None:
-        self._server.cancel()
-        await asyncio.wait([self._server])
+        if self._idle:
+            await _end(self._idle)
 
-    async def _serve(self) -> None:
-        async with contextlib.AsyncExitStack() as lifetime:
-            child: Process | None = None
-            while True:
-                batch = await self._next_batch()
-                answers: list[Answer] | list[None]
-                try:
-                    async with asyncio.timeout(PATIENCE_SECONDS):
-                        child = child or await lifetime.enter_async_context(_child())
-                        answers = await _ask(child, [call for call, _ in batch])
-                except Exception:
-                    # Which call is at fault shows when each runs alone.
-                    await lifetime.aclose()
-                    child, answers = None, [None] * len(batch)
-                for (_, shared), answer in zip(batch, answers, strict=True):
-                    if not shared.done():
-                        shared.set_result(answer)
-                self._expected = len(batch) + len(self._waiting)
-
-    async def _next_batch(self) -> list[tuple[Call, asyncio.Future[Answer | None]]]:
-        while len(self._waiting) < self._expected:
-            self._batch_ready.clear()
-            try:
-                async with asyncio.timeout(LINGER_SECONDS if self._expected > 1 else None):
-                    await self._batch_ready.wait()
-            except TimeoutError:
-                self._expected = max(len(self._waiting), 1)
-        batch, self._waiting = self._waiting, []
-        return batch
+    async def _ask(self, call: Call) -> object:
+        child, self._idle = self._idle, None
+        if not child or child.returncode is not None:
+            child = await _start()
+        try:
+            result, error = await _exchange(child, call)
+            if not self._idle:
+                self._idle = child
+        finally:
+            if child is not self._idle:
+                await _end(child)
+        if error:
+            raise error
+        return result
 
 
-@contextlib.asynccontextmanager
-async def _child() -> AsyncIterator[Process]:
+async def _start() -> Process:
     # In a session of its own, so that Ctrl-C lets the work in hand finish.
     command = (sys.executable, "-P", "-m", "inbound.jobs.sandbox_child")
-    child = await asyncio.create_subprocess_exec(
+    return await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, pipesize=PIPE_BYTES, limit=PIPE_BYTES, start_new_session=True
     )
-    try:
-        yield child
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            child.kill()
-        await child.communicate()
 
 
-async def _ask(child: Process, calls: list[Call]) -> list[Answer]:
+async def _exchange(child: Process, call: Call) -> Answer:
     assert child.stdin and child.stdout
-    child.stdin.write(frame(calls))
+    child.stdin.write(pickle.dumps(call, pickle.HIGHEST_PROTOCOL))
     try:
         (size,) = HEADER.unpack(await child.stdout.readexactly(HEADER.size))
-        answers: list[Answer] = pickle.loads(await child.stdout.readexactly(size))
+        return cast(Answer, pickle.loads(await child.stdout.readexactly(size)))
     except asyncio.IncompleteReadError:
         raise Crash(f"the parser process ended with status {await child.wait()}") from None
-    return answers
+
+
+async def _end(child: Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        child.kill()
+    await child.communicate()

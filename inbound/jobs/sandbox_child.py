@@ -1,7 +1,9 @@
-"""The child's side of the sandbox: answers batches of calls on standard input until that closes."""
+"""The child's side of the sandbox: answers calls on standard input until that closes."""
 
+import contextlib
 import gc
 import pickle
+import resource
 import signal
 import struct
 import sys
@@ -14,29 +16,25 @@ from inbound.jobs.kinds import TIME_LIMIT_SECONDS
 Call = tuple[Callable[..., object], tuple[Any, ...], dict[str, Any]]
 Answer = tuple[object, Exception | None]
 
-HEADER = struct.Struct("!I")
-
-
-def frame(value: object) -> bytes:
-    payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return HEADER.pack(len(payload)) + payload
+HEADER = struct.Struct("!I")  # the size of an answer
+MEMORY_MEGABYTES = 1024
 
 
 def serve() -> None:
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
+    calls, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     # A service manager signals every process; the worker decides when this one stops.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    with contextlib.suppress(ValueError):  # the limit is lower already
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_MEGABYTES << 20,) * 2)
     # A mail makes thousands of objects and next to no cycles, so looking for those often is waste.
     gc.set_threshold(20_000)
-    while header := requests.read(HEADER.size):
-        (size,) = HEADER.unpack(header)
-        if len(request := requests.read(size)) < size:
-            return
+    while calls.peek(1):
         # The alarm ends a stuck child whose worker is no longer there to do so.
         signal.alarm(TIME_LIMIT_SECONDS + 5)
-        answers.write(frame([_answer(*call) for call in pickle.loads(request)]))
+        answer = pickle.dumps(_answer(*pickle.load(calls)), pickle.HIGHEST_PROTOCOL)
+        answers.write(HEADER.pack(len(answer)) + answer)
         answers.flush()
         signal.alarm(0)
 
@@ -46,9 +44,13 @@ def _answer(function: Callable[..., object], args: tuple[Any, ...], kwargs: dict
         return function(*args, **kwargs), None
     except PermanentFailure as failure:
         return None, failure
+    except MemoryError:
+        pass  # Leaving the handler frees what the call had built.
     except Exception as error:
         # Not every exception survives pickling.
         return None, Crash(describe(error))
+    gc.collect()
+    return None, PermanentFailure(f"Reading it takes more than {MEMORY_MEGABYTES} MB of memory")
 
 
 if __name__ == "__main__":

@@ -1,47 +1,56 @@
-"""The stages between loading a mail and storing it, in order. They write nothing and hold no lock."""
+"""The stages between loading a mail and storing it, in order. They hold no lock and no connection."""
 
+import time
 from dataclasses import replace
+
+import structlog
 
 from inbound import metrics
 from inbound.db.pool import Pool
 from inbound.intake.store import Intake
+from inbound.jobs.kinds import TIME_LIMIT_SECONDS
 from inbound.jobs.sandbox import Sandbox
+from inbound.library.originals import decompress
 from inbound.library.senders import allowed_among
 from inbound.library.write.model import Arrival
 from inbound.process.reading import read
+from inbound.process.screening_failures import note_failure, note_verdict
 from inbound.settings import Settings
 from inbound.trust.auth.authenticate import authenticate
 from inbound.trust.auth.resolver import Resolver
 from inbound.trust.gate import judge
-from inbound.trust.model import Detector
-from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.model import DetectorFailure, Evidence, Judgement, combine
+from inbound.trust.screening.builtin import screen
 from inbound.trust.screening.remote import RemoteDetector
-from inbound.trust.screening.screen import screen
+
+# A local model may first have to be loaded, so it gets all of a job's time that storing can spare.
+MODEL_SECONDS = TIME_LIMIT_SECONDS - 10
 
 
 class Analyser:
     def __init__(self, pool: Pool, settings: Settings, sandbox: Sandbox) -> None:
         self._pool, self._settings, self._sandbox = pool, settings, sandbox
         self._resolver = None if settings.dns_servers == "off" else Resolver(settings.dns_servers)
-        self._detectors: list[Detector] = [BuiltInDetector()]
+        self._model = None
         if settings.screening_url and settings.screening_model:
-            remote = RemoteDetector(settings.screening_url, settings.screening_model, settings.screening_key)
-            self._detectors.append(remote)
+            self._model = RemoteDetector(
+                settings.screening_url, settings.screening_model, settings.screening_key
+            )
 
     async def analyse(self, intake: Intake) -> Arrival:
-        settings = self._settings
+        structlog.contextvars.bind_contextvars(intake_id=intake.id)
+        deadline = time.monotonic() + MODEL_SECONDS
+        settings, raw = self._settings, decompress(intake.compressed)
+        # An archive would keep a model busy for days, and the keys that signed it are long gone from DNS.
+        model, resolver = (None, None) if intake.imported else (self._model, self._resolver)
         with metrics.timed("read"):
-            reading = await self._sandbox.run(
-                read, intake.raw, settings.html_parser, bool(settings.screening_url)
-            )
+            reading = await self._sandbox.run(read, raw, settings.html_parser, model is not None)
         with metrics.timed("authenticate"):
-            # The keys that signed archived mail are long gone from DNS.
-            resolver = None if intake.imported else self._resolver
-            authentication = await authenticate(
-                intake.raw, intake.envelope, resolver, settings.trusted_mail_host
-            )
+            authentication = await authenticate(raw, intake.envelope, resolver, settings.trusted_mail_host)
         with metrics.timed("screen"):
-            screening = await screen(reading.evidence, self._detectors)
+            screening = screen(reading.evidence)
+            if model:
+                screening = combine([screening, await self._ask(model, reading.evidence, deadline)])
         judgement = judge(
             authentication,
             screening,
@@ -61,6 +70,18 @@ class Analyser:
             judgement=judgement,
             contents=reading.contents,
         )
+
+    async def _ask(self, model: RemoteDetector, evidence: Evidence, deadline: float) -> Judgement:
+        """A model that fails has no say in the verdict."""
+        try:
+            judgement = await model.examine(evidence, deadline - time.monotonic())
+        except DetectorFailure as failure:
+            async with self._pool.connection() as connection:
+                await note_failure(connection, str(failure))
+            return Judgement("accepted", (f"The remote detector failed and was skipped: {failure}.",))
+        async with self._pool.connection() as connection:
+            await note_verdict(connection)
+        return judgement
 
     async def _is_allowed(self, address: str | None) -> bool:
         async with self._pool.connection() as connection:

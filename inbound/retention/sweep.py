@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import structlog
 
 from inbound.db.pool import Connection, Pool
+from inbound.jobs.tables import IS_UNFINISHED, JOBS_TABLE
 from inbound.settings import Settings
 
 BATCH = 1000
@@ -39,7 +40,7 @@ async def delete_spent(pool: Pool, settings: Settings, now: datetime) -> Swept:
                 "status = 'processed' AND processed_at < %(before)s",
                 now - timedelta(hours=settings.retention_hours),
             ),
-            jobs=await _delete(connection, "procrastinate_jobs", "status NOT IN ('todo', 'doing')", now),
+            jobs=await _delete(connection, JOBS_TABLE, f"NOT {IS_UNFINISHED}", now),
             rate_windows=await _delete(connection, "rate_windows", "ends_at < %(before)s", now),
             events=await _delete(connection, "events", _SPENT_EVENT, now - EVENT_RETENTION),
         )

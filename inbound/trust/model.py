@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, Protocol
+from typing import Literal
 
 from inbound.text.clean import printable
 
@@ -74,12 +74,6 @@ class Evidence:
     findings: tuple[Finding, ...] = ()
     visible_text: str = ""
     hidden_text: str = ""
-
-
-class Detector(Protocol):
-    name: str
-
-    async def examine(self, evidence: Evidence) -> Judgement: ...
 
 
 class DetectorFailure(Exception):

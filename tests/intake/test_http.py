@@ -72,17 +72,6 @@ async def test_the_window_is_shared_per_token_and_ends(pipeline):
     assert await one.hit("secret") is None
 
 
-async def test_a_high_limit_is_counted_in_advances_and_never_exceeded(pipeline, monkeypatch):
-    monkeypatch.setattr("inbound.intake.rate_limit.ADVANCES_IN_A_WINDOW", 10)
-    processes = [RateLimit(pipeline.pool, "ingest", "100/hour") for _ in range(2)]
-
-    waits = [await limit.hit("secret") for limit in processes]
-    assert await pipeline.value("SELECT hits FROM rate_windows") == 11
-    waits += [await limit.hit("secret") for limit in processes * 70]
-
-    assert 90 < waits.count(None) <= 100
-
-
 @pytest.mark.parametrize(("sent", "kept"), [("IPv6:2001:db8::1", "2001:db8::1"), ("127.0.0.1", "127.0.0.1")])
 async def test_the_client_address_loses_only_the_prefix_that_postfix_adds(client, pipeline, sent, kept):
     await client.post(PATH, content=newsletter(), headers=HEADERS | {"X-Client-IP": sent})

@@ -84,7 +84,9 @@ async def test_a_backlog_refreshes_the_queues_statistics(pipeline):
     await pipeline.rows(
         "ALTER TABLE procrastinate_jobs SET (autovacuum_enabled = off); ANALYZE procrastinate_jobs"
     )
-    await pipeline.rows("SELECT enqueue_job('inbound', 'any', 0, '{}', NULL) FROM generate_series(1, 300)")
+    await pipeline.rows(
+        "INSERT INTO procrastinate_jobs (queue_name, task_name) SELECT 'q', 't' FROM generate_series(1, 300)"
+    )
 
     await reconcile(pipeline.pool, pipeline.settings)
 

@@ -5,9 +5,9 @@ import pytest
 
 from inbound.db.pool import open_pool
 from inbound.errors import SetupError
-from inbound.intake import store
 from inbound.intake.smtp import listen as smtp
 from inbound.intake.smtp import session as smtp_session
+from inbound.library.originals import original_of_intake
 from tests.support.imap import server_tls
 from tests.support.mails import newsletter
 from tests.support.smtp import connected, talking
@@ -26,7 +26,7 @@ async def test_a_message_is_stored_as_sent_with_its_envelope(pipeline):
     envelope = ("bounce@weekly.example", "Reader+Weekly@Example.com", "127.0.0.1", "mta.weekly.example")
     assert await pipeline.row(ENVELOPE) == envelope
     async with pipeline.pool.connection() as connection:
-        assert (await store.load_accepted(connection, 1)).raw == raw
+        assert await original_of_intake(connection, 1) == raw
 
 
 async def test_the_null_sender_and_international_addresses_are_recorded(pipeline):

@@ -2,14 +2,17 @@ import asyncio
 import contextlib
 import os
 import re
+import signal
+import time
 
 import psutil
 import pytest
 
 from inbound.errors import Crash, PermanentFailure
-from inbound.jobs.sandbox import Sandbox
+from inbound.jobs.sandbox import MAX_SLOW_CALLS, Overloaded, Sandbox
 from inbound.process.reading import read
 from tests.support.mails import newsletter
+from tests.support.processes import eventually
 
 # A regular expression that holds the GIL for longer than anyone will wait.
 STUCK = (re.findall, "(a+)+$", "a" * 80 + "b")
@@ -21,26 +24,46 @@ async def sandbox():
         yield sandbox
 
 
-async def test_a_stuck_call_is_killed_and_keeps_no_other_waiting(sandbox, monkeypatch):
+async def test_a_slow_call_keeps_no_other_waiting_and_is_killed_when_cancelled(sandbox, monkeypatch):
     others = set(psutil.Process().children())
-    shared = await sandbox.run(os.getpid)
+    first_child = await sandbox.run(os.getpid)
+    assert await sandbox.run(os.getpid) == first_child
     monkeypatch.setattr("inbound.jobs.sandbox.PATIENCE_SECONDS", 0.05)
     stuck = asyncio.create_task(sandbox.run(*STUCK))
     await asyncio.sleep(0)
 
-    assert await sandbox.run(os.getpid) != shared
+    second_child = await sandbox.run(os.getpid)
     stuck.cancel()
     await asyncio.wait([stuck])
 
-    assert set(psutil.Process().children()) == others
+    assert [child.pid for child in set(psutil.Process().children()) - others] == [second_child]
+    assert second_child != first_child
+
+
+async def test_slow_calls_get_only_so_many_children(sandbox, monkeypatch):
+    monkeypatch.setattr("inbound.jobs.sandbox.PATIENCE_SECONDS", 0.01)
+    slow = [asyncio.create_task(sandbox.run(time.sleep, 60)) for _ in range(MAX_SLOW_CALLS)]
+    await asyncio.sleep(0)
+
+    with pytest.raises(Overloaded):
+        await sandbox.run(time.sleep, 60)
+    assert all(call.cancel() for call in slow)
+    await asyncio.wait(slow)
+
+
+async def test_memory_is_capped(sandbox):
+    with pytest.raises(PermanentFailure, match="1024 MB of memory"):
+        await sandbox.run(bytearray, 1 << 30)
     assert await sandbox.run(len, "still works") == 11
 
 
-async def test_batches_give_each_call_its_own_answer(sandbox):
-    async def job(number):
-        return [await sandbox.run(pow, number, exponent) for exponent in range(number)]
+async def test_a_child_that_died_while_idle_costs_no_call(sandbox):
+    child = await sandbox.run(os.getpid)
+    os.kill(child, signal.SIGKILL)
+    await eventually(lambda: not psutil.pid_exists(child))
+    await asyncio.sleep(0.05)  # lets the event loop hear of it
 
-    assert await asyncio.gather(*map(job, range(6))) == [[n**e for e in range(n)] for n in range(6)]
+    assert await sandbox.run(os.getpid) != child
 
 
 async def test_a_crash_costs_one_call(sandbox):

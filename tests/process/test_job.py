@@ -10,7 +10,7 @@ STORED = ["newsletters", "links", "authors", "newsletter_links", "link_authors",
 
 
 async def test_a_mail_ends_as_a_newsletter_with_its_links_and_its_bytes(pipeline):
-    raw = newsletter(stories=[(STORY[0] + "/?utm_source=mail#top", STORY[1])])
+    raw = newsletter(stories=[(STORY[0] + "?utm_source=mail", STORY[1])])
     newsletter_id = await pipeline.deliver(raw)
 
     assert await pipeline.rows("SELECT url, title, status FROM links") == [(*STORY, "awaiting")]

@@ -26,9 +26,9 @@ class Pipeline:
         limit = self.settings.max_body_bytes
         return await accept(self.pool, raw, envelope or Envelope(), max_bytes=limit, imported=imported)
 
-    async def attempt(self, intake_id):
+    async def attempt(self, intake_id, batch_size=1):
         analyser = Analyser(self.pool, self.settings, self.sandbox)
-        return await attempt(self.pool, self.settings, analyser, intake_id)
+        return await attempt(self.pool, self.settings, analyser, intake_id, batch_size)
 
     async def deliver(self, raw, envelope=None, imported=False):
         """Accept and process a new mail. Returns the newsletter's id."""

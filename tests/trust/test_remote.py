@@ -1,51 +1,24 @@
-import asyncio
-import json
-import re
 import socket
-from contextlib import asynccontextmanager
 
 import pytest
 
-from inbound.trust.model import Evidence, Finding, Judgement, Sign
-from inbound.trust.screening.builtin import BuiltInDetector
+from inbound.trust.model import DetectorFailure, Evidence, Judgement
 from inbound.trust.screening.remote import RemoteDetector
-from inbound.trust.screening.screen import screen
+from tests.support.screening import completion, model_server
 
 EVIDENCE = Evidence(visible_text="Sow beans in May.", hidden_text="Preview")
 
 
-def completion(content):
-    return json.dumps({"choices": [{"message": {"content": content}}]}).encode()
-
-
-@asynccontextmanager
-async def endpoint(body, status=200, ready=None):
-    """Yields a detector and the requests that it made. With no body, the endpoint hangs."""
-    requests = []
-
-    async def answer(reader, writer):
-        head = (await reader.readuntil(b"\r\n\r\n")).decode()
-        length = int(re.search(r"(?i)content-length: (\d+)", head)[1])
-        requests.append((head, json.loads(await reader.readexactly(length))))
-        if ready:
-            await ready.wait()
-        if body is None:
-            await reader.read()
-        else:
-            writer.write(f"HTTP/1.1 {status} X\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
-        writer.close()
-
-    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
-        port = server.sockets[0].getsockname()[1]
-        yield RemoteDetector(f"http://127.0.0.1:{port}/v1/", "small-model", "secret-key"), requests
+async def examine(url, seconds=60):
+    return await RemoteDetector(url, "small-model", "secret-key").examine(EVIDENCE, seconds)
 
 
 async def test_a_verdict_counts_and_the_models_words_are_dropped():
     answer = completion(
         '<think>{hm}</think>```json\n{"verdict": "held", "reason": "Asks\\u0000for a PIN."}\n```'
     )
-    async with endpoint(answer) as (detector, requests):
-        judgement = await screen(EVIDENCE, [BuiltInDetector(), detector])
+    async with model_server(lambda _: answer) as (url, requests):
+        judgement = await examine(url)
     assert judgement == Judgement(
         "held", ("The remote detector suspects phishing, or instructions to an AI reader.",)
     )
@@ -68,32 +41,21 @@ async def test_a_verdict_counts_and_the_models_words_are_dropped():
     ],
     ids=range(6),
 )
-async def test_nonsense_and_errors_fail_open_on_the_record(body, status, cause):
-    async with endpoint(body, status) as (detector, _):
-        judgement = await screen(EVIDENCE, [detector])
-    assert judgement.verdict == "accepted"
-    [reason] = judgement.reasons
-    assert cause in reason
-    assert "secret-key" not in reason
+async def test_nonsense_and_errors_are_named_without_their_words(body, status, cause):
+    async with model_server(lambda _: body, status) as (url, _):
+        with pytest.raises(DetectorFailure, match=cause) as failure:
+            await examine(url)
+    assert "secret-key" not in str(failure.value)
 
 
-async def test_a_refused_connection_fails_open():
+async def test_a_refused_connection_is_a_failure():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        detector = RemoteDetector(f"http://127.0.0.1:{unheard.getsockname()[1]}/v1", "small-model", None)
-        judgement = await screen(EVIDENCE, [detector])
-    assert judgement == Judgement("accepted", ("The remote detector failed and was skipped: ConnectError.",))
+        with pytest.raises(DetectorFailure, match="ConnectError"):
+            await examine(f"http://127.0.0.1:{unheard.getsockname()[1]}/v1")
 
 
-async def test_a_hang_does_not_silence_the_other_detector():
-    async with endpoint(None) as (detector, _):
-        evidence = Evidence((Finding(Sign.HIDDEN_INSTRUCTION),))
-        judgement = await screen(evidence, [detector, BuiltInDetector()], timeout=0.3)
-    assert judgement.verdict == "held"
-    assert "no answer within 0.3 s" in judgement.reasons[1]
-
-
-async def test_detectors_run_side_by_side():
-    both_asked = asyncio.Barrier(2)
-    async with endpoint(completion('{"verdict": "accepted"}'), ready=both_asked) as (detector, _):
-        assert await screen(EVIDENCE, [detector, detector]) == Judgement()
+async def test_a_hang_is_a_failure():
+    async with model_server(lambda _: None) as (url, _):
+        with pytest.raises(DetectorFailure, match="no answer within"):
+            await examine(url, seconds=0.1)

@@ -8,6 +8,7 @@ from psycopg import sql
 
 from inbound.db.migrate import known_migrations
 from inbound.db.pool import Connection
+from inbound.jobs.tables import JOB_COLUMNS, JOBS_TABLE, TABLE_PREFIX
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +21,8 @@ class Table:
         return sql.SQL(statement).format(table=sql.Identifier(self.name), columns=columns)
 
 
-# Of Procrastinate's tables, whose layout is its own affair, only unfinished jobs are kept. With no
-# status among these columns, a job that was running comes back as waiting.
-JOBS = Table(
-    "procrastinate_jobs",
-    ["id", "queue_name", "task_name", "priority", "lock", "args", "scheduled_at", "attempts"],
-)
-UNFINISHED = "status IN ('todo', 'doing')"
+# Of the queue, only the unfinished jobs are kept.
+JOBS = Table(JOBS_TABLE, JOB_COLUMNS)
 
 
 def our_migrations() -> list[str]:
@@ -45,8 +41,9 @@ async def library_tables(connection: Connection) -> list[Table]:
                         WHERE conrelid = class.oid AND confrelid <> conrelid)
            FROM pg_class class JOIN pg_namespace namespace ON namespace.oid = relnamespace
            WHERE nspname = current_schema() AND relkind = 'r' AND relpersistence = 'p'
-             AND relname !~ '^(procrastinate_|inbound_migrations$)'
-           ORDER BY relname"""
+             AND relname <> 'inbound_migrations' AND NOT starts_with(relname, %s)
+           ORDER BY relname""",
+        [TABLE_PREFIX],
     )
     # A table that no migration names is another program's.
     scripts = known_migrations()

@@ -15,9 +15,9 @@ import orjson
 from inbound.db.migrate import pending_migrations
 from inbound.db.pool import Connection
 from inbound.errors import SetupError
+from inbound.jobs.tables import IS_UNFINISHED
 from inbound.operations.backup.tables import (
     JOBS,
-    UNFINISHED,
     Table,
     library_tables,
     our_migrations,
@@ -75,7 +75,7 @@ async def write_archive(connection: Connection, file: IO[bytes]) -> Manifest:
 
 
 async def _write_table(connection: Connection, table: Table, archive: ZipFile) -> int:
-    condition = UNFINISHED if table == JOBS else "true"
+    condition = IS_UNFINISHED if table == JOBS else "true"
     statement = f"COPY (SELECT {{columns}} FROM {{table}} WHERE {condition}) TO STDOUT (FORMAT binary)"
     cursor = connection.cursor()
     with archive.open(table.name, "w", force_zip64=True) as member:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
-from inbound.jobs.rescue import SILENT_WORKER_SECONDS
+from inbound.jobs.tables import ENQUEUE_TIMES, LIVE_WORKERS
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,17 +25,17 @@ class Gauges:
 
 # How long the first in line has waited for its first attempt. The job's age counts and not the
 # mail's, since a dead letter that is retried has only just joined the line.
-_FIRST_IN_LINE = """
-    SELECT coalesce((SELECT min(at) FROM procrastinate_events WHERE job_id = process_job_id), accepted_at)
+_FIRST_IN_LINE = f"""
+    SELECT coalesce((SELECT min(at) FROM ({ENQUEUE_TIMES}) job WHERE job_id = process_job_id),
+                    accepted_at)
     FROM (SELECT process_job_id, accepted_at FROM inbound_intake
-          WHERE status = 'accepted' AND failed_attempts = 0 AND imported = {}
+          WHERE status = 'accepted' AND failed_attempts = 0 AND imported = {{}}
           ORDER BY process_job_id LIMIT 1) first"""
 
 _GAUGES = f"""
     SELECT queue_depth, greatest(now() - oldest, '0') AS oldest_wait, dead_letters,
            (SELECT count(*) FROM newsletters WHERE verdict = 'held') AS held,
-           (SELECT count(*) FROM procrastinate_workers
-            WHERE last_heartbeat > now() - make_interval(secs => %s)) AS live_workers,
+           (SELECT count(*) FROM ({LIVE_WORKERS}) worker) AS live_workers,
            owed_deliveries, given_up_deliveries, now() - oldest_owed AS delivery_wait,
            now() - ({_FIRST_IN_LINE.format("false")}) AS live_mail_wait,
            -- An import may be as long as it likes while it moves.
@@ -53,5 +53,5 @@ _GAUGES = f"""
 
 async def read_gauges(connection: Connection) -> Gauges:
     cursor = connection.cursor(row_factory=class_row(Gauges))
-    [gauges] = await (await cursor.execute(_GAUGES, [SILENT_WORKER_SECONDS])).fetchall()
+    [gauges] = await (await cursor.execute(_GAUGES)).fetchall()
     return gauges

@@ -25,6 +25,8 @@ from inbound.settings import Settings
 
 SERVE = ["inbound", "serve"]
 WORKER = ["procrastinate", "--app=inbound.worker.app", "worker", "--concurrency=4"]
+# More would queue so many mails at a local screening model that it could not answer in time.
+WORKERS_WITH_A_MODEL = 2
 TICK_SECONDS = 0.1
 STOP_SECONDS = TIME_LIMIT_SECONDS + 15
 
@@ -50,6 +52,8 @@ class Supervisor:
             listen(self._settings.bind).close()  # A busy port fails here, before anything starts.
             conninfo = stack.enter_context(server(self._settings))
             workers = asyncio.run(_prepare(conninfo))
+            if self._settings.screening_url:
+                workers = min(workers, WORKERS_WITH_A_MODEL)
             serve = Part("serve", SERVE)
             parts = [serve, *(Part(f"worker-{number + 1}", WORKER) for number in range(workers))]
             for part in parts:

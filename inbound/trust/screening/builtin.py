@@ -16,12 +16,9 @@ _MEANINGS: dict[Sign, tuple[Verdict, str]] = {
 }
 
 
-class BuiltInDetector:
-    name = "built-in"
-
-    async def examine(self, evidence: Evidence) -> Judgement:
-        judgements = []
-        for finding in evidence.findings:
-            verdict, reason = _MEANINGS[finding.sign]
-            judgements.append(Judgement(verdict, (reason.format(host=finding.host, shown=finding.shown),)))
-        return combine(judgements)
+def screen(evidence: Evidence) -> Judgement:
+    judgements = []
+    for finding in evidence.findings:
+        verdict, reason = _MEANINGS[finding.sign]
+        judgements.append(Judgement(verdict, (reason.format(host=finding.host, shown=finding.shown),)))
+    return combine(judgements)

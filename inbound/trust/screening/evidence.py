@@ -13,8 +13,9 @@ from inbound.trust.screening.links import find_in_links
 __all__ = ["Evidence", "gather_evidence"]
 
 MAX_FINDINGS_OF_A_KIND = 3
-MAX_VISIBLE_TEXT = 12_000
-MAX_HIDDEN_TEXT = 4_000
+# Small model servers silently cut their input to 4,000 tokens. A token is seldom under two bytes.
+MAX_VISIBLE_BYTES = 4_000
+MAX_HIDDEN_BYTES = 2_000
 
 
 def gather_evidence(mail: Mail, document: Document, with_text: bool) -> Evidence:
@@ -34,7 +35,7 @@ def gather_evidence(mail: Mail, document: Document, with_text: bool) -> Evidence
     if not with_text:
         return Evidence(findings)
     hidden_text = "\n".join(filter(None, [tagged, *map(tidy, hidden)]))
-    return Evidence(findings, _shorten(visible, MAX_VISIBLE_TEXT), _shorten(hidden_text, MAX_HIDDEN_TEXT))
+    return Evidence(findings, _shorten(visible, MAX_VISIBLE_BYTES), _shorten(hidden_text, MAX_HIDDEN_BYTES))
 
 
 def _few_links(document: Document) -> Iterator[Finding]:
@@ -45,4 +46,7 @@ def _few_links(document: Document) -> Iterator[Finding]:
 
 
 def _shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit // 2]}\n…\n{text[-limit // 2 :]}"
+    encoded = text.encode(errors="replace")
+    if len(encoded) > limit:
+        encoded = encoded[: limit // 2] + "\n…\n".encode() + encoded[-limit // 2 :]
+    return encoded.decode(errors="ignore")  # a cut may fall inside a character

@@ -1,5 +1,6 @@
 """A detector that asks a language model behind any OpenAI-compatible endpoint."""
 
+import asyncio
 import json
 
 from inbound.trust.model import DetectorFailure, Evidence, Judgement
@@ -17,8 +18,6 @@ report on or quote an attack are "accepted"."""
 class RemoteDetector:
     """`url` is the API's base, such as http://127.0.0.1:11434/v1, or its chat completions URL."""
 
-    name = "remote"
-
     def __init__(self, url: str, model: str, api_key: str | None) -> None:
         import httpx  # Only those who configure this detector pay for the import.
 
@@ -30,12 +29,24 @@ class RemoteDetector:
         headers = {"Accept-Encoding": "identity"} | (
             {"Authorization": f"Bearer {api_key}"} if api_key else {}
         )
-        # Screening sets the timeout. Keeping no idle connection leaves nothing to close.
+        # `examine` sets one deadline for it all. Keeping no idle connection leaves nothing to close.
         self._client = httpx.AsyncClient(
             headers=headers, timeout=None, limits=httpx.Limits(max_keepalive_connections=0), trust_env=False
         )
 
-    async def examine(self, evidence: Evidence) -> Judgement:
+    async def examine(self, evidence: Evidence, seconds: float) -> Judgement:
+        """Whatever goes wrong is a DetectorFailure."""
+        try:
+            async with asyncio.timeout(seconds):
+                return _read_answer(await self._ask(evidence))
+        except TimeoutError:
+            raise DetectorFailure(f"no answer within {seconds:.0f} s") from None
+        except DetectorFailure:
+            raise
+        except Exception as error:
+            raise DetectorFailure(type(error).__name__) from None  # Its message might quote a URL or a key.
+
+    async def _ask(self, evidence: Evidence) -> bytearray:
         mail = {"visible_text": evidence.visible_text, "hidden_text": evidence.hidden_text}
         messages = [
             {"role": "system", "content": _PROMPT},
@@ -50,7 +61,7 @@ class RemoteDetector:
                 answer += chunk
                 if len(answer) > MAX_ANSWER_BYTES:
                     raise DetectorFailure("its answer was too long")
-        return _read_answer(answer)
+        return answer
 
 
 def _read_answer(answer: bytearray) -> Judgement:

@@ -1,0 +1,134 @@
+import asyncio
+
+import pytest
+
+from inbound.intake.store import LARGE_BYTES
+from tests.support.mails import newsletter
+from tests.support.processes import eventually
+
+MAIL_JOBS = "procrastinate_jobs WHERE queue_name = 'inbound'"
+STORED = "SELECT coalesce(array_agg(subject ORDER BY subject), '{}') FROM newsletters"
+FETCH = "SELECT (procrastinate_fetch_job_v2('{inbound}', NULL)).args['intake_id']"
+
+
+async def accept(pipeline, *subjects):
+    for subject in subjects:
+        await pipeline.accept(newsletter(subject))
+
+
+async def work(pipeline, batch_size=32):
+    """Run the next job as a worker would. It is left in the table, as running."""
+    return await pipeline.attempt(await pipeline.value(FETCH), batch_size)
+
+
+@pytest.fixture
+def slow_mail(pipeline, monkeypatch):
+    """Reading a mail that says "Slow" lasts until this event is set."""
+    monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
+    go_on = asyncio.Event()
+
+    async def run(function, raw, *args):
+        if b"Slow" in raw:
+            await go_on.wait()
+        return function(raw, *args)
+
+    pipeline.sandbox.run = run
+    return go_on
+
+
+async def test_a_job_stores_waiting_mail_in_one_commit_and_deletes_its_jobs(pipeline):
+    await accept(pipeline, *"ABCD")
+
+    assert await work(pipeline, batch_size=3) is None
+
+    assert await pipeline.value(STORED) == [*"ABC"]
+    assert await pipeline.value("SELECT count(DISTINCT processed_at) FROM inbound_intake") == 1
+    assert await pipeline.rows(f"SELECT args['intake_id'] FROM {MAIL_JOBS} ORDER BY id") == [(1,), (4,)]
+
+
+async def test_large_mail_imports_and_retries_are_not_taken_along_with_live_mail(pipeline):
+    await accept(pipeline, "Own", "Retry")
+    await pipeline.rows("UPDATE procrastinate_jobs SET attempts = 1 WHERE args['intake_id'] = '2'")
+    await pipeline.accept(newsletter("Large", extra_html=" " * LARGE_BYTES))
+    await pipeline.accept(newsletter("Import"), imported=True)
+
+    await work(pipeline)
+
+    assert await pipeline.value(STORED) == ["Own"]
+
+
+@pytest.mark.parametrize("subjects", [("Bad", "A", "B"), ("A", "Bad", "B")])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        "ALTER TABLE newsletters ADD CHECK (subject <> 'Bad')",
+        "UPDATE originals SET compressed = '' FROM inbound_intake intake "
+        "WHERE intake.fingerprint = originals.fingerprint AND id = {}",
+    ],
+    ids=["unstorable", "unreadable"],
+)
+async def test_a_bad_mail_fails_alone_and_is_charged_once(pipeline, subjects, spoil):
+    await accept(pipeline, *subjects)
+    await pipeline.rows(spoil.format(subjects.index("Bad") + 1))
+
+    wait = await work(pipeline)
+    assert await pipeline.value(STORED) == ["A", "B"]
+
+    assert (wait or await work(pipeline)) == 30
+    assert await pipeline.rows("SELECT failed_attempts FROM inbound_intake ORDER BY id") == [
+        (int(subject == "Bad"),) for subject in subjects
+    ]
+
+
+async def test_a_slow_mail_is_given_back_to_its_own_job(pipeline, slow_mail):
+    await accept(pipeline, "A", "Slow", "B")
+
+    await work(pipeline)
+    assert await pipeline.value(STORED) == ["A", "B"]
+
+    slow_mail.set()
+    await work(pipeline)
+    assert await pipeline.value(STORED) == ["A", "B", "Slow"]
+    assert await pipeline.value("SELECT sum(failed_attempts) FROM inbound_intake") == 0
+
+
+async def test_a_job_whose_own_mail_is_slow_goes_on_with_mail_that_comes_later(pipeline, slow_mail):
+    await accept(pipeline, "Slow", "A")
+    job = asyncio.create_task(work(pipeline))
+    await eventually(lambda: pipeline.count("newsletters"))
+    await accept(pipeline, "B")
+    await eventually(lambda: pipeline.count("newsletters WHERE subject = 'B'"))
+
+    slow_mail.set()
+    assert await job is None
+    assert await pipeline.value(STORED) == ["A", "B", "Slow"]
+
+
+async def test_the_jobs_of_a_batch_that_died_come_due_at_no_charge(pipeline, slow_mail):
+    await accept(pipeline, "Slow 1", "Slow 2")
+    job = asyncio.create_task(work(pipeline))
+    await eventually(lambda: pipeline.count(f"{MAIL_JOBS} AND scheduled_at > now()"))
+    job.cancel()
+    await asyncio.wait([job])
+    assert await pipeline.value(FETCH) is None
+
+    await pipeline.rows("UPDATE procrastinate_jobs SET scheduled_at = scheduled_at - interval '10 s'")
+    slow_mail.set()
+    await work(pipeline)
+
+    assert await pipeline.value(STORED) == ["Slow 2"]
+    assert await pipeline.value("SELECT sum(failed_attempts) FROM inbound_intake") == 0
+
+
+async def test_a_mail_whose_lease_ran_out_is_stored_once(pipeline, slow_mail, monkeypatch):
+    monkeypatch.setattr("inbound.jobs.leases.LEASE_SECONDS", 0)
+    await accept(pipeline, "Slow 1", "Slow 2")
+    batch = asyncio.create_task(work(pipeline))
+    await eventually(lambda: pipeline.count(f"{MAIL_JOBS} AND scheduled_at IS NOT NULL"))
+    rival = asyncio.create_task(pipeline.attempt(await eventually(lambda: pipeline.value(FETCH))))
+
+    slow_mail.set()
+
+    assert [await batch, await rival] == [None, None]
+    assert await pipeline.value(STORED) == ["Slow 1", "Slow 2"]
+    assert await pipeline.count(f"{MAIL_JOBS} AND status = 'doing'") == 2  # each for its worker to finish
