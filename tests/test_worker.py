@@ -23,10 +23,11 @@ async def test_exactly_six_attempts_and_logs_that_follow_the_intake(pipeline, tm
            FOR EACH ROW WHEN (NEW.subject = 'Doomed') EXECUTE FUNCTION refuse()"""
     )
     await pipeline.accept(newsletter("Doomed"))
-    good = await pipeline.accept(newsletter("Good"))
 
     with started(WORKER, tmp_path / "log", RETRY_DELAYS="0,0,0,0,0") as worker:
-        await eventually(lambda: pipeline.value("SELECT bool_and(status <> 'accepted') FROM inbound_intake"))
+        await eventually(lambda: pipeline.count("inbound_intake WHERE status = 'failed'"))
+        good = await pipeline.accept(newsletter("Good"))
+        await eventually(lambda: pipeline.count("newsletters"))
         worker.send_signal(signal.SIGTERM)
         assert worker.wait() == 0
 

@@ -8,7 +8,8 @@ import signal
 import struct
 import sys
 from collections.abc import Callable
-from typing import Any
+from io import BufferedReader
+from typing import Any, cast
 
 from inbound.errors import Crash, PermanentFailure, describe
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
@@ -21,7 +22,7 @@ MEMORY_MEGABYTES = 1024
 
 
 def serve() -> None:
-    calls, answers = sys.stdin.buffer, sys.stdout.buffer
+    calls, answers = cast(BufferedReader, sys.stdin.buffer), sys.stdout.buffer
     sys.stdout = sys.stderr
     # A service manager signals every process; the worker decides when this one stops.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -55,7 +55,7 @@ def _on_the_machine(owner: int) -> Iterator[Installation]:
 
 def _in_the_wheel(owner: int, major: int | None) -> Installation | None:
     major = major or max(WHEEL_FOLDERS)
-    wheel = next(metadata.distributions(name=WHEEL), None)
+    wheel = next(iter(metadata.distributions(name=WHEEL)), None)
     if not wheel or major not in WHEEL_FOLDERS:
         return None
     root, folder = Path(str(wheel.locate_file(""))).resolve(), WHEEL_FOLDERS[major]
