@@ -35,7 +35,7 @@ def create_app(pool: Pool, settings: Settings) -> Starlette:
             *pipeline.routes,
             *feed_list.routes,
         ],
-        middleware=[Middleware(Guard, pool, api_token)],
+        middleware=[Middleware(Guard, pool, api_token, settings.read_token)],
         exception_handlers={HTTPException: error_response},
     )
     app.state.pool, app.state.settings, app.state.api_token = pool, settings, api_token

@@ -17,13 +17,14 @@ from inbound.web.forms import read_form
 
 INGEST_PATH = "/api/ingest/email"
 INGEST_PATHS = {INGEST_PATH, *(provider.path for provider in PROVIDERS)}  # these check an ingest token
+MCP_PATH = "/mcp"
 OPEN_PATHS = ("/healthz", "/readyz", "/sign-in")
 OPEN_FOLDERS = ("/static/", "/feeds/")  # a feed checks its own token
 WRONG_BEARERS_PER_MINUTE = 100
 
 _POLICY = (
-    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    b"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    b"frame-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _DEFAULT_HEADERS = {
     b"content-security-policy": _POLICY,
@@ -37,10 +38,11 @@ _DEFAULT_HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, pool: Pool, api_token: str) -> None:
+    def __init__(self, app: ASGIApp, pool: Pool, api_token: str, read_token: str | None) -> None:
         self._app = app
         self._pool = pool
         self._token = api_token
+        self._bearers = [api_token, read_token] if read_token else [api_token]
         self._guesses = Guesses(pool, "bearer", WRONG_BEARERS_PER_MINUTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -73,10 +75,14 @@ class Guard:
         path = request.scope["path"]
         if path in OPEN_PATHS or path.startswith(OPEN_FOLDERS):
             return None
-        if await self._has_session(request) or await self._has_token(request):
+        request.state.read_only = False
+        if (path != MCP_PATH and await self._has_session(request)) or await self._has_token(request):
+            if request.state.read_only and not _only_reads(request.method, path):
+                raise HTTPException(403, "The read token only reads the API, and gets no feed addresses.")
             return None
-        if request.method == "GET" and wants_page(request):
-            wanted = f"{path}?{request.query_params}".removesuffix("?")
+        if wants_page(request) and path != MCP_PATH:
+            # A form cannot be sent again after signing in.
+            wanted = f"{path}?{request.query_params}".removesuffix("?") if request.method == "GET" else "/"
             return RedirectResponse("/sign-in" + f"?{urlencode({'next': wanted})}" * (wanted != "/"), 303)
         detail = "Sign in, or send the API token as Authorization: Bearer."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
@@ -85,7 +91,8 @@ class Guard:
         scheme, _, offered = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return False
-        return await self._guesses.admit(request, tokens.is_among(offered.strip(), [self._token]))
+        request.state.read_only = not tokens.is_among(offered.strip(), [self._token])
+        return await self._guesses.admit(request, tokens.is_among(offered.strip(), self._bearers))
 
     async def _has_session(self, request: Request) -> bool:
         cookie = request.cookies.get(sessions.COOKIE)
@@ -100,5 +107,11 @@ class Guard:
             if not offered and not request.scope["path"].startswith("/api/"):
                 offered = (await read_form(request)).get("csrf", "")
             if not tokens.is_among(offered, [request.state.csrf]):
-                raise HTTPException(403, "The CSRF token is missing or old. Reload the page and try again.")
+                raise HTTPException(403, "This page is out of date. Reload it and try again.")
         return True
+
+
+def _only_reads(method: str, path: str) -> bool:
+    """MCP decides for each tool. Pages are left out, since they show feed addresses and account mail."""
+    in_api = path == "/metrics" or (path.startswith("/api/") and not path.startswith("/api/feeds"))
+    return path == MCP_PATH or (in_api and method in ("GET", "HEAD"))

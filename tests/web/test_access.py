@@ -11,7 +11,7 @@ from inbound.web.app import create_app
 from inbound.web.pages.sign_in import WRONG_PER_MINUTE
 from tests.support.web import HTML, sign_in
 
-OPEN = {"/api/ingest/email", "/healthz", "/readyz", "/sign-in"}
+OPEN = {*guard.INGEST_PATHS, "/healthz", "/readyz", "/sign-in"}
 
 
 def another_process(pool, settings, cookies=None):
@@ -193,3 +193,21 @@ async def test_a_generated_token_is_read_once(pool, settings):
         feed, *_ = (await client.get("/api/feeds")).json()["items"]
         assert (await client.get(feed["url"])).status_code == 200
     assert not file.exists()
+
+
+async def test_the_read_token_reads_the_api_and_nothing_else(pool, settings):
+    settings = settings.model_copy(update={"read_token": "a-token-that-only-reads"})
+    async with another_process(pool, settings) as reader:
+        reader.headers["Authorization"] = f"Bearer {settings.read_token}"
+        for method, path in guarded(pool, settings):
+            reads = (
+                method in ("GET", "HEAD") and path.startswith(("/api/", "/metrics")) and "feeds" not in path
+            )
+            if path != "/mcp":
+                assert (path, (await reader.request(method, path)).status_code == 403) == (path, not reads)
+        assert (await reader.get("/api/links")).status_code == 200
+        assert (await reader.post("/sign-in", data={"token": settings.read_token})).cookies == {}
+
+
+async def test_a_form_sent_after_the_session_ended_leads_to_signing_in(client):
+    assert (await client.post("/revoke-feed", headers=HTML)).headers["location"] == "/sign-in"
