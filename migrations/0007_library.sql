@@ -79,13 +79,16 @@ ALTER TABLE newsletters
     ADD account boolean NOT NULL DEFAULT false, -- a password reset, sign-in code or the like
     ADD muted boolean NOT NULL DEFAULT false, -- by a sender rule, or with its publication
     ADD allowed boolean NOT NULL DEFAULT false, -- by a sender rule
+    ADD reader_addresses text[] NOT NULL DEFAULT '{}', -- all that it was sent to, which must not leave
     ADD reading_version smallint NOT NULL DEFAULT 0,
     ADD FOREIGN KEY (publication_id) REFERENCES publications ON DELETE CASCADE;
-UPDATE newsletters SET muted = true WHERE withheld_links IS NOT NULL AND verdict <> 'held';
+UPDATE newsletters SET muted = withheld_links IS NOT NULL AND verdict <> 'held',
+    reader_addresses = array_remove(ARRAY[lower(recipient)], NULL);
 UPDATE newsletters SET allowed = true WHERE dmarc <> 'fail' AND EXISTS (
     SELECT FROM sender_rules, coalesce(forwarded_by, sender_address) address
     WHERE sender_rules.allowed AND sender IN (address, '@' || split_part(address, '@', -1)));
 ALTER TABLE newsletters DROP withheld_links;
+CREATE INDEX newsletters_by_reading ON newsletters (reading_version);
 
 -- What each mail said of a link. The link's own row shows the words of one of these.
 ALTER TABLE newsletter_links RENAME TO bare_links;

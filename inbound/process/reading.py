@@ -6,9 +6,11 @@ from typing import Literal
 from inbound.extract.account import Action, confirmation_links, is_account_mail
 from inbound.extract.links import extract_links
 from inbound.extract.model import Link
+from inbound.library.reader import reader_addresses, without_reader
 from inbound.library.write.model import Contents
 from inbound.mail.body.document import Document
 from inbound.mail.body.read import read_document
+from inbound.mail.body.unsubscribe import unsubscribe_link
 from inbound.mail.model import Address, Mail
 from inbound.mail.parse import parse_mail
 from inbound.text.clean import may_have_tags, without_tags
@@ -33,17 +35,25 @@ def _contents(mail: Mail, document: Document) -> Contents:
     actions = tuple(Action(without_tags(one.text), one.href) for one in confirmation_links(mail, document))
     if is_account_mail(mail, document):
         return Contents(confirmation_links=actions, account=True)
-    links = tuple(map(_untagged_link, extract_links(mail, document)))
-    return Contents(links, None, actions)
+    links, minutes = extract_links(mail, document), None
+    addresses = reader_addresses(mail)
+    has_header = any(url.startswith("http") for url in mail.list_unsubscribe)
+    return Contents(
+        links=tuple(_cleaned(link, addresses) for link in links),
+        reading_minutes=minutes,
+        confirmation_links=actions,
+        unsubscribe_url=None if has_header else unsubscribe_link(document),
+    )
 
 
-def _untagged_link(link: Link) -> Link:
+def _cleaned(link: Link, addresses: list[str]) -> Link:
     author = link.author
-    if not may_have_tags(f"{link.title}{link.summary}{author and author.name}"):
+    words = f"{link.title}{link.summary}{author and author.name}"
+    if "@" not in words and not may_have_tags(words):
         return link
     return link._replace(
-        title=_untagged(link.title),
-        summary=_untagged(link.summary),
+        title=without_reader(_untagged(link.title), addresses),
+        summary=without_reader(_untagged(link.summary), addresses),
         author=author and author._replace(key=without_tags(author.key), name=_untagged(author.name)),
     )
 

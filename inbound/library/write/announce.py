@@ -1,13 +1,15 @@
 """The events that a mail's verdict calls for. They hold that mail's own words, and nothing of the reader."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import EventType, NewEvent, publish_all
+from inbound.library.reader import without_reader
 from inbound.library.write.model import Appearance, StoredMail
 from inbound.trust.model import Verdict
-from inbound.urls.shareable import shareable
+from inbound.urls.shareable import shareable, shareable_text
 
 _TYPES: dict[Verdict, tuple[EventType, ...]] = {
     "accepted": ("newsletter.received",),
@@ -20,14 +22,14 @@ async def announce(
     connection: Connection,
     mails: Iterable[StoredMail],
     appearances: Sequence[Appearance],
-    link_ids: Mapping[bytes, int],
+    link_ids: Sequence[int],
     webhook_urls: Sequence[str],
 ) -> None:
     """Account mail makes no event, and an import no webhook."""
     links = defaultdict(list)
-    for one in appearances:
-        if url := shareable(one.url):
-            link = {"id": link_ids[one.url_hash], "url": url, "title": one.title, "kind": one.kind}
+    for one, link_id in zip(appearances, link_ids, strict=True):
+        if one.url.startswith("http"):  # not an issue that can only be read here
+            link = {"id": link_id, "url": one.url, "title": one.title, "kind": one.kind}
             links[one.newsletter_id].append(link)
     events = [
         NewEvent(kind, _data(kind, mail, links[mail.id]), mail.id, deliver=not mail.imported)
@@ -38,8 +40,23 @@ async def announce(
     await publish_all(connection, events, webhook_urls)
 
 
-def _data(kind: EventType, mail: StoredMail, links: Sequence[object]) -> dict[str, object]:
-    data: dict[str, object] = {
+def shareable_data(data: dict[str, Any], addresses: Sequence[str]) -> dict[str, Any]:
+    """Without the reader's addresses, and without the secrets and subscriber ids in links."""
+
+    def clean(text: str | None) -> str | None:
+        return without_reader(text and shareable_text(text), addresses)
+
+    cleaned = data | {name: clean(data[name]) for name in ("subject", "sender", "forwarded_by")}
+    cleaned["reasons"] = [clean(reason) for reason in data["reasons"]]
+    if "links" in data:
+        cleaned["links"] = [
+            link | {"url": shareable(link["url"]), "title": clean(link["title"])} for link in data["links"]
+        ]
+    return cleaned
+
+
+def _data(kind: EventType, mail: StoredMail, links: Sequence[object]) -> dict[str, Any]:
+    data: dict[str, Any] = {
         "newsletter_id": mail.id,
         "subject": mail.subject,
         "sender": mail.sender_address,
@@ -48,4 +65,6 @@ def _data(kind: EventType, mail: StoredMail, links: Sequence[object]) -> dict[st
         "verdict": mail.verdict,
         "reasons": mail.reasons,
     }
-    return data | {"links": links} if kind == "newsletter.received" else data
+    if kind == "newsletter.received":
+        data["links"] = links
+    return shareable_data(data, mail.reader_addresses)

@@ -7,7 +7,7 @@ from inbound.jobs.kinds import RESCORE
 from inbound.jobs.later import enqueue_once
 from inbound.library.read.publications import issue_ids
 from inbound.library.write.locks import lock_library, lock_links_of
-from inbound.library.write.publications import drop_empty_publications
+from inbound.library.write.publications.assign import drop_empty_publications
 from inbound.library.write.refresh import refresh_links
 
 

@@ -3,10 +3,20 @@
 from inbound.db.pool import Connection
 from inbound.library.write.locks import lock_library
 from inbound.library.write.muting import reconsider
+from inbound.library.write.publications.identity import MAX_NAME_LENGTH
+from inbound.mail.headers import one_line
+
+
+class BadName(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"name: write 1 to {MAX_NAME_LENGTH} characters.")
 
 
 async def rename(connection: Connection, publication_id: int, name: str) -> bool:
-    """Its later mail no longer names it."""
+    """Its later mail no longer names it. Raises BadName."""
+    name = one_line(name.encode(errors="replace").decode()) or ""
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise BadName
     cursor = await connection.execute(
         "UPDATE publications SET name = %s, renamed = true WHERE id = %s", [name, publication_id]
     )

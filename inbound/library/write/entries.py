@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from inbound.library.write.model import Appearance, StoredMail
+from inbound.library.write.publications.identity import publishes_on
 
 
 class Entry(NamedTuple):
@@ -28,7 +29,7 @@ def entry_of(appearances: Sequence[Appearance], mails: Mapping[int, StoredMail])
             shown = shown._replace(url=other.url)
         if is_headlined(other, mails[other.newsletter_id]):
             shown = shown._replace(kind="article")
-    text = next((one for one in sources if one.reading_minutes), None)
+    text = next((one for one in sources if _gives_text(one, mails[one.newsletter_id], one is best)), None)
     dates = [mails[one.newsletter_id].received_at for one in sources]
     return Entry(
         shown=shown,
@@ -61,6 +62,13 @@ def rank(appearance: Appearance, mail: StoredMail) -> int:
     for fact in facts:
         total = 2 * total + fact
     return total
+
+
+def _gives_text(appearance: Appearance, mail: StoredMail, is_best: bool) -> bool:
+    """A stranger's text must not stand under another's title."""
+    return bool(appearance.reading_minutes) and (
+        is_best or publishes_on(mail.sender_address, appearance.site)
+    )
 
 
 def is_headlined(appearance: Appearance, mail: StoredMail) -> bool:

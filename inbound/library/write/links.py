@@ -10,6 +10,7 @@ from inbound.db.pool import Connection
 from inbound.db.rows import columns, copy_rows, draw_ids
 from inbound.library.write.entries import Entry, entry_of, is_headlined, is_safer, rank
 from inbound.library.write.model import Appearance, StoredMail
+from inbound.library.write.own_text import keep_issues_apart
 from inbound.library.write.refresh import refresh_links, search_words
 
 
@@ -31,10 +32,11 @@ class _KnownLink(NamedTuple):
 
 async def add_links(
     connection: Connection, appearances: Sequence[Appearance], mails: Mapping[int, StoredMail]
-) -> dict[bytes, int]:
-    """The caller has locked the library. Returns the links' ids by hash."""
+) -> list[int]:
+    """The caller has locked the library. Returns the id of each appearance's link."""
     if not appearances:
-        return {}
+        return []
+    appearances = await keep_issues_apart(connection, appearances, mails)
     known = await _lock_known(connection, list({one.url_hash for one in appearances}))
     again, new = [], defaultdict(list)
     for one in appearances:
@@ -53,7 +55,7 @@ async def add_links(
         await _see_again(connection, sightings)
     # Only these need all of their sources read, and a recurring link has thousands.
     await refresh_links(connection, {link.id for link, one, mail in again if link.may_change(one, mail)})
-    return ids
+    return [ids[one.url_hash] for one in appearances]
 
 
 async def _lock_known(connection: Connection, url_hashes: list[bytes]) -> dict[bytes, _KnownLink]:

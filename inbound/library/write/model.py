@@ -46,7 +46,7 @@ class StoredMail:
     subject: str | None
     sender_address: str | None
     forwarded_by: str | None
-    recipient: str | None
+    reader_addresses: list[str]
     verdict: Verdict
     reasons: list[str]
     dmarc: Result

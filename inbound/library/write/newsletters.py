@@ -22,9 +22,9 @@ async def insert_newsletters(connection: Connection, mails: Sequence[tuple[Store
     await copy_rows(
         connection,
         """COPY newsletters (id, publication_id, received_at, subject, sender_address, forwarded_by,
-               recipient, verdict, reasons, dmarc, imported, account, muted, allowed,
+               reader_addresses, verdict, reasons, dmarc, imported, account, muted, allowed,
                fingerprint, sender_name, sent_at, forwarded, spf, dkim, words, confirmation_links,
-               reading_version) FROM STDIN""",
+               recipient, reading_version) FROM STDIN""",
         [_row(stored, arrival) for stored, arrival in mails],
     )
 
@@ -33,7 +33,7 @@ async def mails_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, S
     cursor = connection.cursor(row_factory=args_row(StoredMail))
     await cursor.execute(
         """SELECT id, publication_id, received_at, subject, sender_address, forwarded_by,
-                  recipient, verdict, reasons, dmarc, imported, account, muted, allowed
+                  reader_addresses, verdict, reasons, dmarc, imported, account, muted, allowed
            FROM newsletters WHERE id = ANY(%s) ORDER BY id""",
         [list(ids)],
     )
@@ -55,10 +55,10 @@ def _row(stored: StoredMail, arrival: Arrival) -> tuple[object, ...]:
     words = " ".join(terms(f"{mail.subject or ''} {name or ''} {stored.sender_address or ''}"))
     return (
         stored.id, stored.publication_id, stored.received_at, stored.subject, stored.sender_address,
-        stored.forwarded_by, stored.recipient, stored.verdict, stored.reasons, stored.dmarc, stored.imported,
-        stored.account, stored.muted, stored.allowed,
+        stored.forwarded_by, stored.reader_addresses, stored.verdict, stored.reasons, stored.dmarc,
+        stored.imported, stored.account, stored.muted, stored.allowed,
         arrival.fingerprint, name, mail.date, mail.forwarded, authentication.spf, authentication.dkim, words,
-        _confirmation_links(arrival.contents), READING_VERSION,
+        _confirmation_links(arrival.contents), mail.recipient, READING_VERSION,
     )  # fmt: skip
 
 

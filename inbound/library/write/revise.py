@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from inbound.db.pool import Connection
 from inbound.library.write.deleting import forget_events, settle_links
-from inbound.library.write.identity import claim_of
 from inbound.library.write.links import add_links
 from inbound.library.write.locks import lock_library, lock_links_of
 from inbound.library.write.model import Appearance, Contents, StoredMail, appearances_of
 from inbound.library.write.muting import apply_rules
 from inbound.library.write.newsletters import mails_by_id, record_reading
-from inbound.library.write.publications import assign_publications, drop_empty_publications
+from inbound.library.write.own_text import keep_issues_apart
+from inbound.library.write.publications.assign import assign_publications, drop_empty_publications
+from inbound.library.write.publications.identity import claim_of
 from inbound.library.write.withheld import take_withheld, withhold
 from inbound.mail.model import Mail
 
@@ -23,7 +24,8 @@ async def revise(connection: Connection, newsletter_id: int, mail: Mail, content
         await lock_library(connection)
         if not (before := (await mails_by_id(connection, [newsletter_id])).get(newsletter_id)):
             return 0
-        appearances = appearances_of(newsletter_id, contents)
+        found = appearances_of(newsletter_id, contents)
+        appearances = await keep_issues_apart(connection, found, {newsletter_id: before})
         link_ids = await lock_links_of(connection, [newsletter_id], [one.url_hash for one in appearances])
         claim = claim_of(mail, contents, before.received_at, before.verdict, before.dmarc)
         [publication_id] = await assign_publications(connection, [claim])

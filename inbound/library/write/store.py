@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from inbound.db.pool import Connection
 from inbound.db.rows import draw_ids
+from inbound.library.reader import reader_addresses
 from inbound.library.senders import storable_address
 from inbound.library.write.announce import announce
-from inbound.library.write.identity import Claim, claim_of
 from inbound.library.write.links import add_links
 from inbound.library.write.locks import lock_library
 from inbound.library.write.model import Appearance, Arrival, StoredMail, appearances_of
 from inbound.library.write.muting import under_rules
 from inbound.library.write.newsletters import insert_newsletters, stored_fingerprints
-from inbound.library.write.publications import assign_publications
+from inbound.library.write.publications.assign import assign_publications
+from inbound.library.write.publications.identity import Claim, claim_of
 from inbound.library.write.withheld import withhold
 
 
@@ -56,7 +57,7 @@ def _stored(newsletter_id: int, publication_id: int | None, arrival: Arrival) ->
         subject=mail.subject,
         sender_address=storable_address(mail.sender.address) if mail.sender else None,
         forwarded_by=storable_address(own_from) if mail.forwarded and own_from else None,
-        recipient=mail.recipient,
+        reader_addresses=reader_addresses(mail),
         verdict=arrival.judgement.verdict,
         reasons=list(arrival.judgement.reasons),
         dmarc=arrival.authentication.dmarc,

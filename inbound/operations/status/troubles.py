@@ -1,17 +1,21 @@
 """What the owner should know of. The page and `inbound status` each add their own next step."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from inbound.db.pool import Connection
 from inbound.intake.imap.mailboxes import mailbox_problems
 from inbound.intake.refusals import refusal_problems
+from inbound.library.read.newsletters import count_outdated
+from inbound.library.read.publications import quiet_publications
 from inbound.operations.status.gauges import Gauges
 from inbound.settings import Settings
+from inbound.text.clean import printable
 
 MAIL_PATIENCE = timedelta(minutes=10)
 DELIVERY_PATIENCE = timedelta(hours=1)
+MAX_QUIET = 3
 
 TroubleKind = Literal[
     "stopped",
@@ -51,7 +55,22 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
             for problem in await refusal_problems(connection)
         ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
+        *await _of_the_library(connection),
     ]
+
+
+async def _of_the_library(connection: Connection) -> list[Trouble]:
+    found = []
+    for one in (await quiet_publications(connection, datetime.now(UTC)))[:MAX_QUIET]:
+        rhythm = "every day" if one.usual_days == 1 else f"every {one.usual_days} days"
+        text = f"It wrote about {rhythm}, last on {one.last_issue_at:%Y-%m-%d}."
+        found.append(Trouble("quiet", f"“{printable(one.name)}” has gone quiet. {text}"))
+    if outdated := await count_outdated(connection):
+        text = (
+            f"This version reads mail better. {_counted(outdated, 'stored mail', 'stored mails')} would gain."
+        )
+        found.append(Trouble("reprocess", text, "Run `inbound reprocess`; it keeps your decisions."))
+    return found
 
 
 def _of_the_queues(gauges: Gauges) -> list[Trouble]:

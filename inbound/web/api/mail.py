@@ -12,6 +12,7 @@ from inbound.library.model import Newsletter
 from inbound.library.originals import original_of
 from inbound.library.paging import Page, descending, page_in_memory
 from inbound.library.read import newsletters
+from inbound.library.write import deleting
 from inbound.library.write.release import release as release_held
 from inbound.trust.model import Verdict
 from inbound.web.api.endpoint import Api, found
@@ -60,6 +61,20 @@ async def release(request: Request, connection: Connection, given: ById) -> News
     if not newsletter.released_at:
         raise HTTPException(409, "id: this newsletter is not held.")
     return newsletter
+
+
+@api("DELETE", "/api/newsletters/{id}")
+async def delete_newsletter(connection: Connection, given: ById) -> None:
+    """Delete a mail for good, with its original, its events and the links that only it brought."""
+    if not await deleting.delete_newsletter(connection, given.id):
+        raise HTTPException(404, "id: there is no such newsletter.")
+
+
+@api("DELETE", "/api/intakes/{id}")
+async def delete_dead_letter(connection: Connection, given: ById) -> None:
+    """Delete a dead letter for good."""
+    if not await deleting.delete_dead_letter(connection, given.id):
+        raise HTTPException(404, "id: there is no such dead letter.")
 
 
 @api("GET", "/api/confirmations")

@@ -7,12 +7,22 @@ from inbound.db.pool import Connection
 from inbound.library import senders
 from inbound.library.paging import Page, page_in_memory
 from inbound.library.read import publications
-from inbound.library.write import muting
+from inbound.library.write import deleting, editing, muting
 from inbound.web import feeds
 from inbound.web.api.endpoint import Api, found
-from inbound.web.api.inputs import ById, Input, Paged, Text
+from inbound.web.api.inputs import ById, Id, Input, Paged, Text
 
 api = Api()
+
+
+class PublicationChange(Input):
+    name: Text | None = None
+    muted: bool | None = None
+    remote_images: bool | None = None
+
+
+class Merge(Input):
+    into: Id
 
 
 class BySender(Input):
@@ -37,6 +47,41 @@ async def list_publications(connection: Connection, given: Paged) -> Page[public
 async def get_publication(connection: Connection, given: ById) -> publications.Publication:
     """Read one publication."""
     return found(await publications.get_publication(connection, given.id), "publication")
+
+
+@api("PATCH", "/api/publications/{id}")
+async def change_publication(
+    connection: Connection, given: ById, body: PublicationChange
+) -> publications.Publication:
+    """Rename a publication, mute or unmute it, or let its issues load remote images."""
+    await get_publication(connection, given)
+    if body.name is not None:
+        try:
+            await editing.rename(connection, given.id, body.name)
+        except editing.BadName as error:
+            raise HTTPException(400, str(error)) from None
+    if body.muted is not None:
+        await muting.set_muted(connection, given.id, body.muted)
+    if body.remote_images is not None:
+        await editing.set_remote_images(connection, given.id, body.remote_images)
+    return await get_publication(connection, given)
+
+
+@api("POST", "/api/publications/{id}/merge")
+async def merge_publication(connection: Connection, given: ById, body: Merge) -> publications.Publication:
+    """Move its past and future issues into another publication, and give that one."""
+    if body.into == given.id or not await publications.get_publication(connection, body.into):
+        raise HTTPException(400, "into: give the id of another publication.")
+    if not await editing.merge(connection, given.id, body.into):
+        raise HTTPException(404, "id: there is no such publication.")
+    return await get_publication(connection, ById(id=body.into))
+
+
+@api("DELETE", "/api/publications/{id}")
+async def delete_publication(connection: Connection, given: ById) -> None:
+    """Delete a publication for good, with its mail and all that only it brought."""
+    if not await deleting.delete_publication(connection, given.id):
+        raise HTTPException(404, "id: there is no such publication.")
 
 
 @api("GET", "/api/senders")

@@ -9,6 +9,8 @@ from tests.support.library import Library, link
 from tests.support.mails import newsletter
 
 BODIES = {
+    "change_publication": {"name": "Renamed"},
+    "merge_publication": {"into": 1},
     "set_status": {"status": "liked"},
     "set_statuses": {"status": "discarded", "ids": [2]},
     "set_rule": {"rule": "mute"},
@@ -68,8 +70,14 @@ async def test_real_answers_and_refusals_fit_the_document(api, pool, pipeline):
     await api.put("/api/senders/@one.example", json={"rule": "allow"})
     ids = {"authors": (await library.get("a")).author.id, "feeds": "top", "senders": "@two.example"}
 
-    for method, path, operation in operations(document):
-        url = re.sub(r"\{\w+\}", str(ids.get(path.split("/")[2], 1)), path)
+    await library.receive(sender="news@merged.example")
+    await pipeline.accept(newsletter(subject="Dead too"))
+    await pipeline.rows("UPDATE inbound_intake SET status = 'failed'")
+    others = {"merge_publication": 2, "delete_dead_letter": 2, "delete_newsletter": 3}
+
+    for method, path, operation in sorted(operations(document), key=lambda one: one[0].upper() == "DELETE"):
+        wanted = others.get(operation["operationId"]) or ids.get(path.split("/")[2], 1)
+        url = re.sub(r"\{\w+\}", str(wanted), path)
         response = await api.request(method, url, json=BODIES.get(operation["operationId"]))
         assert response.is_success, (method, url, response.text)
         assert b'"items":[]' not in response.content, url

@@ -111,6 +111,15 @@ def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
     return dmarc == "pass" and organisational_domain(domain) == organisational_domain(other_domain)
 
 
+def publishes_on(address: str | None, site: str | None) -> bool:
+    if not address or not site:
+        return False
+    user, _, domain = address.rpartition("@")
+    if domain in _SHARED_DOMAINS:
+        return site == f"{user.partition('+')[0]}.{domain}"
+    return organisational_domain(domain) == organisational_domain(site)
+
+
 def _unsubscribe_url(urls: Sequence[str]) -> str | None:
     """The header's link before the body's, and either before a mail address."""
     schemes = (("https://", "http://"), "mailto:")

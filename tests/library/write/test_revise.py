@@ -1,4 +1,6 @@
+from inbound.library.read.newsletters import count_outdated
 from inbound.library.write.model import Contents
+from inbound.library.write.muting import set_muted
 from inbound.library.write.release import release
 from inbound.library.write.revise import revise
 from tests.support.library import arrival, link
@@ -25,9 +27,9 @@ async def test_a_new_reading_keeps_decisions_and_drops_undecided_leftovers(libra
         "found": "awaiting",
         "shared": "awaiting",
     }
-    assert after["kept"].title == "Better title"
-    assert (len(after["shared"].newsletters), after["shared"].score) == (1, 6)
-    assert (await pipeline.count("link_authors"), await pipeline.count("events")) == (0, 2)
+    assert after["kept"].title == "Old title"
+    assert len(after["shared"].newsletters) == 1
+    assert (await pipeline.count("link_authors"), await pipeline.count("authors")) == (0, 0)
 
 
 async def test_only_the_newsletter_that_gave_a_link_its_text_may_change_it(library):
@@ -40,32 +42,41 @@ async def test_only_the_newsletter_that_gave_a_link_its_text_may_change_it(libra
     assert await library.names(kind="sponsor") == ["a"]
 
 
-async def test_what_is_learned_follows_the_new_title(library):
-    first = await library.receive(link("a", "Sailing"))
-    await library.receive(link("sailing"), link("rowing"))
-    await library.decide("liked", "a")
-
-    await reread(library, first, link("a", "Rowing"))
-    await library.rescore()
-    assert await library.scores() == {"rowing": 6.2, "sailing": 6}
-
-
 async def test_a_decision_follows_its_story_to_a_better_address(library):
     first = await library.receive(link("tracker", "A story"), link("x", "Read more"), link("y", "Read more"))
     await library.decide("discarded", "tracker", "x")
+    before = await library.get("tracker")
 
     await reread(library, first, link("decoded", "A story"), link("z", "Read more"))
     assert await library.names() == ["z"]
     assert sorted(await library.names(status="discarded")) == ["decoded", "x"]
+    assert (await library.get("decoded")).id == before.id
 
 
-async def test_a_decided_link_keeps_its_score(library):
-    first = await library.receive(link("a", "Sailing", by="Ada"), link("tracker", "Rowing", by="Ada"))
-    await library.decide("liked", "a", "tracker")
+async def test_mail_that_turns_out_to_be_account_mail_leaves_only_itself(library, pipeline):
+    [reset] = await library.store(arrival(link("reset"), link("liked")), webhook_urls=["http://127.0.0.1/"])
+    await library.decide("liked", "liked")
 
-    await reread(library, first, link("a", "Sailing", by="Ada"), link("decoded", "Rowing", by="Ada"))
-    liked = await library.links(status="liked")
-    assert {name: found.score for name, found in liked.items()} == {"a": 6, "decoded": 6}
+    await library.call(revise, reset, arrival().mail, Contents(account=True))
+    left = [
+        await pipeline.count(table)
+        for table in ("newsletters", "links", "publications", "events", "deliveries")
+    ]
+    assert left == [1, 0, 0, 0, 0]
+
+
+async def test_a_new_reading_is_recorded_and_leaves_muted_links_muted(library, pipeline):
+    first = await library.receive(link("a"))
+    before = await library.get("a")
+    await library.call(set_muted, 1, True)
+    await pipeline.rows("UPDATE newsletters SET reading_version = 0")
+    assert await library.call(count_outdated) == 1
+
+    await reread(library, first, link("a"), link("b"))
+    assert (await library.call(count_outdated), await library.names()) == (0, [])
+    await library.call(set_muted, 1, False)
+    assert sorted(await library.names()) == ["a", "b"]
+    assert (await library.get("a")).id == before.id
 
 
 async def test_a_decision_stays_on_a_link_that_other_mail_still_carries(library):

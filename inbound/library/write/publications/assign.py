@@ -8,7 +8,7 @@ from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
 from inbound.db.rows import columns
-from inbound.library.write.identity import Claim, Sender, matches
+from inbound.library.write.publications.identity import Claim, Sender, matches
 
 
 class _Description(NamedTuple):

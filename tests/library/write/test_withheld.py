@@ -4,8 +4,8 @@ import psycopg
 import pytest
 
 from inbound.library.read.newsletters import get_newsletter
-from inbound.library.senders import BadSender, rules_for
-from inbound.library.write.muting import set_rule
+from inbound.library.senders import BadSender, allowed_among, rules_for
+from inbound.library.write.muting import set_muted, set_rule, unmute_sender
 from inbound.library.write.release import release
 from inbound.library.write.store import store_mails
 from tests.support.library import arrival, link
@@ -29,7 +29,7 @@ async def test_held_mail_changes_nothing_until_it_is_released_once(library, pipe
 
     outcomes = await asyncio.gather(*(library.call(release, held, ()) for _ in range(3)))
     assert sorted(outcomes) == [False, False, True]
-    assert await library.names() == ["known", "new"]
+    assert sorted(await library.names()) == ["known", "new"]
     assert await events(pipeline) == [("received", 1), ("held", 0), ("received", 2)]
     mail = await library.call(get_newsletter, held)
     assert (mail.verdict, mail.publication, mail.link_count) == ("accepted", "Weekly", 2)
@@ -104,16 +104,50 @@ async def test_unmuting_waits_for_a_worker_that_has_seen_the_old_rule(library, p
     assert await library.names() == ["a"]
 
 
-async def test_a_worker_finishes_an_unmuting_that_was_cut_short(library, pipeline):
+async def test_an_unmuting_that_fails_changes_nothing(library, pipeline):
     await library.call(set_rule, SENDER, "mute")
     await library.receive(link("a"))
     async with pipeline.failing_after("INSERT ON links"):
         with pytest.raises(psycopg.Error):
             await library.call(set_rule, SENDER, None)
 
-    assert await pipeline.rows("SELECT task_name FROM procrastinate_jobs") == [("rescore",)]
-    await library.rescore()
+    assert await library.call(set_rule, SENDER, None)
     assert await library.names() == ["a"]
+
+
+@pytest.mark.parametrize(("before", "after"), [("allow", "allow"), (None, None)])
+async def test_unmuting_goes_back_to_the_rule_from_before(library, before, after):
+    await library.call(set_rule, SENDER, before)
+    await library.call(set_rule, SENDER, "mute")
+    assert bool(await library.call(allowed_among, [SENDER])) == bool(before)
+
+    assert await library.call(unmute_sender, SENDER)
+    assert (await library.call(rules_for, [SENDER])).rule(SENDER) == after
+
+
+async def test_muting_one_publication_is_undone_exactly(library, pipeline):
+    await library.receive(link("own"), link("liked"), link("shared", "Its words"))
+    await library.receive(link("other"), link("shared", "Other words"), name="Same address")
+    await library.decide("liked", "liked")
+    rows = "SELECT id, url, title, status, added_at, last_seen, publication_ids FROM links ORDER BY id"
+    before = await pipeline.rows(rows)
+
+    await library.call(set_muted, 1, True)
+    assert {name: one.title for name, one in (await library.links(status="all")).items()} == {
+        "liked": "liked",
+        "shared": "Other words",
+        "other": "other",
+    }
+    await library.call(set_muted, 1, False)
+    assert await pipeline.rows(rows) == before
+
+
+async def test_a_muted_story_is_back_when_another_publication_brings_it(library):
+    await library.receive(link("a", "Muted words"))
+    await library.call(set_muted, 1, True)
+    await library.receive(link("a", "here", kind="mention"), sender="news@other.example")
+
+    assert (await library.links(kind="mention"))["a"].title == "here"
 
 
 async def test_the_rule_for_an_address_beats_its_domains(library):

@@ -6,7 +6,7 @@ from inbound.cli.output import print_json, print_table
 from inbound.cli.running import creating_database, with_database
 from inbound.db.pool import Pool
 from inbound.library.senders import BadSender, Rule, list_rules, normal_sender
-from inbound.library.write.muting import set_rule
+from inbound.library.write.muting import set_rule, unmute_sender
 from inbound.settings import Settings
 
 
@@ -37,7 +37,7 @@ async def allow(pool: Pool, settings: Settings, given: list[str]) -> None:
 @_SENDERS
 @creating_database
 async def mute(pool: Pool, settings: Settings, given: list[str]) -> None:
-    """Keep a sender's new mail, but add none of its links."""
+    """Keep a sender's mail, but take its waiting stories off the list and the feeds."""
     await _set(pool, given, "mute", "Muted")
 
 
@@ -47,6 +47,18 @@ async def mute(pool: Pool, settings: Settings, given: list[str]) -> None:
 async def forget(pool: Pool, settings: Settings, given: list[str]) -> None:
     """Remove a rule. The links of a muted sender come back."""
     await _set(pool, given, None, "Forgot")
+
+
+@senders.command()
+@_SENDERS
+@with_database
+async def unmute(pool: Pool, settings: Settings, given: list[str]) -> None:
+    """Undo a mute. A sender who was allowed before is allowed again."""
+    async with pool.connection() as connection:
+        for sender in given:
+            if not await unmute_sender(connection, sender):
+                raise click.ClickException(f"No rule mutes {sender}.")
+            click.echo(f"Unmuted {sender}.")
 
 
 @senders.command("list")

@@ -1,0 +1,69 @@
+import pytest
+
+from inbound.library.write.deleting import delete_newsletter
+from tests.support.library import link
+from tests.support.mails import newsletter
+
+TABLES = """originals inbound_intake newsletters publications publication_senders links newsletter_links
+    withheld_links authors link_authors events deliveries""".split()  # noqa: SIM905
+
+
+async def leftovers(pipeline):
+    return {table for table in TABLES if await pipeline.count(table)}
+
+
+@pytest.mark.parametrize("path", ["/api/newsletters/1", "/api/publications/1"])
+async def test_nothing_is_left_of_a_deleted_mail_and_it_can_be_added_again(api, library, pipeline, path):
+    raw = newsletter()
+    await pipeline.deliver(raw)
+    await library.decide("liked", *await library.names())
+    await pipeline.rows("INSERT INTO deliveries (event_id, receiver) SELECT id, 'owed' FROM events")
+
+    assert [(await api.delete(path)).status_code for _ in range(2)] == [204, 404]
+    assert await leftovers(pipeline) == set()
+    assert await pipeline.count("deleted_mail") == 1
+    await pipeline.deliver(raw)
+    assert len(await library.names()) == 1
+
+
+async def test_held_mail_is_deleted_with_its_withheld_links(library, pipeline):
+    assert await library.call(delete_newsletter, await library.receive(link("a"), verdict="held"))
+    assert await leftovers(pipeline) == set()
+
+
+async def test_links_that_stay_lose_its_words_and_keep_their_decisions(library, pipeline):
+    private = await library.receive(*(link(name, "Private", by="Ada") for name in "abc"), days_ago=9)
+    await library.receive(link("a", "Public"), link("b", "Public"), sender="news@other.example")
+    await library.decide("liked", "a")
+
+    await library.call(delete_newsletter, private)
+    left = await library.links(status="all")
+    assert {name: (one.title, one.status) for name, one in left.items()} == {
+        "a": ("Public", "liked"),
+        "b": ("Public", "awaiting"),
+    }
+    assert left["a"].first_seen == left["a"].last_seen
+    for table in TABLES:
+        assert not await pipeline.rows(f"SELECT FROM {table} one WHERE one::text ~* 'private|\\mada\\M'"), (
+            table
+        )
+
+
+async def test_only_a_dead_letter_is_deleted_as_one(api, cli, pipeline):
+    await pipeline.accept(newsletter(subject="Broken"))
+    assert (await api.delete("/api/intakes/1")).status_code == 404
+    await pipeline.rows("UPDATE inbound_intake SET status = 'failed'")
+
+    assert "“Broken”" in (await cli("delete", "failed", 1, input="y\n")).output
+    assert await leftovers(pipeline) == set()
+
+
+@pytest.mark.parametrize("what", ["mail", "publication"])
+async def test_the_command_asks_first_and_deletes_nothing_if_an_id_is_unknown(cli, library, pipeline, what):
+    await library.receive(link("a"))
+
+    assert (await cli("delete", what, 1, input="n\n")).exit_code == 1
+    assert "has the id 7" in (await cli("delete", what, 1, 7, "--yes")).output
+    assert await library.names() == ["a"]
+    assert (await cli("delete", what, 1, "--yes")).output == "Deleted: 1.\n"
+    assert await leftovers(pipeline) == set()
