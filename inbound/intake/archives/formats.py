@@ -4,9 +4,9 @@ import codecs
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from inbound.intake.archives.mbox import is_mbox, split_mbox
+from inbound.intake.archives.mbox import EXPORTED, is_mbox, split_mbox
 from inbound.intake.selection import MAX_HEADER_BYTES, Skip, header_fields, why_not_mail
 
 BLOCK_BYTES = 1024 * 1024
@@ -38,7 +38,7 @@ class Skipped:
 @dataclass(frozen=True, slots=True)
 class File:
     name: str
-    mbox_folders: tuple[str, ...]  # its messages' folders if it turns out to be an mbox
+    mbox_folders: tuple[str, ...] | None  # its messages' folders if it turns out to be an mbox
     folders: tuple[str, ...] | None  # and if it is one message
     in_maildir: bool = False
 
@@ -53,6 +53,7 @@ def read_file(file: File, blocks: Iterator[bytes], max_bytes: int) -> Iterator[F
     if _BARE_CR_FIRST.match(start):
         start, blocks = _with_line_feeds(start), map(_with_line_feeds, blocks)
     if not file.in_maildir and is_mbox(start):
+        file = replace(file, mbox_folders=None) if start.startswith(EXPORTED) else file
         yield from _read_mbox(file, split_mbox(itertools.chain([start], blocks), keep))
         return
     length = _EMLX_LENGTH.match(start) if name.endswith(".emlx") else None

@@ -1,7 +1,11 @@
-"""Splitting an mbox into messages, in memory bounded by the size limit whatever the file holds."""
+"""The mbox format. It is split in memory bounded by the size limit, whatever the file holds."""
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+# Our own export. The mail in it was wanted once already, so an import takes all of it.
+EXPORTED = b"From export@inbound.invalid "
 
 _DATE = rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:[A-Z][a-z]{2} +\d\d?(?: \d{4})?|\d\d? [A-Z][a-z]{2} \d{4})"
 _SENDER = rb"(?:-|MAILER-DAEMON|[^\s@]{1,64}@\S{1,255})"
@@ -11,13 +15,26 @@ _FORMS = (
     rb"%b? {0,2}\r?" % _SENDER,
 )
 # Not every writer escapes the body lines that start with "From ", so a separator must look like one.
-_SEPARATOR = re.compile(rb"\nFrom (?:%b)\n(?=[!-9;-~]{1,100}:)" % b"|".join(_FORMS))
+_SEPARATOR = re.compile(
+    rb"\n(?:From (?:%b)\n(?=[!-9;-~]{1,100}:)|%b[^\n]{0,60}\n)" % (b"|".join(_FORMS), re.escape(EXPORTED))
+)
 _LONGEST_SEPARATOR = 1024
 _ESCAPED = re.compile(rb"\n>(?=>*+From )")
+_TO_ESCAPE = re.compile(rb"\n(?=>*+From )")
 
 
 def is_mbox(start: bytes) -> bool:
     return bool(_SEPARATOR.match(b"\n" + start))
+
+
+def as_exported(raw: bytes, received_at: datetime) -> bytes:
+    """One message as `split_mbox` and other readers of mboxrd give it back."""
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    if raw.startswith((b"From ", b">From ")):
+        raw = raw.partition(b"\n")[2]  # a pipe's own separator
+    separator = EXPORTED + received_at.astimezone(UTC).ctime().encode()
+    return b"%b\n%b\n\n" % (separator, _TO_ESCAPE.sub(b"\n>", raw).removesuffix(b"\n"))
 
 
 def split_mbox(blocks: Iterable[bytes], keep: int) -> Iterator[bytes]:

@@ -3,8 +3,6 @@
 pg_dump would not do, as its output does not go back to an older server.
 """
 
-import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -23,6 +21,7 @@ from inbound.operations.backup.tables import (
     our_migrations,
     sequence_values,
 )
+from inbound.operations.files import replacing
 
 MANIFEST = "inbound-backup.json"
 
@@ -37,27 +36,15 @@ class Manifest:
 
 async def back_up(connection: Connection, path: Path) -> Manifest:
     """Replace the file with one snapshot of the library, or leave it as it was."""
-    try:
-        path = path.resolve()
-        if path.exists() and not path.is_file():
-            raise SetupError(f"Cannot write {path}: it is not an ordinary file.")
-        with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
-            draft = Path(scratch, "draft")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                async with connection.transaction():
-                    await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                    manifest = await write_archive(connection, file)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists() and path.stat().st_size and not manifest.rows["originals"]:
-                raise SetupError(
-                    f"This library has no mail, so {path} was not replaced. "
-                    "Check INBOUND_DATA_DIR and INBOUND_DATABASE_URL, or name a new file."
-                )
-            draft.replace(path)
-    except OSError as error:
-        raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
+    with replacing(path) as file:
+        async with connection.transaction():
+            await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            manifest = await write_archive(connection, file)
+        if path.exists() and path.stat().st_size and not manifest.rows["originals"]:
+            raise SetupError(
+                f"This library has no mail, so {path} was not replaced. "
+                "Check INBOUND_DATA_DIR and INBOUND_DATABASE_URL, or name a new file."
+            )
     return manifest
 
 
