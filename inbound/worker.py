@@ -27,6 +27,7 @@ from inbound.jobs.wake_ups import relay_wake_ups
 from inbound.library.triage.rescoring import rescore
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
+from inbound.process.index import index_texts
 from inbound.process.job import attempt
 from inbound.process.reading import read
 from inbound.retention.sweep import sweep
@@ -153,6 +154,11 @@ async def reconcile_periodically(timestamp: int) -> None:
 @_runs(kinds.RESCORE, cron="* * * * *")
 async def rescore_links(timestamp: int | None = None) -> None:
     await rescore(runtime.upkeep_pool, datetime.now(UTC))
+
+
+@_runs_later(kinds.INDEX_TEXTS)
+async def index_stored_texts() -> bool:
+    return await index_texts(runtime.upkeep_pool, runtime.settings, runtime.sandbox)
 
 
 # Hourly, since a tick that is missed by ten minutes is skipped.

@@ -25,6 +25,7 @@ PROCESS_IMPORT = replace(PROCESS, priority=BULK)
 RECONCILE = JobKind("reconcile", "maintenance", UPKEEP)
 PRUNE = JobKind("prune", "maintenance", UPKEEP)
 RESCORE = JobKind("rescore", "maintenance", UPKEEP)
+INDEX_TEXTS = JobKind("index_texts", "maintenance", LATER)
 
 # The later jobs that follow stored mail.
-AFTER_STORING: tuple[JobKind, ...] = ()
+AFTER_STORING: tuple[JobKind, ...] = (INDEX_TEXTS,)

@@ -117,6 +117,8 @@ def one_line(value: str) -> str | None:
 
 def mailbox(value: str) -> Address | None:
     """The first mailbox of a field. Split before decoding, so that a name cannot pose as the address."""
+    if not value:
+        return None
     found = split_mailbox(to_text(value.encode("latin-1"), None))
     if found is None:  # some senders encode the whole field
         return split_mailbox(text(value) or "")
@@ -163,6 +165,8 @@ def list_name(value: str) -> str | None:
 
 
 def list_urls(value: str) -> tuple[str, ...]:
+    if not value:
+        return ()
     line = text(value) or ""
     urls = (url.replace(" ", "") for url in _BRACKETED.findall(line) or line.split(","))
     return tuple(url for url in urls if url.lower().startswith(("https://", "http://", "mailto:")))

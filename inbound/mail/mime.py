@@ -69,7 +69,7 @@ class Part:
 def read_parts(raw: bytes) -> Part:
     """An attached message is a leaf. Raises PermanentFailure for a message past a limit."""
     raw = headers.with_line_feeds(raw)
-    _check(raw.count(b"\n") if len(raw) > MAX_LINES else 0, MAX_LINES, "lines")
+    check(raw.count(b"\n") if len(raw) > MAX_LINES else 0, MAX_LINES, "lines")
     header = headers.split(raw)
     raw = raw[header.start :]
     repaired = _repaired(raw)
@@ -78,13 +78,13 @@ def read_parts(raw: bytes) -> Part:
         root = from_string(repaired.decode("latin-1"))
     except Exception as error:  # it has no one error for what it cannot read
         if isinstance(error.__cause__, RecursionError):
-            _check(sys.maxsize, MAX_NESTING, "levels of MIME nesting")
+            check(sys.maxsize, MAX_NESTING, "levels of MIME nesting")
         return Part("text/plain", {}, header, memoryview(raw)[header.body_start - header.start :], [])
     return _part(root, raw, "text/plain", 0)
 
 
 def _part(node: Any, raw: bytes, default_type: str, depth: int) -> Part:
-    _check(depth, MAX_NESTING, "levels of MIME nesting")
+    check(depth, MAX_NESTING, "levels of MIME nesting")
     # flanker's public `body` is decoded by guessing, so its private offsets are used to find the bytes.
     start, end = node._container.start, len(raw) if node.parts else node._container.end + 1
     header = headers.split(raw, start, end)
@@ -125,10 +125,10 @@ def _repaired(raw: bytes) -> bytes:
             value = b"text/plain"
         room = len(line[0].rstrip(b"\r"))
         repaired[line.start() : line.start() + room] = (b"\nContent-Type:" + value).ljust(room, b"\0")[:room]
-    _check(sum(name in boundaries for name in dashed), MAX_PARTS, "MIME parts")
+    check(sum(name in boundaries for name in dashed), MAX_PARTS, "MIME parts")
     return bytes(repaired[1:])
 
 
-def _check(amount: int, limit: int, what: str) -> None:
+def check(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise PermanentFailure(f"The mail is past the limit of {limit:,} {what}.")

@@ -29,6 +29,14 @@ class Address:
     address: str
 
 
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str | None
+    media_type: str  # as its sender declares it
+    content: bytes
+    content_id: str  # by which the text refers to a picture, or ""
+
+
 @dataclass(frozen=True)  # with slots it would be slow to pickle
 class Mail:
     """A decoded message, free of NUL and lone surrogates. A forward describes the original."""
@@ -56,6 +64,6 @@ class Mail:
             return self.list_name
         if self.discussion and self.list_id:
             return self.list_id
-        name = self.sender and self.sender.name
+        name = self.sender.name if self.sender else None
         written_by = _WRITER_FROM.fullmatch(name or "")
         return written_by[1] if written_by else name

@@ -3,51 +3,88 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from email.message import Message
 from io import IncrementalNewlineDecoder
 
 from inbound.mail import headers
 from inbound.mail.decoding import to_text
+from inbound.mail.forwards.aliases import unwrap_alias
+from inbound.mail.forwards.enclosed import joined
 from inbound.mail.forwards.inline import is_cover_note, unwrap_inline
-from inbound.mail.mime import Part, read_parts
-from inbound.mail.model import Mail
+from inbound.mail.mime import MAX_PARTS, Part, check, read_parts
+from inbound.mail.model import Attachment, Mail
 
 MAX_FORWARDS = 5
 
+_RECIPIENT_FIELDS = ("to", "delivered-to", "x-original-to", "x-forwarded-to", "envelope-to")
 _LIST_PAGES = ("list-subscribe", "list-unsubscribe", "list-help", "list-owner", "list-archive")
 _POST_FIELDS = ("x-newsletter", "list-post")
-
+_BODY_TYPES = ("text/html", "text/plain")
 _SOFT_BREAK = re.compile(r" \n(?![>\n]) ?")
 _CONTENT = re.compile(rb"\S")
-_EML_NAME = re.compile(r"name\*?\s*=[^;]{0,300}\.eml\b", re.IGNORECASE)
 
 
 def parse_mail(raw: bytes) -> Mail:
     """Read whatever can be read. Raises only `PermanentFailure`, for a message over a limit."""
-    mail, attached = _read(raw)
-    for _ in range(MAX_FORWARDS):
+    return _unwrapped(raw, MAX_FORWARDS, [])
+
+
+def attachments(raw: bytes) -> list[Attachment]:
+    """All that is not its text, pictures in the text included. A forward has those of its original too."""
+    leaves: list[Part] = []
+    _unwrapped(raw, MAX_FORWARDS, leaves)
+    return [
+        Attachment(
+            _file_name(part), part.media_type, part.content(), part.header.get("content-id").strip("<>")
+        )
+        for part in leaves
+        if _is_attached(part) or (part.media_type not in _BODY_TYPES and _CONTENT.search(part.body))
+    ]
+
+
+def _unwrapped(raw: bytes, forwards_left: int, leaves: list[Part]) -> Mail:
+    """The message that a reader means. `leaves` gathers the parts of each message on the way."""
+    root = read_parts(raw)
+    leaves += root.leaves()
+    check(len(leaves), MAX_PARTS, "MIME parts")
+    mail = _read(root)
+    enclosed = [part for part in root.leaves() if _is_message(part) and root.media_type != "multipart/report"]
+    for _ in range(forwards_left):
         original = unwrap_inline(mail)
-        if original is None and attached and is_cover_note(mail):
-            original, attached = _read(attached.content())
         if original is None or not (original.html or original.text):
             break
-        mail = replace(original, recipient=mail.recipient, forwarded=True)
-    return mail
+        mail, enclosed = original, []
+    is_digest = _is_digest(root) or (mail.bulk and len(enclosed) > 1)
+    if not (enclosed and forwards_left and (is_digest or is_cover_note(mail))):
+        return mail
+    read = (_unwrapped(part.content(), forwards_left - 1, leaves) for part in enclosed)
+    messages = [message for message in read if message.html or message.text]
+    if not messages:
+        return mail
+    if is_digest:
+        return joined(mail, [replace(mail, subject=None), *messages] if mail.html else messages)
+    if len(messages) > 1:  # they have no one sender to name, unless it is the same
+        alike = len({message.sender for message in messages}) == 1
+        cover = replace(messages[0], subject=mail.subject, post_url=None) if alike else mail
+        messages = [joined(cover, messages)]
+    addresses = (*mail.reader_addresses, *messages[0].reader_addresses)
+    return replace(messages[0], recipient=mail.recipient, reader_addresses=addresses, forwarded=True)
 
 
-def _read(raw: bytes) -> tuple[Mail, Part | None]:
-    """A message as it stands, and the first one attached to it."""
-    root = read_parts(raw)
+def _read(root: Part) -> Mail:
+    """A message as it stands."""
     parts, header = list(_shown_parts(root)), root.header
-    recipient = headers.mailbox(header.get("to")) or headers.mailbox(header.get("delivered-to"))
     inline = [part for part in parts if not _is_attached(part)]
     html, text = _body(inline, "text/html"), _body(inline, "text/plain")
     if not (html or text):
         html, text = _body(parts, "text/html"), _body(parts, "text/plain")
+    recipients = [found.address for name in _RECIPIENT_FIELDS if (found := headers.mailbox(header.get(name)))]
     posts = (url for name in _POST_FIELDS for url in headers.list_urls(header.get(name)))
+    listed = any(name.lower().startswith(b"list-") for name, _ in header.fields)
     mail = Mail(
         subject=headers.text(header.get("subject")),
         sender=headers.mailbox(header.get("from")),
-        recipient=recipient.address if recipient else None,
+        recipient=next(iter(recipients), None),
         date=headers.date(header.get("date")),
         list_id=headers.list_id(header.get("list-id")),
         list_unsubscribe=headers.list_urls(header.get("list-unsubscribe")),
@@ -55,14 +92,12 @@ def _read(raw: bytes) -> tuple[Mail, Part | None]:
         text=text,
         list_name=headers.list_name(header.get("list-id")),
         list_pages=tuple(url for name in _LIST_PAGES for url in headers.list_urls(header.get(name))),
-        bulk=any(name.lower().startswith(b"list-") for name, _ in header.fields)
-        or header.get("precedence") in ("bulk", "list"),
+        bulk=listed or header.get("precedence").lower() in ("bulk", "list"),
         discussion="mailto:" in header.get("list-post"),
         post_url=next((url for url in posts if url.startswith("http")), None),
-        reader_addresses=(recipient.address,) if recipient else (),
+        reader_addresses=tuple(dict.fromkeys(recipients)),
     )
-    bounce = root.media_type == "multipart/report"
-    return mail, next((part for part in parts if _is_message(part) and not bounce), None)
+    return unwrap_alias(mail, header)
 
 
 def _shown_parts(part: Part) -> Iterator[Part]:
@@ -89,24 +124,35 @@ def _body(parts: list[Part], media_type: str) -> str | None:
     return text if text and not text.isspace() else None
 
 
-def _is_attached(part: Part) -> bool:
-    return part.header.get("content-disposition").lower().startswith("attachment")
-
-
-def _is_message(part: Part) -> bool:
-    if part.media_type == "application/octet-stream":
-        return any(
-            _EML_NAME.search(part.header.get(name)) for name in ("content-type", "content-disposition")
-        )
-    return part.media_type in ("message/rfc822", "message/global")
-
-
 def _text(part: Part) -> str:
     text = to_text(part.content(), part.parameters.get("charset"))
     if part.media_type != "text/plain":
         return text
     text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     if part.parameters.get("format", "").lower() == "flowed":
-        space = "" if part.parameters.get("delsp", "").lower() == "yes" else " "
-        return _SOFT_BREAK.sub(space, text)
+        return _SOFT_BREAK.sub("" if part.parameters.get("delsp", "").lower() == "yes" else " ", text)
     return text
+
+
+def _is_attached(part: Part) -> bool:
+    return part.header.get("content-disposition").lower().startswith("attachment")
+
+
+def _is_digest(part: Part) -> bool:
+    return part.media_type == "multipart/digest" or any(map(_is_digest, part.children))
+
+
+def _is_message(part: Part) -> bool:
+    if part.media_type == "application/octet-stream":
+        return (_file_name(part) or "").lower().endswith(".eml")
+    return part.media_type in ("message/rfc822", "message/global")
+
+
+def _file_name(part: Part) -> str | None:
+    fields = Message()
+    for name in ("content-type", "content-disposition"):
+        fields[name] = to_text(part.header.get(name)[:2000].encode("latin-1"), None)
+    try:
+        return headers.text((fields.get_filename() or "").encode(errors="replace").decode("latin-1"))
+    except (ValueError, TypeError, IndexError):  # how the standard library fails on a malformed parameter
+        return None

@@ -59,7 +59,7 @@ def newsletter():
     return mail
 
 
-def assert_credited_to_publisher(mail):
+def assert_from_publisher(mail):
     assert (mail.forwarded, mail.sender, mail.subject, mail.date) == (True, PUBLISHER, "Seeds", SENT)
     assert mail.recipient == "reader@example.net"
 
@@ -81,7 +81,7 @@ def assert_credited_to_publisher(mail):
 def test_inline_html(subject, header):
     html = f"<html><head><style>p {{}}</style></head><body>{NOTE}{header}{STORY}</body></html>"
     mail = parse_mail(bytes(message(subject, html=html)))
-    assert_credited_to_publisher(mail)
+    assert_from_publisher(mail)
     assert STORY in mail.html
     assert "<style>" in mail.html
     assert "example.net" not in mail.html
@@ -100,7 +100,7 @@ def test_inline_text(quote):
     ]
     text = "Look.\n\nBegin forwarded message:\n\n" + "".join(f"{quote}{line}\n" for line in lines)
     mail = parse_mail(bytes(message("Fwd: Seeds", text=text)).replace(b"\n", b"\r\n"))
-    assert_credited_to_publisher(mail)
+    assert_from_publisher(mail)
     assert mail.text.splitlines() == ["Beans", "https://example.org/beans"]
 
 
@@ -118,7 +118,7 @@ def test_attached(subject, as_file):
     else:
         cover.add_attachment(newsletter())
     mail = parse_mail(bytes(cover))
-    assert_credited_to_publisher(mail)
+    assert_from_publisher(mail)
     assert (mail.list_id, mail.html.strip()) == ("notes.example.org", STORY)
 
 
@@ -155,3 +155,70 @@ def test_written_dates(written):
 @pytest.mark.parametrize("written", ["", "01/02/2026 09:30", "yesterday at 9:30", "45.13.2026 09:30"])
 def test_unclear_dates(written):
     assert written_date(written) is None
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "Feladó: Garden Notes <notes@example.org>\nTárgy: Seeds\nDátum: 2026. december 15. 10:30:00 CET",
+        "Người gửi: Garden Notes <notes@example.org>\nNgày: 2026-12-15 09:30\nChủ đề: Seeds\nTới: a@b.net",
+        '--- Forwarded Message --- From: Garden Notes <notes@example.org>To: "a@example.net" <a@example.net>'
+        "Sent: Tuesday, December 15, 2026, 09:30:00 AM GMTSubject: Seeds",
+        'On 15/12/2026 09:30, "Garden Notes" <notes@example.org> wrote:',
+        'Am 15.12.2026, 09:30 schrieb "Garden Notes" <notes@example.org>:',
+        "On Tue, Dec 15, 2026 at 9:30 AM Garden Notes <notes@example.org>\nwrote:",
+    ],
+)
+def test_other_languages_and_forms(quoted):
+    mail = parse_mail(bytes(message("Fw: Seeds", text=f"Look.\n\n{quoted}\n\nBeans")))
+    assert_from_publisher(mail)
+    assert mail.text == "Beans\n"
+
+
+def test_every_attached_newsletter_is_read_and_none_is_named_for_all():
+    cover = message("Fwd: two", text="Both are good.")
+    cover.add_attachment(newsletter())
+    cover.add_attachment(message("Roots", text="Carrots https://example.org/carrots"))
+    mail = parse_mail(bytes(cover))
+    assert (mail.subject, mail.sender.address, mail.list_id) == ("Fwd: two", "friend@example.net", None)
+    assert STORY in mail.html
+    assert '<a href="https://example.org/carrots">' in mail.html
+
+
+@pytest.mark.parametrize("label", [b"", b"Content-Type: message/rfc822\n"])
+def test_a_digest_is_its_posts_under_its_own_header(label):
+    posts = b"".join(
+        b"--d\n%b\nFrom: a@example.net\nSubject: Post %d\n\nText %d\n" % (label, n, n) for n in (1, 2)
+    )
+    mail = parse_mail(
+        b"From: list@example.org\nContent-Type: multipart/digest; boundary=d\n\n" + posts + b"--d--"
+    )
+    assert (mail.sender.address, mail.forwarded) == ("list@example.org", False)
+    assert [line for line in mail.text.splitlines() if line.strip("-")] == [
+        "### Post 1", "Text 1", "### Post 2", "Text 2",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ("From: a@simplelogin.co\nX-SimpleLogin-Original-From: Notes <notes@example.org>", "Notes"),
+        ('From: "Notes - notes at example.org" <qz@simplelogin.co>', "Notes"),
+        ('From: "Notes - notes(a)example.org" <qz@alias.example>\nX-SimpleLogin-Type: Forward', "Notes"),
+        ("From: \"Notes 'notes at example.org'\" <me+notes=example.org@me.anonaddy.com>", "Notes"),
+        ("From: Notes <me@alias.example>\nX-AnonAddy-Original-Sender: notes@example.org", "Notes"),
+        ('From: "notes@example.org [via Relay]" <k3@mozmail.com>', None),
+        ('From: "Notes <notes@example.org> [via Relay]" <k3@mozmail.com>', "Notes"),
+        ("From: Notes <notes_at_example.org_me@duck.com>", "Notes"),
+        ("From: Notes <notes_at_example_org_k4m2x9q7ab_9c1d22e0@icloud.com>", "Notes"),
+        ("From: Notes <x@icloud.com>\nX-ICLOUD-HME: p=me@icloud.com; d=; r=to; s=notes@example.org", "Notes"),
+    ],
+)
+def test_an_alias_service_names_a_sender_for_whom_nothing_vouches(header, name):
+    mail = parse_mail(f"{header}\n\nBeans".encode())
+    assert (mail.sender, mail.forwarded) == (Address(name, "notes@example.org"), True)
+
+
+def test_an_address_in_an_ordinary_name_is_only_a_name():
+    mail = parse_mail(b'From: "notes at example.org" <other@example.net>\n\nBeans')
+    assert (mail.sender.address, mail.forwarded) == ("other@example.net", False)

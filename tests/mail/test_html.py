@@ -165,3 +165,19 @@ def test_both_parsers_and_stock_html5lib_read_any_markup_alike(html):
 def test_a_repeated_tag_is_read_whole_each_time():
     html = '<a title=">" href=one>1</a><a title=">" href=two>2</a>' + "<a href=three>3</a>" * 2
     assert [anchor.href for anchor in document(html).anchors] == ["one", "two", "three", "three"]
+
+
+@pytest.mark.parametrize(
+    ("text", "url"),
+    [
+        ("详见https://a.example/p/7了解更多", "https://a.example/p/7"),
+        ("详见https://a.example/p/7/了解更多", "https://a.example/p/7/"),
+        ("https://a.example/news/をご覧ください", "https://a.example/news/"),
+        ("링크 https://a.example/7에서 보세요", "https://a.example/7"),
+        ("https://a.example/2026/花园-2 见此", "https://a.example/2026/花园-2"),
+        ("详见https://a.example/wiki/2026年。", "https://a.example/wiki/2026年"),
+        ("See https://a.example/wiki/Bean_(plant).", "https://a.example/wiki/Bean_(plant)"),
+    ],
+)
+def test_a_url_ends_where_unspaced_text_runs_on(text, url):
+    assert [anchor.href for anchor in document(text=text).anchors] == [url]

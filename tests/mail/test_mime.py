@@ -14,7 +14,7 @@ from inbound.mail import mime
 from inbound.mail.headers import MAX_HEADER_BYTES
 from inbound.mail.mime import MAX_NESTING, MAX_PARTS
 from inbound.mail.model import Address, Mail
-from inbound.mail.parse import parse_mail
+from inbound.mail.parse import attachments, parse_mail
 
 HEADER = b"From: Garden Notes <Notes@Example.org>\nSubject: Seeds\n"
 HTML = b"Content-Type: text/html\n\n<p>Sow now</p>"
@@ -263,3 +263,44 @@ def test_any_damage_gives_a_mail_that_postgresql_can_store(raw, insertions):
     for value in astuple(parse_mail(raw)):
         for item in value if isinstance(value, tuple) else [value]:
             assert b"\0" not in str(item).encode()
+
+
+@pytest.mark.parametrize(
+    ("header", "publication"),
+    [
+        (b"From: Ann from Tide Notes <a@example.org>", "Tide Notes"),
+        (b"From: Notes from the Shed <a@example.org>", "Notes from the Shed"),
+        (b"From: Ann <a@example.org>\nList-Id: Shed Talk <talk.example.org>", "Shed Talk"),
+        (
+            b"From: Ann <a@example.org>\nList-Id: <talk.example.org>\nList-Post: <mailto:t@example.org>",
+            "talk.example.org",
+        ),
+        (b"From: Tides <a@example.org>\nList-Id: 0a1b2c3d4e5f60718mc list <1.list-id.example>", "Tides"),
+    ],
+)
+def test_publication(header, publication):
+    assert parse_mail(header + b"\n\nHello").publication == publication
+
+
+def test_attachments_come_exactly_as_sent():
+    inner = b"Content-Type: multipart/mixed; boundary==x\n\n--=x  \n\nHalf\n--=x--"
+    raw = (
+        HEADER
+        + b"List-Id: <notes.example.org>\n"
+        + multipart(
+            b"mixed",
+            BOTH,
+            attachment(
+                b"application/pdf; name*=utf-8''cr%C3%A8me.pdf",
+                b"JVBERg==",
+                b"Content-Transfer-Encoding: base64\n",
+            ),
+            b"Content-Type: image/png\nContent-ID: <logo>\n\n\x89PNG",
+            attachment(b"message/rfc822", inner),
+        )
+    )
+    assert [astuple(found) for found in attachments(raw)] == [
+        ("crème.pdf", "application/pdf", b"%PDF", ""),
+        (None, "image/png", b"\x89PNG", "logo"),
+        (None, "message/rfc822", inner, ""),
+    ]

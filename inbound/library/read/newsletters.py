@@ -107,9 +107,14 @@ async def find_newsletters(
 
 
 async def get_newsletter(connection: Connection, newsletter_id: int) -> Newsletter | None:
-    cursor = await connection.execute(f"SELECT {_COLUMNS} FROM newsletters WHERE id = %s", [newsletter_id])
-    row = await cursor.fetchone()
-    return _newsletter(row) if row else None
+    return (await newsletters_by_id(connection, [newsletter_id])).get(newsletter_id)
+
+
+async def newsletters_by_id(connection: Connection, newsletter_ids: list[int]) -> dict[int, Newsletter]:
+    cursor = await connection.execute(
+        f"SELECT {_COLUMNS} FROM newsletters WHERE id = ANY(%s)", [newsletter_ids]
+    )
+    return {row[0]: _newsletter(row) for row in await cursor.fetchall()}
 
 
 async def articles_of(connection: Connection, newsletter_ids: list[int], limit_each: int) -> list[Article]:

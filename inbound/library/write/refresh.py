@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from inbound.db.pool import Connection
+from inbound.library.read.search import as_tsvector
 from inbound.library.write.entries import entry_of, is_safer
 from inbound.library.write.model import Appearance
 from inbound.library.write.newsletters import mails_by_id
-from inbound.text.terms import terms
 
 _LINKS_AT_ONCE = 2000
 
@@ -28,9 +28,7 @@ async def refresh_links(connection: Connection, link_ids: Iterable[int]) -> None
 
 
 def search_words(shown: Appearance) -> str:
-    return " ".join(
-        terms(" ".join(filter(None, (shown.title, shown.summary, shown.site, shown.byline, shown.handle))))
-    )
+    return as_tsvector(shown.title, shown.summary, shown.site, shown.byline, shown.handle)
 
 
 async def _refresh(connection: Connection, link_ids: Sequence[int]) -> None:

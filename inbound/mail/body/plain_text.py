@@ -2,14 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 from itertools import islice
 
 from inbound.mail.body.document import Anchor, Document, Line, Look, Run, single_spaced, tidy
 from inbound.mail.body.limits import MAX_LINES, MAX_LINKS, check, check_links, check_size
 
-# Brackets belong to a URL only in pairs, punctuation only inside it, and CJK punctuation ends it.
-_URL_PIECE = r"[^\s<>\"()\[\].,;:!?*'\u3000-\u303f\uff00-\uffef]++|\([^\s<>()]{0,200}\)|\[\w{0,20}\]"
-URL = rf"[hH][tT][tT][pP][sS]?://(?:[.,;:!?*']*+(?:{_URL_PIECE})){{1,2000}}"
+# Thai, Chinese, Japanese and Korean run on after a URL with no space.
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_ENDS_URL = r"\s<>\"()\[\].,;:!?*'\u3000-\u303f\uff00-\uffef"
+
+
+def _url(lead: str) -> str:
+    """Brackets belong to a URL only in pairs, punctuation only inside it, unspaced text only after `lead`."""
+    name = rf"(?:(?<={lead})(?![をにでかはがのよへと])[{_UNSPACED}]|(?<=/wiki/))[^{_ENDS_URL}]*+"
+    piece = rf"(?:(?!/wiki/)[^{_ENDS_URL}{_UNSPACED}])++|/wiki/|\([^\s<>()]{{0,200}}\)|\[\w{{0,20}}\]"
+    return rf"[sS]?://(?:[.,;:!?*']*+(?:{piece})(?:{name})?){{1,2000}}"
+
+
+# A URL that such text runs into is most likely followed by more of it.
+URL = rf"[hH][tT][tT][pP](?:(?<=[{_UNSPACED}]....){_url('=')}|{_url('[/=#_+-]')})"
 FOOTNOTE = re.compile(rf"^[ \t]*+\[(\d{{1,4}})\]:?[ \t]++<?({URL})>?[ \t\r]*+$", re.M)
 
 _AFTER_RULE, _AFTER_BLANK, IN_PARAGRAPH = range(3)  # values of `Line.shared_depth`
@@ -49,6 +61,13 @@ def read_text(text: str) -> Document:
         check_links(len(document.anchors))
         document.lines.append(Line(single_spaced("".join(run.text for run in runs)), runs, shared_depth))
     return document
+
+
+def as_html(text: str) -> str:
+    """With its URLs linked, and a paragraph for each run of lines."""
+    pieces = [escape(piece) for piece in re.split(f"({URL})", text)]
+    pieces[1::2] = [f'<a href="{url}">{url}</a>' for url in pieces[1::2]]
+    return "<p>" + re.sub(r"\n\s*\n", "</p><p>", "".join(pieces)).replace("\n", "<br>") + "</p>"
 
 
 def _cited(text: str, notes: dict[str, str]) -> set[str]:

@@ -1,10 +1,9 @@
-"""Finds the original in a forward, so that it is credited to its own publication."""
+"""Finds the original in a forward, so that it is filed under its own publication."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from html import unescape
-from itertools import islice
+from itertools import islice, pairwise
 
 from inbound.mail.forwards.dates import written_date
 from inbound.mail.forwards.words import LABELS, MARKERS, PREFIX
@@ -20,6 +19,14 @@ _BODY_TAG = re.compile(r"<body\b[^<>]*>", re.IGNORECASE)
 _TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<style\b.*?(?:</style>|\Z)|</?(\w*+)[^<>]*+>|([^<]+)", re.I | re.S)
 _LINE_ENDS = frozenset({"br", "div", "p", "tr", "hr", "table", "blockquote", "h1", "h2", "h3"})
 _LABELLED = re.compile(r"[>* ]*+([^:：*]{1,30})[:：][* ]*(.*)")
+_KNOWN_LABEL = re.compile(rf"(?:{'|'.join(sorted(LABELS, key=len, reverse=True))}) ?[:：]", re.IGNORECASE)
+# On 14/12/2026 08:00, "Weir Notes" <ed@example.org> wrote:
+_ATTRIBUTION = re.compile(
+    r"(?:[^\W\d]+ )?(?P<date>\D{0,30}\d.{4,40}?\d[:.]\d\d(?::\d\d)?(?: ?[AP]M)?)"
+    r"(?:[^\"<]{0,20}\"|,? (?:Uhr )?(?:schrieb |schreef |skrev |heeft )?)(?P<name>[^\"<]{0,100})\"? ?"
+    r"(?P<address><[^<>\s]+@[^\s]+>)[^<>:]{0,40}[:：]"
+)
+_TIME = re.compile(r"\d{4}.*\d:\d\d|\d:\d\d.*\d{4}")
 _ON_BEHALF = re.compile(r" (?:on behalf of|im auftrag von|de la part de|en nombre de|namens) ", re.IGNORECASE)
 
 _Line = tuple[str, int]  # its text, and where it ends in the body
@@ -42,8 +49,13 @@ def unwrap_inline(mail: Mail) -> Mail | None:
     html, text = mail.html or "", mail.text or ""
     body = _BODY_TAG.search(html, 0, _LEAD_CHARACTERS)
     head = html[: body.end()] if body else ""
-    in_html, html_end = _quoted_header(_html_lines(html, len(head)))
-    in_text, text_end = _quoted_header(_text_lines(text))
+    own_subject = (mail.subject or "")[prefix.end() if prefix else 0 :]
+    html_lines = list(islice(_html_lines(html, len(head)), _LEAD_LINES))
+    text_lines = list(islice(_text_lines(text), _LEAD_LINES))
+    in_html, html_end = _quoted_header(html_lines, own_subject)
+    in_text, text_end = _quoted_header(text_lines, own_subject)
+    if prefix and not (in_html or in_text):
+        (in_html, html_end), (in_text, text_end) = _attribution(html_lines), _attribution(text_lines)
     if not (in_html or in_text):
         return None
     if in_html:
@@ -55,20 +67,22 @@ def unwrap_inline(mail: Mail) -> Mail | None:
             text = text.replace("\n> ", "\n>").replace("\n>", "\n")
     fields = in_text | in_html  # text is wrapped, so HTML is the better witness
     senders = [*reversed(_ON_BEHALF.split(fields["from"])), in_text.get("from", "")]
-    own_subject = (mail.subject or "")[prefix.end() if prefix else 0 :]
     subject = fields.get("subject", own_subject)
     if own_subject.startswith(subject + " ") and not in_html:  # its last line was taken for the body
         subject = own_subject
-    return replace(
-        mail,
+    quoted_recipient = split_mailbox(fields.get("other", ""))
+    return Mail(
         subject=subject or None,
         sender=next(filter(None, map(split_mailbox, senders)), mail.sender),
+        recipient=mail.recipient,
         date=written_date(fields.get("date", "")) or mail.date,
-        list_id=None,
-        list_unsubscribe=(),
         html=html or None,
         text=text.lstrip() or None,
         forwarded=True,
+        reader_addresses=(
+            *mail.reader_addresses,
+            *(found.address for found in (mail.sender, quoted_recipient) if found),
+        ),
     )
 
 
@@ -80,14 +94,14 @@ def _has_marker(mail: Mail) -> bool:
     return any(marker in opening for marker in MARKERS)
 
 
-def _quoted_header(lines: Iterator[_Line]) -> tuple[dict[str, str], int]:
+def _quoted_header(lines: list[_Line], subject: str) -> tuple[dict[str, str], int]:
     """The first run of lines like "From: …" and "Subject: …", by field, and where it ends."""
     fields: dict[str, str] = {}
     last, end = "", 0
     wrapped: list[str] = []
-    for line, line_end in islice(lines, _LEAD_LINES):
+    for line, line_end in [(piece, place) for whole, place in lines for piece in _apart(whole)]:
         match = _LABELLED.match(line)
-        name = LABELS.get(match[1].strip().lower()) if match else None
+        name = match and (LABELS.get(match[1].strip().lower()) or _field_by_value(match[2], fields, subject))
         if match and name and (name == "other" or name not in fields):
             if wrapped:
                 fields[last] = " ".join([fields[last], *wrapped])
@@ -99,6 +113,30 @@ def _quoted_header(lines: Iterator[_Line]) -> tuple[dict[str, str], int]:
         else:
             fields, wrapped = {}, []
     return (fields, end) if _is_header(fields) else ({}, 0)
+
+
+def _field_by_value(value: str, known: dict[str, str], subject: str) -> str | None:
+    if value and value == subject:
+        return "subject"
+    if split_mailbox(value):
+        return "other" if "from" in known else "from"
+    return "date" if len(value) < 70 and _TIME.search(value) else None
+
+
+def _apart(line: str) -> list[str]:
+    """Yahoo runs the fields together on one line."""
+    labels = _KNOWN_LABEL.finditer(line[:1000]) if "@" in line else ()
+    starts = [label.start() for label in labels if not label[0][0].islower()]
+    return [line[a:b] for a, b in pairwise([*starts, len(line)])] if len(starts) >= 3 else [line]
+
+
+def _attribution(lines: list[_Line]) -> tuple[dict[str, str], int]:
+    """Some programs introduce a forward as they do a reply, with one sentence, which may be wrapped."""
+    for (before, _), (line, end) in pairwise([("", 0), *lines]):
+        sentences = (line, f"{before} {line}") if line.endswith((":", "：")) else ()
+        if found := next(filter(None, (_ATTRIBUTION.fullmatch(text[:400]) for text in sentences)), None):
+            return {"from": f"{found['name']} {found['address']}", "date": found["date"]}, end
+    return {}, 0
 
 
 def _is_header(fields: dict[str, str]) -> bool:
