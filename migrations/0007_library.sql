@@ -40,7 +40,8 @@ CREATE INDEX publication_senders_by_list ON publication_senders (list_id);
 CREATE INDEX publication_senders_by_address ON publication_senders (address);
 CREATE INDEX publication_senders_by_name ON publication_senders (name);
 
-UPDATE publications SET name = coalesce(name, address, substr(key, 6));
+-- Any issue may name a publication anew, since the last one may now belong to another.
+UPDATE publications SET name = coalesce(name, address, substr(key, 6)), described_at = NULL;
 DROP INDEX publications_by_address;
 ALTER TABLE publications
     DROP key, DROP domain,
@@ -121,6 +122,11 @@ ALTER TABLE newsletter_links
     ADD FOREIGN KEY (newsletter_id) REFERENCES newsletters ON DELETE CASCADE,
     ADD FOREIGN KEY (link_id) REFERENCES links ON DELETE CASCADE;
 CREATE INDEX newsletter_links_by_link ON newsletter_links (link_id, newsletter_id);
+
+-- Short mail with few stories may be account mail. A job reads these again: see MAYBE_ACCOUNT_MAIL.
+UPDATE newsletters SET reading_version = -1
+WHERE (SELECT octet_length(compressed) FROM originals WHERE fingerprint = newsletters.fingerprint) < 50000
+  AND (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id AND kind = 'article') <= 5;
 
 DELETE FROM link_authors WHERE NOT EXISTS (SELECT FROM links WHERE id = link_id);
 ALTER TABLE link_authors

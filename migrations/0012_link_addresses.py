@@ -1,6 +1,6 @@
 """More trackers are seen through and more parameters dropped, so some stored links have a new identity.
 
-Events that are stored already lose the reader's tokens and ids.
+Events that are stored already lose the reader's address, tokens and ids.
 """
 
 from collections.abc import AsyncIterator
@@ -9,8 +9,8 @@ from typing import Any
 from psycopg.types.json import Json
 
 from inbound.db.pool import Connection
+from inbound.library.write.announce import shareable_data
 from inbound.urls.resolve import resolve
-from inbound.urls.shareable import shareable, shareable_text
 
 
 async def migrate(connection: Connection) -> None:
@@ -32,10 +32,16 @@ async def migrate(connection: Connection) -> None:
                 if (new := _new_hash(url, old))
             ],
         )
-    async for rows in _read(connection, "SELECT id, data FROM events WHERE type = 'newsletter.received'"):
+    events = """SELECT events.id, data, reader_addresses
+                FROM events JOIN newsletters ON newsletters.id = newsletter_id"""
+    async for rows in _read(connection, events):
         await connection.cursor().executemany(
             "UPDATE events SET data = %s WHERE id = %s",
-            [(Json(new), event_id) for event_id, data in rows if (new := _shareable_event(data)) != data],
+            [
+                (Json(new), event_id)
+                for event_id, data, reader in rows
+                if (new := shareable_data(data, reader)) != data
+            ],
         )
 
 
@@ -49,11 +55,3 @@ async def _read(connection: Connection, query: str) -> AsyncIterator[list[Any]]:
 def _new_hash(url: str, old: bytes) -> bytes | None:
     target = resolve(url)
     return target.url_hash if target and target.url_hash != old else None
-
-
-def _shareable_event(data: dict[str, Any]) -> dict[str, Any]:
-    links = [
-        link | {"url": shareable(link["url"]), "title": link["title"] and shareable_text(link["title"])}
-        for link in data.get("links", ())
-    ]
-    return data | {"links": links} if links else data

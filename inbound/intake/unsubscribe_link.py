@@ -5,6 +5,7 @@ import re
 
 from inbound.errors import PermanentFailure
 from inbound.mail import headers
+from inbound.mail.body.unsubscribe import LEAVING
 from inbound.mail.parse import parse_mail
 
 MAX_BYTES = 1024 * 1024  # the text comes before any attachment
@@ -34,14 +35,6 @@ _BLOCK_END = re.compile(r"</(?:p|div|li|tr|h\d)>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*+>")
 _SENTENCE_END = re.compile(r"[.?!] ")
 _LINK = re.compile(r"(?:https?://|mailto:)\S++")
-_LEAVING = re.compile(
-    r"unsubscri|(?<![a-z])unsub(?![a-z])|opt[-_]?out|opt out(?! of (?:the|my|our) )"
-    r"|stop (?:receiving|getting)|no longer (?:wish|want) to receive"
-    r"|abmelde|abbestell|austragen|désabonn|désinscri|de baja"
-    r"|cancelar (?:la |tu )?suscripci|disiscri|annulla (?:l')?iscrizione|descadastr|afmeld|uitschrijv"
-    r"|avregistr|avmeld|peru(?:uta)? tilaus|wypisz|odhlásit|leiratkoz|отпис[аы]|відписа"
-    r"|退订|退訂|取消订阅|取消訂閱|配信停止|配信解除|購読解除|수신 ?거부"
-)
 
 
 def offers_to_unsubscribe(raw: bytes, fields: headers.Fields) -> bool:
@@ -55,7 +48,7 @@ def offers_to_unsubscribe(raw: bytes, fields: headers.Fields) -> bool:
         return False
     text = _as_text(mail.html) if mail.html else _QUOTED_LINE.sub("", mail.text or "")
     return any(
-        _LEAVING.search(sentence, max(0, link.start() - CHARACTERS_BEFORE), link.end() + CHARACTERS_AFTER)
+        LEAVING.search(sentence, max(0, link.start() - CHARACTERS_BEFORE), link.end() + CHARACTERS_AFTER)
         for sentence in _SENTENCE_END.split(" ".join(text.lower().split()))
         for link in _LINK.finditer(sentence)
     )

@@ -15,6 +15,7 @@ OTHER = '<a href="https://letter.example/settings">Settings</a>'
         (Mail(html=f'<p>Sie möchten sich abmelden, dann <a href="{LEAVE}">hier</a>. {OTHER}'), LEAVE),
         (Mail(html=f'<p><a href="{LEAVE}">Click here</a> to opt out. {OTHER}'), LEAVE),
         (Mail(html=f'<p><a href="{LEAVE}/unsubscribe?u=1">Bye</a> {OTHER}'), f"{LEAVE}/unsubscribe?u=1"),
+        (Mail(html=f'<p><a href="{LEAVE}">Cancel your subscription</a> {OTHER}'), LEAVE),
         (Mail(text=f"Thanks for reading.\n\nTo unsubscribe, open\n{LEAVE}\n"), LEAVE),
         (
             Mail(html='<h2><a href="https://a.example/why-we-unsubscribe">Why we all unsubscribe</a></h2>'),

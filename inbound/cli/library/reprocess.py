@@ -20,7 +20,7 @@ from inbound.settings import Settings
 async def reprocess(pool: Pool, settings: Settings, ids: tuple[int, ...]) -> None:
     """Extract links from all stored mail again, or from the newsletters with these ids.
 
-    Every decision is kept. A waiting link that is no longer found is dropped.
+    Every decision and correction is kept. A waiting link that is no longer found is dropped.
     """
     async with pool.connection() as connection:
         wanted = list(dict.fromkeys(ids)) or await newsletter_ids(connection)

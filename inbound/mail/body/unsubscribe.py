@@ -17,17 +17,22 @@ LEAVING = re.compile(
     r"|avregistr|avmeld|peru(?:uta)? tilaus|wypisz|odhlásit|leiratkoz|отпис[аы]|відписа"
     r"|退订|退訂|取消订阅|取消訂閱|配信停止|配信解除|購読解除|수신 ?거부"
 )
+# Too vague to mark a mail as a newsletter, but in a newsletter these lead the way out.
+_SETTINGS = re.compile(
+    r"(?:cancel|manage|modify|change|update) (?:your |my |this )?(?:subscription|alert|preferences)"
+    r"|e-?mail (?:preferences|settings)|turn (?:them |these |this )?off"
+)
 _SENTENCE_END = re.compile(r"[.?!|•·] ")
 
 
 def unsubscribe_link(document: Document) -> str | None:
-    """The last link that says so in its label; failing that in its address, or in its sentence."""
+    """The last link that says so in its label; failing that in its address or its sentence."""
     footer = [
         one for one in document.anchors[::-1][:FOOTER_ANCHORS] if one.href.startswith(("http", "mailto:"))
     ]
-    for text_of in (_label, _address, _sentence):
+    for words, text_of in ((LEAVING, _label), (LEAVING, _address), (LEAVING, _sentence), (_SETTINGS, _label)):
         for anchor in footer:
-            if LEAVING.search(text_of(anchor, document).lower()):
+            if words.search(text_of(anchor, document).lower()):
                 return anchor.href.strip()
     return None
 

@@ -30,8 +30,8 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
         if claim is None:
             ids.append(None)
             continue
-        # A From that fails DMARC is forged, if the publication's own mail passes.
-        forged = claim.dmarc == "fail" and not claim.held
+        # A From that fails DMARC is forged if the publication's own mail passes. Lists break signatures.
+        forged = claim.dmarc == "fail" and claim.verdict == "flagged" and claim.sender.address is not None
         found = next((one for one in matches(claim, known) if not (forged and described[one].verified)), None)
         if found is None:
             created = await _create(connection, claim)
@@ -56,19 +56,17 @@ async def drop_empty_publications(connection: Connection, ids: Sequence[int | No
 
 def _described(old: _Description, claim: Claim, is_aside: bool) -> _Description:
     """`is_aside` is for a list's mail without its List-Id, such as a welcome."""
-    if claim.held:
+    if claim.verdict == "held":
         return old
     if old.address is None:
         old = old._replace(name=claim.name or old.name, address=claim.address)
-    # Mail that passed DMARC outranks mail that did not, and among equals the later one wins.
     verified = claim.dmarc == "pass"
-    if old.described_at and (
-        (verified, claim.received_at) < (old.verified, old.described_at)
-        or is_aside
-        or claim.sender.address is None  # one poster does not speak for a discussion list
-    ):
+    if is_aside or claim.forwarded or claim.dmarc == "fail" or verified < old.verified:
         return old
-    if claim.forwarded or claim.dmarc == "fail":
+    # Among equals the later mail wins, but no poster speaks for a discussion list that is described.
+    if old.described_at and (
+        claim.sender.address is None or (verified == old.verified and claim.received_at < old.described_at)
+    ):
         return old
     unsubscribe_url = claim.unsubscribe_url or old.unsubscribe_url
     return _Description(

@@ -40,7 +40,7 @@ class Claim:
     unsubscribe_url: str | None
     subject: str
     received_at: datetime
-    held: bool
+    verdict: Verdict
     forwarded: bool
     dmarc: Result  # "unchecked" for a forward, whose own result speaks of the forwarder
 
@@ -68,7 +68,7 @@ def claim_of(
         ),
         subject=mail.subject or "",
         received_at=received_at,
-        held=verdict == "held",
+        verdict=verdict,
         forwarded=mail.forwarded,
         dmarc="unchecked" if mail.forwarded else dmarc,
     )
