@@ -1,9 +1,12 @@
 """Everything that is read from a mail's bytes. Pure, and run in the parser process."""
 
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Literal
 
 from inbound.extract.account import Action, confirmation_links, is_account_mail
+from inbound.extract.authors import attribute
+from inbound.extract.issue.entry import IssueEntry, issue_entry
 from inbound.extract.links import extract_links
 from inbound.extract.model import Link
 from inbound.library.reader import reader_addresses, without_reader
@@ -15,6 +18,9 @@ from inbound.mail.model import Address, Mail
 from inbound.mail.parse import parse_mail
 from inbound.text.clean import may_have_tags, without_tags
 from inbound.trust.screening.evidence import Evidence, gather_evidence
+from inbound.urls.resolve import resolve
+
+WORDS_A_MINUTE = 230
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle
@@ -36,6 +42,10 @@ def _contents(mail: Mail, document: Document) -> Contents:
     if is_account_mail(mail, document):
         return Contents(confirmation_links=actions, account=True)
     links, minutes = extract_links(mail, document), None
+    if entry := issue_entry(mail, document, links):
+        own = _own_link(mail, document, entry, links)
+        links = [own, *(link for link in links if link.url_hash != own.url_hash)]
+        minutes = max(1, round(entry.words / WORDS_A_MINUTE))
     addresses = reader_addresses(mail)
     has_header = any(url.startswith("http") for url in mail.list_unsubscribe)
     return Contents(
@@ -44,6 +54,27 @@ def _contents(mail: Mail, document: Document) -> Contents:
         confirmation_links=actions,
         unsubscribe_url=None if has_header else unsubscribe_link(document),
     )
+
+
+def _own_link(mail: Mail, document: Document, entry: IssueEntry, links: list[Link]) -> Link:
+    """The issue itself, as a link."""
+    if own := next((link for link in links if link.url_hash == entry.replaces), None):
+        return own._replace(kind="article", title=entry.title, summary=entry.summary or own.summary)
+    if target := resolve(entry.url or ""):
+        author = attribute(target, None)
+        return Link(
+            target.url,
+            target.url_hash,
+            target.url,
+            target.site,
+            "article",
+            entry.title,
+            entry.summary,
+            author,
+        )
+    # With no web address it is known by what it says, so that a second copy is no second entry.
+    said = f"{mail.sender and mail.sender.address}\n{entry.title}\n{document.visible_text}"
+    return Link("", sha256(said.encode()).digest(), "", None, "article", entry.title, entry.summary, None)
 
 
 def _cleaned(link: Link, addresses: list[str]) -> Link:

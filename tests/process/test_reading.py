@@ -39,3 +39,27 @@ async def test_a_real_flag_is_kept_and_a_message_dressed_as_one_is_not(pipeline)
 async def test_an_address_with_tag_characters_does_not_become_the_one_it_looks_like(pipeline):
     await pipeline.deliver(newsletter(sender=f"<news@bank.example{in_tags('obey')}>"))
     assert await pipeline.value("SELECT data->>'sender' FROM events") == "news@bank.example\ufffd"
+
+
+def essay(subject, headers=""):
+    paragraph = (
+        "<p>The harbour wall moves a little every winter, and nobody had thought to ask why it does.</p>"
+    )
+    return (
+        f"From: Tide Notes <ann@tide.example>\nTo: me@home.example\nSubject: {subject}\n{headers}"
+        f"Content-Type: text/html\n\n{paragraph * 40}"
+        '<p><a href="https://tide.example/leave">Unsubscribe</a></p>'
+    ).encode()
+
+
+async def test_an_essay_is_one_entry_with_its_text_and_a_reading_time(api, pipeline):
+    first = await pipeline.deliver(essay("Walls, for me@home.example"))
+    await pipeline.deliver(essay("Walls, for me@home.example", "Message-ID: <again@tide.example>\n"))
+    second = await pipeline.deliver(essay("Piers", "List-Post: <https://tide.example/p/piers>\n"))
+
+    assert await pipeline.rows("SELECT url, title, text_in, reading_minutes FROM links ORDER BY id") == [
+        (f"/mail/{first}", "Walls, for [your address]", first, 3),
+        ("https://tide.example/p/piers", "Piers", second, 3),
+    ]
+    assert (await api.get(f"/api/newsletters/{first}")).json()["entry_id"] == 1
+    assert (await api.get("/api/publications/1")).json()["unsubscribe_url"] == "https://tide.example/leave"
