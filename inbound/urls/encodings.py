@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 _MAX_INFLATED_BYTES = 16_384
 _MAX_PERCENT_LAYERS = 4
+_MAX_CODE_LAYERS = 3
+_CODE = re.compile(r"[\w+-]{12,}", re.ASCII)
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _HEX = re.compile(r"(?:[2-7][0-9a-f])+", re.IGNORECASE)  # printable ASCII
 _BASE32_HTTP = "nb2hi4"
@@ -20,9 +22,20 @@ def percent(value: str) -> str:
 
 def fully_unescaped(value: str) -> str:
     """Each wrapper that a link passes through adds a layer of percent-escapes."""
-    for _ in range(_MAX_PERCENT_LAYERS if "%" in value else 0):
+    for _ in range(_MAX_PERCENT_LAYERS):
+        if "%" not in value:
+            break
         value = percent(value)
     return value
+
+
+def readings(piece: str, layers: int = _MAX_CODE_LAYERS) -> list[str]:
+    """A piece of a URL without its escapes, and each text that is encoded in it."""
+    found = [fully_unescaped(piece)]
+    for code in _CODE.findall(found[0]) if layers else ():
+        if text := decoded(code):
+            found += readings(text, layers - 1)
+    return found
 
 
 def decoded(code: str) -> str:

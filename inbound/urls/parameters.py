@@ -97,18 +97,23 @@ def _local_names(domain: str, path: str, query: str) -> frozenset[str]:
 
 
 def without_tracking(domain: str, path: str, query: str) -> str:
+    pairs = untracked_pairs(domain, path, query)
+    # A search for an address is not about the reader.
+    return "&".join([pair for pair in pairs if pair.startswith("q=") or not holds_personal_data(pair)])
+
+
+def untracked_pairs(domain: str, path: str, query: str) -> list[str]:
     if "&amp;" in query or "?" in query:
         query = _FALSE_SEPARATOR.sub("&", query)
     local = _local_names(domain, path, query)
     kept = []
     for pair in query.split("&"):
-        name, _, value = pair.partition("=")
-        name = name.lower()
+        name = pair.partition("=")[0].lower()
         if not name or name.startswith(_PREFIXES) or name in _ANYWHERE or name in local:
             continue
-        if not _BY_VALUE.fullmatch(pair) and (name == "q" or not holds_personal_data(value or pair)):
+        if not _BY_VALUE.fullmatch(pair):
             kept.append(pair)
-    return "&".join(kept)
+    return kept
 
 
 def clean_fragment(fragment: str) -> str:

@@ -2,10 +2,7 @@
 
 import re
 
-from inbound.urls.encodings import decoded, fully_unescaped
-
-_SHORTEST = len("a@b.cd")
-_MAX_LAYERS = 3
+from inbound.urls.encodings import readings
 
 # Not `logo@2x.png`, `react@18.2.js`, a handle such as `@ann@example.social`, or a profile at `/@ann.lee`.
 _ADDRESS = re.compile(
@@ -18,13 +15,13 @@ _NAMED_READER = re.compile(
     r'"(?:u|uid|(?:user|subscriber|recipient|contact|member|email)_?id)" ?:', re.IGNORECASE
 )
 _SUBSTACK_TOKEN = "eyJ1c2VyX2lk"  # the base64 of '{"user_id', by which a damaged token is known too
-_CODE = re.compile(r"[\w+-]{12,}", re.ASCII)
 
 
-def holds_personal_data(value: str, layers: int = _MAX_LAYERS) -> bool:
-    if len(value) < _SHORTEST:
-        return False
-    text = fully_unescaped(value)
-    if ("@" in text and _ADDRESS.search(text)) or _SUBSTACK_TOKEN in text or _NAMED_READER.search(text):
+def holds_personal_data(piece: str) -> bool:
+    return any(map(is_personal, readings(piece)))
+
+
+def is_personal(text: str) -> bool:
+    if "@" in text and _ADDRESS.search(text):
         return True
-    return layers > 0 and any(holds_personal_data(decoded(code), layers - 1) for code in _CODE.findall(text))
+    return _SUBSTACK_TOKEN in text or ('"' in text and _NAMED_READER.search(text) is not None)

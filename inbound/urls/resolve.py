@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 
-from ada_url import normalize_url
+from ada_url import parse_url
 
 from inbound.urls.parameters import clean_fragment, without_tracking
 from inbound.urls.platforms import post_identity, public_address
@@ -81,7 +81,7 @@ def _split(href: str) -> re.Match[str] | None:
     if len(href) > MAX_URL_LENGTH:
         return None
     try:
-        standard = normalize_url(href.strip())
+        standard = parse_url(href.strip(), ["href"])["href"]
     except ValueError:
         return None
     return _PARTS.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None

@@ -3,9 +3,9 @@
 import re
 from urllib.parse import quote
 
-from inbound.urls.encodings import decoded, fully_unescaped, percent
-from inbound.urls.parameters import without_tracking
-from inbound.urls.personal import holds_personal_data
+from inbound.urls.encodings import fully_unescaped, percent, readings
+from inbound.urls.parameters import untracked_pairs
+from inbound.urls.personal import is_personal
 from inbound.urls.redirects import form_of
 from inbound.urls.resolve import MAX_HOPS, Target, domain_of, resolve
 
@@ -21,9 +21,18 @@ _PERSONAL = re.compile(
 )
 # These may name a page, but in a tracker or beside a personal parameter they name the reader.
 _READER_IDS = frozenset({"uid", "uuid", "user", "user_id", "userid"})
+# Earlier releases stored such links as articles.
+_SECRET_IN_PATH = re.compile(
+    r"(/(?:(?:password[-_]?)?reset(?:[-_]?password)?|magic(?:[-_]?link)?|log-?in|sign[-_]?in|auth|verify|confirm"
+    r"|activate|unsubscribe))/(?:[^/]{1,12}/)?(?=[^/]*(?:\d[A-Za-z]+\d|[a-z][A-Z]))[^/]{16,}.*"
+)
 # These pages are named by a list's address or a message's id.
 _LIST_ARCHIVE = re.compile(
     r"(?:lore|lists|inbox)\.|.*(?:mail-archive\.com|/archives/list/|/message-id/|/msgid/)"
+)
+# Words and short numbers, in which nothing can be encoded. Most links are so, and each is in an event.
+_PLAIN = re.compile(
+    r"https?://[a-z][a-z0-9-]*+(?:\.[a-z0-9-]++)++(?:[/._-]@?+(?:[a-z0-9]{1,12}+|[A-Za-z][a-z]++)(?!@))*+/?"
 )
 _OWN_PAGE = re.compile(r"/mail/\d+")  # stands for an issue that has no web address
 _URL_IN_TEXT = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?')\]]", re.IGNORECASE)
@@ -31,23 +40,22 @@ _URL_IN_TEXT = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?')\]]", re.IGNORECA
 
 def shareable(url: str) -> str:
     """Without any secret, subscriber id or mail address that we can recognise. Empty if it is no web link."""
-    return url if _OWN_PAGE.fullmatch(url) else _shareable(url, MAX_HOPS)
+    is_plain = _PLAIN.fullmatch(url) and not _SECRET_IN_PATH.search(url)
+    return url if is_plain or _OWN_PAGE.fullmatch(url) else _shareable(url, MAX_HOPS)
 
 
 def _shareable(url: str, depth: int) -> str:
     target = resolve(url)
     if target is None or depth == 0:
         return ""
-    origin, path = re.split(r"(?<=[^/:])(?=/)", re.split("[?#]", target.url)[0], maxsplit=1)
-    if target.opaque or not _LIST_ARCHIVE.match(target.host + path):
-        path = "/".join(part for part in path.split("/") if not _is_personal_segment(part)) or "/"
-    query = _shareable_query(target, target.query, depth)
-    route, mark, parameters = target.url.partition("#")[2].partition("?")
-    if _is_personal_segment(route) or any(map(_PERSONAL.fullmatch, route.split("&"))):
-        fragment = ""
-    else:
-        fragment = (route + mark + _shareable_query(target, parameters, depth)).removesuffix("?")
-    return origin + path + (query and f"?{query}") + (fragment and f"#{fragment}")
+    address, _, fragment = target.url.partition("#")
+    scheme, _, host, *segments = address.partition("?")[0].split("/")
+    if target.opaque or not _LIST_ARCHIVE.match(target.host + target.path):
+        segments = [segment for segment in segments if not _is_personal(segment)]
+    path = _SECRET_IN_PATH.sub(r"\1", "/" + "/".join(segments))
+    query = target.query and _shareable_query(target, target.query, depth)
+    fragment = fragment and _shareable_fragment(target, fragment, depth)
+    return f"{scheme}//{host}{path}" + (query and f"?{query}") + (fragment and f"#{fragment}")
 
 
 def shareable_text(text: str) -> str:
@@ -55,32 +63,42 @@ def shareable_text(text: str) -> str:
     return _URL_IN_TEXT.sub(lambda url: shareable(url[0]), text) if "://" in text else text
 
 
-def _is_personal_segment(segment: str) -> bool:
-    if holds_personal_data(segment):
-        return True
-    text = f"{fully_unescaped(segment)} {decoded(segment)}"
-    return any(map(_PERSONAL.fullmatch, re.split(r"[?&;\s]", text)))
+def absolute(url: str, base: str) -> str:
+    """`base` is the address of this service."""
+    return base.removesuffix("/") + url if _OWN_PAGE.fullmatch(url) else url
+
+
+def _is_personal(piece: str) -> bool:
+    return any(
+        is_personal(text) or ("=" in text and any(map(_PERSONAL.fullmatch, re.split(r"[?&;]", text))))
+        for text in readings(piece)
+    )
+
+
+def _shareable_fragment(target: Target, fragment: str, depth: int) -> str:
+    route, _, query = fragment.partition("?")
+    query = query and _shareable_query(target, query, depth)
+    return "" if _is_personal(route) else route + (query and f"?{query}")
 
 
 def _shareable_query(target: Target, query: str, depth: int) -> str:
     domain = domain_of(target.host)
+    pairs = query.split("&")
     form = form_of(domain, f"{target.path}?{query}") if target.opaque else None
-    # A link inside this one is cleaned first, so that it is kept.
-    pairs = [_with_shareable_value(pair, depth) for pair in query.split("&")]
-    kept = [
-        pair
-        for pair in without_tracking(domain, target.path, "&".join(pairs)).split("&")
-        if not _is_personal_segment(pair)
-    ]
     names = form.subscriber if form else frozenset()
     if target.opaque or any(map(_PERSONAL.fullmatch, pairs)):
         names |= _READER_IDS
-    return "&".join(pair for pair in kept if pair.partition("=")[0].lower() not in names)
+    # A link inside this one is cleaned first, so that it is kept.
+    pairs = [
+        _with_shareable_value(pair, depth) for pair in pairs if pair.partition("=")[0].lower() not in names
+    ]
+    untracked = untracked_pairs(domain, target.path, "&".join(pairs))
+    return "&".join(pair for pair in untracked if not _is_personal(pair))
 
 
 def _with_shareable_value(pair: str, depth: int) -> str:
     name, _, value = pair.partition("=")
-    if not fully_unescaped(value).lower().startswith(("http://", "https://")):
+    if not value.lower().startswith(("http:", "https:", "http%", "https%")):
         return pair
     inner = percent(value) if "://" in percent(value) else fully_unescaped(value)
     cleaned = _shareable(inner, depth - 1)

@@ -72,6 +72,11 @@ def test_subscriber_ids_go(kept, personal):
     assert shareable(f"{kept}&{personal}") == kept
 
 
+@pytest.mark.parametrize("page", ["reset", "users/password_reset", "magic-link"])
+def test_a_secret_in_the_path_of_a_sign_in_page_goes(page):
+    assert shareable(f"https://example.org/{page}/Mg/{CODE}/") == f"https://example.org/{page}"
+
+
 def test_a_link_inside_a_link_is_cleaned_and_kept():
     outer = "https://example.org/login?next="
     inner = quote("https://notes.substack.com/p/a?r=abcde", safe="")
@@ -90,6 +95,7 @@ def test_a_link_inside_a_link_is_cleaned_and_kept():
         f"https://example.org/paper?uuid={UUID}",
         f"https://docs.google.com/document/d/{CODE}/edit",
         "https://example.org:8443/",
+        "https://example.org/docs/auth/getting-started-with-oauth2",
         "/mail/12",
     ],
 )
