@@ -59,6 +59,12 @@ def _recipient(value: str) -> str:
     return value
 
 
+def _provider(value: str) -> str:
+    if not re.fullmatch(r"outlook|proton|[\w-]+(\.[\w-]+)+", value.lower()):
+        raise ValueError("give outlook, proton, or the host name that starts its Authentication-Results")
+    return value.lower()
+
+
 def _split(value: object) -> object:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
@@ -80,6 +86,7 @@ def _token(value: str) -> str:
 
 
 Address = Annotated[HostPort, BeforeValidator(_host_port)]
+ImapHost = Annotated[HostPort, BeforeValidator(_imap_host)]
 Url = Annotated[str, AfterValidator(_http_url)]
 Token = Annotated[str, AfterValidator(_token)]
 Recipient = Annotated[str, AfterValidator(_recipient)]
@@ -108,14 +115,16 @@ class Settings(BaseModel, frozen=True, validate_default=True):
     smtp_tls_cert: Path | None = None
     smtp_tls_key: Path | None = None
 
-    imap_host: Annotated[HostPort | None, BeforeValidator(_imap_host)] = None
+    imap_host: ImapHost | None = None
     imap_user: str | None = None
     imap_password: str | None = Field(default=None, repr=False)
     imap_folder: str | None = None
     imap_ca_file: Path | None = None
+    imap_starttls: bool = False
 
     dns_servers: tuple[HostPort, ...] | Literal["off"] | None = None
     trusted_mail_host: str | None = None
+    trusted_provider: Annotated[str, AfterValidator(_provider)] | None = None
     gate: Literal["open", "allowlist"] = "open"
     screening_url: Url | None = None
     screening_model: str | None = None

@@ -46,7 +46,9 @@ class Analyser:
         with metrics.timed("read"):
             reading = await self._sandbox.run(read, raw, settings.html_parser, model is not None)
         with metrics.timed("authenticate"):
-            authentication = await authenticate(raw, intake.envelope, resolver, settings.trusted_mail_host)
+            authentication = await authenticate(
+                raw, intake.envelope, resolver, settings.trusted_mail_host, settings.trusted_provider
+            )
         with metrics.timed("screen"):
             screening = screen(reading.evidence)
             if model:

@@ -7,7 +7,7 @@ from inbound.trust.model import Authentication, Judgement, combine
 
 _WHY_UNPROVEN = {
     "none": "its domain publishes no DMARC record",
-    "temperror": "DNS did not answer",
+    "temperror": "DNS did not answer, or the check broke down",
     "unchecked": "DMARC could not be checked",
 }
 

@@ -50,7 +50,7 @@ async def test_answers_are_cached_and_so_is_their_absence(dns):
     for _ in range(3):
         found = await authenticate(raw, arriving(), resolver, None)
         assert (found.spf, found.dkim, found.dmarc) == ("none", "pass", "none")
-    assert len(dns.queries) == 3
+    assert len(dns.queries) == 4
 
 
 async def test_a_machine_without_name_servers_is_in_an_outage(monkeypatch):

@@ -21,11 +21,6 @@ class RawMessage:
         raw = headers.with_line_feeds(raw)  # as the MIME parser does, so that both see the same From
         return cls(raw, headers.split(raw))
 
-    @property
-    def head(self) -> bytes:
-        """Starts with a line feed, so that every field follows one."""
-        return b"\n" + self.raw[self.header.start : self.header.body_start]
-
     def body(self) -> bytes:
         return self.raw[self.header.body_start :]
 

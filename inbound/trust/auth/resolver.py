@@ -57,15 +57,22 @@ class Lookups:
     deadline: float
 
     async def records(self, name: str, record_type: str) -> list[str]:
+        return await self._answer(name, record_type) or []
+
+    async def exists(self, name: str) -> bool:
+        return await self._answer(name, "A") is not None
+
+    async def _answer(self, name: str, record_type: str) -> list[str] | None:
+        """None if there is no such name."""
         try:
             absolute = dns.name.from_text(name)
         except (dns.exception.DNSException, ValueError):
-            return []  # No such name can exist.
+            return None  # No such name can exist.
         try:
             async with asyncio.timeout_at(self.deadline):
                 answer = await self.stub.resolve(absolute, record_type, raise_on_no_answer=False)
         except dns.resolver.NXDOMAIN:
-            return []
+            return None
         except (dns.exception.DNSException, TimeoutError) as error:
             raise DnsOutage(f"DNS gave no answer for {name}") from error
         return [_as_text(record) for record in answer.rrset or ()]
