@@ -10,6 +10,8 @@ from inbound.errors import SetupError
 COMMANDS = {
     "up": ("up", "up", "Run the whole service."),
     "demo": ("demo", "demo", "Show what inbound does, on sample newsletters."),
+    "connect": ("connect", "connect", "Follow a mailbox: Gmail, Outlook, iCloud or any IMAP server."),
+    "disconnect": ("connect", "disconnect", "List connected mailboxes, or stop following one."),
     "import": ("importing", "import_", "Take in .eml files, folders, Maildir and mbox."),
     "links": ("links", "links", "Show or export the reading list."),
     "status": ("status", "status", "Show the pipeline's health."),

@@ -9,7 +9,7 @@ import structlog
 from inbound.cli.doubts import doubts
 from inbound.cli.running import creating_database
 from inbound.db.pool import Pool
-from inbound.intake.imap.follow import follow_mailbox
+from inbound.intake.imap.follow import follow_mailboxes
 from inbound.intake.reconcile import reconcile
 from inbound.intake.smtp.listen import listening_for_mail
 from inbound.settings import Settings
@@ -30,7 +30,7 @@ async def serve(pool: Pool, settings: Settings) -> None:
     await reconcile(pool, settings)
     # HTTP comes up last, so that a ready service is ready at every entrance.
     async with listening_for_mail(pool, settings, stop):
-        following = asyncio.create_task(follow_mailbox(pool, settings))
+        following = asyncio.create_task(follow_mailboxes(pool, settings))
         try:
             await serve_http(pool, settings, stop)
         finally:

@@ -1,133 +1,110 @@
-"""The IMAP entrance: follows one folder, and moves its position only after each commit."""
+"""The IMAP entrance: one follower for each account, started and stopped as accounts come and go."""
 
 import asyncio
 import contextlib
 import time
 from asyncio import to_thread
-from dataclasses import replace
-from datetime import timedelta
+from collections.abc import Collection
+from pathlib import Path
 
+import psycopg
 import structlog
 
 from inbound.db.pool import Connection, Pool, connect
-from inbound.errors import Reason, Refusal, describe
-from inbound.intake.accept import accept
+from inbound.errors import SetupError, describe
+from inbound.intake.imap import account as accounts
 from inbound.intake.imap import mailboxes
-from inbound.intake.imap.folder import Account, Folder, SignInRefused
-from inbound.intake.imap.mailboxes import Listed, Position
-from inbound.mail.model import Envelope
+from inbound.intake.imap.account import Account
+from inbound.intake.imap.oauth import fresh_access_token
+from inbound.intake.imap.session import Dropped, FolderRefused, Session, SignInRefused
+from inbound.intake.imap.sync import FolderSync
 from inbound.settings import Settings
 
 POLL_SECONDS = 15.0
+ACCOUNTS_POLL_SECONDS = 2.0
 SIGN_IN_RETRY_SECONDS = 300.0  # providers lock an account that keeps failing
-BATCH = 100
-CLOCK_SLACK = timedelta(days=1)
+
+Source = Account | Path  # a path stands for a saved account that cannot be read
 
 log = structlog.get_logger()
 
 
-def account_in(settings: Settings) -> Account | None:
-    if not (settings.imap_host and settings.imap_user and settings.imap_password and settings.imap_folder):
-        return None
-    return Account(
-        settings.imap_host,
-        settings.imap_user,
-        settings.imap_password,
-        settings.imap_folder,
-        settings.imap_ca_file,
-    )
+async def follow_mailboxes(pool: Pool, settings: Settings) -> None:
+    """Until cancelled. No failure ends this."""
+    followers: dict[Source, asyncio.Task[None]] = {}
+    try:
+        while True:
+            if (sources := _sources(settings)) != followers.keys():
+                await _stop([followers.pop(source) for source in followers.keys() - sources])
+                with contextlib.suppress(psycopg.Error):  # old reports lapse anyway
+                    async with pool.connection() as connection:
+                        await mailboxes.report_only(connection, [n for s in sources for n in _names(s)])
+                for source in sources - followers.keys():
+                    followers[source] = asyncio.create_task(_follow(pool, settings, source))
+            await asyncio.sleep(ACCOUNTS_POLL_SECONDS)
+    finally:
+        await _stop(followers.values())
 
 
-async def follow_mailbox(pool: Pool, settings: Settings) -> None:
-    """Follow the configured folder until cancelled. No failure ends this."""
-    while account := account_in(settings):
+def _sources(settings: Settings) -> set[Source]:
+    sources: set[Source] = {account} if (account := accounts.account_in(settings)) else set()
+    for path in accounts.saved_files(settings.data_dir):
+        try:
+            sources.add(accounts.load(path))
+        except SetupError:
+            sources.add(path)
+    return sources
+
+
+def _names(source: Source) -> list[str]:
+    return [source.stem] if isinstance(source, Path) else [source.name_of(one) for one in source.folders]
+
+
+async def _stop(tasks: Collection[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _follow(pool: Pool, settings: Settings, source: Source) -> None:
+    names = _names(source)
+    while True:
         wait = POLL_SECONDS
         try:
-            # The claim lasts as long as this connection, so only its holder can move the position.
+            # The claim lasts as long as this connection, so only its holder can move the positions.
             async with await connect(str(pool.conninfo)) as connection:
-                while not await mailboxes.claim(connection, account.name):
+                while not await mailboxes.claim(connection, names):
                     await asyncio.sleep(POLL_SECONDS)
-                await Follower(pool, settings, account, connection).run()
+                try:
+                    account = accounts.load(source) if isinstance(source, Path) else source
+                    await _one_session(pool, settings, connection, account)
+                except Exception as error:
+                    await mailboxes.note_check(connection, names, describe(error))
+                    raise
         except Exception as error:
-            log.warning("imap.failed", mailbox=account.name, error=describe(error))
+            log.warning("imap.failed", mailbox=", ".join(names), error=describe(error))
             wait = SIGN_IN_RETRY_SECONDS if isinstance(error, SignInRefused) else wait
         await asyncio.sleep(wait)
 
 
-class Follower:
-    def __init__(self, pool: Pool, settings: Settings, account: Account, connection: Connection) -> None:
-        self._pool, self._settings, self._account, self._connection = pool, settings, account, connection
-        self._name = account.name
+async def _one_session(pool: Pool, settings: Settings, connection: Connection, account: Account) -> None:
+    access_token = await to_thread(fresh_access_token, account, settings.data_dir)
+    with contextlib.closing(await to_thread(Session, account)) as session:
+        await to_thread(session.sign_in, access_token)
+        log.info("imap.following", account=account.name)
+        folders = [FolderSync(pool, settings, connection, session, account, one) for one in account.folders]
+        await _round(connection, folders)
+        # Providers end a session that has worked when they like: Microsoft when its token runs out.
+        with contextlib.suppress(*Dropped):
+            while True:
+                await _round(connection, folders)
 
-    async def run(self) -> None:
+
+async def _round(connection: Connection, folders: list[FolderSync]) -> None:
+    ends_at = time.monotonic() + POLL_SECONDS
+    for done, folder in enumerate(folders):
         try:
-            with contextlib.closing(await to_thread(Folder, self._account)) as folder:
-                await to_thread(folder.sign_in)
-                log.info("imap.following", mailbox=self._name)
-                while True:
-                    next_round = time.monotonic() + POLL_SECONDS
-                    await self._round(folder, next_round)
-                    await mailboxes.note_check(self._connection, self._name, None)
-                    await asyncio.sleep(next_round - time.monotonic())
-        except Exception as error:
-            await mailboxes.note_check(self._connection, self._name, describe(error))
-            raise
-
-    async def _round(self, folder: Folder, until: float) -> None:
-        """All new mail, then backlog while there is time, so a large folder delays nothing new."""
-        uid_validity = await to_thread(folder.examine)
-        highest = await to_thread(folder.highest_uid)
-        position = await mailboxes.position_of(self._connection, self._name)
-        if position.uid_validity != uid_validity:
-            await mailboxes.start_over(self._connection, self._name, uid_validity, highest)
-            position = await mailboxes.position_of(self._connection, self._name)
-
-        await self._take_all(folder, await to_thread(folder.uids, position.newest_uid + 1, highest), position)
-        await self._revisit_oversized(folder, position)
-        backlog = await to_thread(folder.uids, 1, position.backlog_uid)
-        await self._take_all(folder, backlog[::-1], position, until)
-
-    async def _take_all(
-        self, folder: Folder, uids: list[int], position: Position, until: float = float("inf")
-    ) -> None:
-        for start in range(0, len(uids), BATCH):
-            for message in await to_thread(folder.listing, uids[start : start + BATCH]):
-                await self._take(folder, message, self._is_archived(message, position))
-                await mailboxes.move_past(self._connection, self._name, message.uid)
-                if time.monotonic() > until:
-                    return
-
-    async def _revisit_oversized(self, folder: Folder, position: Position) -> None:
-        """Take those that a raised limit now admits, and stop reporting those that have left the folder."""
-        skipped = await mailboxes.oversized(self._connection, self._name)
-        uids = [message.uid for message in skipped]
-        present = set(await to_thread(folder.uids, min(uids), max(uids))) if uids else set()
-        for message in skipped:
-            if message.uid not in present or (
-                message.bytes <= self._settings.max_body_bytes
-                and await self._take(folder, message, self._is_archived(message, position))
-            ):
-                await mailboxes.forget_oversized(self._connection, self._name, message.uid)
-
-    async def _take(self, folder: Folder, message: Listed, imported: bool) -> bool:
-        """False if the message is too large, which is then on record."""
-        limit = self._settings.max_body_bytes
-        raw = await to_thread(folder.read, message.uid, limit + 1) if message.bytes <= limit else None
-        if (size := message.bytes if raw is None else len(raw)) > limit:
-            log.warning("imap.oversized", mailbox=self._name, uid=message.uid, bytes=size)
-            await mailboxes.note_oversized(self._connection, self._name, replace(message, bytes=size))
-            return False
-        try:
-            if raw is not None:
-                await accept(self._pool, raw, Envelope(), max_bytes=limit, imported=imported)
-        except Refusal as refusal:
-            if refusal.reason is not Reason.EMPTY:
-                raise
-        return True
-
-    def _is_archived(self, message: Listed, position: Position) -> bool:
-        """Whether it counts as imported, and so keeps its date and is spared the DNS checks."""
-        if message.uid <= position.backlog_uid and not position.renumbered:
-            return True
-        # Old mail that is filed here later. An allowlist must not rest on a date, so it checks this as new.
-        return self._settings.gate == "open" and message.received_at < position.followed_since - CLOCK_SLACK
+            await folder.round((ends_at - time.monotonic()) / (len(folders) - done))
+        except FolderRefused as refused:  # the other folders go on
+            await mailboxes.note_check(connection, [folder.name], describe(refused))
+    await asyncio.sleep(ends_at - time.monotonic())

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from inbound.db.pool import Connection
-from inbound.intake.imap.mailboxes import mailbox_problems
+from inbound.intake.imap.report import mailbox_problems, mailbox_progress
 from inbound.intake.refusals import refusal_problems
 from inbound.library.read.newsletters import count_outdated
 from inbound.library.read.publications import quiet_publications
@@ -22,6 +22,7 @@ TroubleKind = Literal[
     "failed",
     "refused",
     "mailbox",
+    "sync",
     "screening",
     "webhooks",
     "held",
@@ -30,7 +31,7 @@ TroubleKind = Literal[
     "reprocess",
 ]
 # Nothing is broken in these cases, so they fail no health check.
-_NOTICES = ("held", "quiet", "meaning", "reprocess")
+_NOTICES = ("sync", "held", "quiet", "meaning", "reprocess")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
             for problem in await refusal_problems(connection)
         ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
+        *(Trouble("sync", progress) for progress in await mailbox_progress(connection)),
         *await _of_the_library(connection),
     ]
 

@@ -1,11 +1,12 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inbound.intake.imap import folder as imap_folder
 from inbound.intake.imap import follow as imap
-from inbound.intake.imap.mailboxes import mailbox_problems
-from tests.support.imap import PASSWORD, following, imap_server
+from inbound.intake.imap import pacing, session
+from inbound.intake.imap.report import mailbox_progress
+from inbound.library.write.deleting import delete_newsletter
+from tests.support.imap import PASSWORD, Bad, No, following, imap_server, problems, taken
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
 
@@ -15,22 +16,9 @@ LONG_AGO = datetime(2020, 5, 1, tzinfo=UTC)
 @pytest.fixture
 async def server(pipeline, tmp_path, monkeypatch):
     monkeypatch.setattr(imap, "POLL_SECONDS", 0.01)
-    monkeypatch.setattr(imap_folder, "_SEARCH_SPAN", 2)
+    monkeypatch.setattr(session, "_SEARCH_SPAN", 2)
     async with imap_server(pipeline, tmp_path) as server:
         yield server
-
-
-async def taken(pipeline, count):
-    """Once there are this many, whether each counts as imported, in the order taken."""
-    await eventually(lambda: pipeline.value("SELECT count(*) >= %s FROM inbound_intake", count))
-    return [
-        imported for (imported,) in await pipeline.rows("SELECT imported FROM inbound_intake ORDER BY id")
-    ]
-
-
-async def problems(pipeline):
-    async with pipeline.pool.connection() as connection:
-        return await mailbox_problems(connection)
 
 
 async def test_what_was_there_is_imported_and_new_mail_goes_ahead_of_it(pipeline, server, monkeypatch):
@@ -85,11 +73,10 @@ async def test_an_oversized_message_is_reported_until_it_fits_or_leaves(pipeline
         await server.rounds()
         server.add(newsletter("Large", extra_html="x" * 1000), listed_size=listed_size)
         huge = server.add(newsletter("Huge", extra_html="x" * 9000))
-        server.add(b"")
         server.add(newsletter("Small"))
         await server.rounds()
     assert len(await taken(pipeline, 1)) == 1
-    assert "2 oversized messages skipped" in (await problems(pipeline))[0]
+    assert "2 oversized messages skipped, from hello@weekly.example" in (await problems(pipeline))[0]
 
     pipeline.configure(max_body_bytes=2000)
     async with following(pipeline):
@@ -101,12 +88,116 @@ async def test_an_oversized_message_is_reported_until_it_fits_or_leaves(pipeline
     assert await problems(pipeline) == []
 
 
-async def test_a_message_that_the_server_withholds_is_not_passed_over(pipeline, server):
-    server.withheld.add(server.add(newsletter()))
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("NO", "“Some messages could not be FETCHed (Failure)”"),
+        ("NO to all", "“Some messages could not be FETCHed (Failure)”"),
+        ("NIL", "It sent no body"),
+        ("empty", "It sent an empty body"),
+        ("BYE", "Internal error occurred"),
+    ],
+)
+async def test_a_message_that_is_not_given_is_reported_passed_and_tried_again(
+    pipeline, server, fault, reason
+):
+    server.add(newsletter("Older"))
+    server.faults[server.add(newsletter("Damaged"))] = fault
     async with following(pipeline):
-        assert "did not send it" in (await eventually(lambda: problems(pipeline)))[0]
-        server.withheld.clear()
         assert await taken(pipeline, 1) == [True]
+        server.add(newsletter("Later"))
+        assert await taken(pipeline, 2) == [True, False]
+        problem = (await eventually(lambda: problems(pipeline)))[-1]
+        assert "did not give 1 message" in problem
+        assert reason in problem
+        server.faults.clear()
+        assert await taken(pipeline, 3) == [True, False, True]
+        await server.rounds()
+    assert await problems(pipeline) == []
+
+
+async def test_a_message_that_has_failed_for_long_is_tried_less_often(pipeline, server):
+    uid = server.add(newsletter())
+    server.faults[uid] = "NIL"
+    async with following(pipeline):
+        await server.rounds()
+    await pipeline.rows("UPDATE skipped_messages SET first_tried_at = now() - interval '1 day'")
+    server.faults.clear()
+    async with following(pipeline):
+        await server.rounds(3)
+        assert await pipeline.count("inbound_intake") == 0
+        await pipeline.rows("UPDATE skipped_messages SET last_tried_at = now() - interval '1 hour'")
+        assert await taken(pipeline, 1) == [True]
+
+
+async def test_login_is_used_where_plain_is_refused(pipeline, server):
+    server.password, server.refusals["AUTHENTICATE"] = "app-password", Bad("Parse Error")
+    pipeline.configure(imap_password="app-password")
+    server.add(newsletter())
+    async with following(pipeline):
+        assert await taken(pipeline, 1) == [True]
+
+
+@pytest.mark.parametrize(
+    ("command", "refusal"),
+    [
+        ("AUTHENTICATE", No("[ALERT] Too many simultaneous connections. (Failure)")),
+        ("AUTHENTICATE", No("[UNAVAILABLE] Back at noon")),
+        ("EXAMINE", Bad("User is authenticated but not connected")),
+    ],
+)
+async def test_a_problem_is_told_in_the_servers_words_and_blames_no_setting(
+    pipeline, server, command, refusal
+):
+    server.refusals[command] = refusal
+    async with following(pipeline):
+        (problem,) = await eventually(lambda: problems(pipeline))
+    assert f"“{refusal}”" in problem
+    assert "INBOUND_" not in problem
+
+
+async def test_a_deleted_mail_comes_back_by_hand_only(pipeline, server):
+    server.add(newsletter())
+    async with following(pipeline):
+        await taken(pipeline, 1)
+    await pipeline.attempt(1)
+    async with pipeline.pool.connection() as connection:
+        assert await delete_newsletter(connection, 1)
+    server.rebuild()
+    async with following(pipeline):
+        await server.rounds(3)
+    assert await pipeline.count("inbound_intake") == 0
+    assert await pipeline.deliver(newsletter())
+
+
+async def test_a_mail_was_first_received_when_the_mailbox_got_it(pipeline, server):
+    last_night = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=14)
+    async with following(pipeline):
+        await server.rounds()
+        server.add(newsletter(), last_night)
+        assert await taken(pipeline, 1) == [False]
+    assert await pipeline.value("SELECT received_at FROM inbound_intake") == last_night
+
+
+async def test_a_first_sync_keeps_to_gmails_daily_limit_and_new_mail_does_not_wait(
+    pipeline, server, cli, monkeypatch
+):
+    monkeypatch.setattr(pacing, "GMAIL_BYTES_PER_DAY", 3 * len(newsletter("Old 0")))
+    server.capabilities += " X-GM-EXT-1"
+    for number in range(5):
+        server.add(newsletter(f"Old {number}"))
+    async with following(pipeline):
+        await taken(pipeline, 3)
+        await server.rounds(2)
+        server.add(newsletter("New"))
+        assert await taken(pipeline, 4) == [True, True, True, False]
+        output = " ".join((await cli("status")).output.split())
+        assert "the first sync has read 3 of 5 messages. It goes on at" in output
+        await pipeline.rows("UPDATE mailbox_downloads SET day_ends_at = now()")
+        await taken(pipeline, 6)
+        await server.rounds()
+    async with pipeline.pool.connection() as connection:
+        assert await mailbox_progress(connection) == []
 
 
 @pytest.mark.parametrize(
