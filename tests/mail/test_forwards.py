@@ -146,6 +146,8 @@ def test_a_reply_or_a_mere_prefix_is_no_forward(subject, html):
         "вт, 15 дек. 2026 г. в 09:30",
         "2026년 12월 15일 (화) 오전 9:30",
         "2026-12-15 09:30",
+        "Tue, 15 Dec 2026 at 09:30",
+        "Tuesday, December 15 2026 at 12:30 PM +0300",
     ],
 )
 def test_written_dates(written):

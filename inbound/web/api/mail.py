@@ -1,5 +1,7 @@
 """Stored mail."""
 
+import asyncio
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 
 from pydantic import Field
@@ -12,6 +14,9 @@ from inbound.library.model import Newsletter
 from inbound.library.originals import original_of
 from inbound.library.paging import Page, descending, page_in_memory
 from inbound.library.read import newsletters
+from inbound.library.read.search import Piece
+from inbound.library.texts.read import shared_texts, text_of
+from inbound.library.texts.search import Order, search_issues
 from inbound.library.write import deleting
 from inbound.library.write.release import release as release_held
 from inbound.trust.model import Verdict
@@ -24,7 +29,19 @@ api = Api()
 class NewsletterFilters(Paged):
     verdict: Verdict | None = None
     publication: Id | None = None
-    q: Text | None = Field(None, description="Words of the subject or sender.")
+    q: Text | None = Field(
+        None, description='Words of the text, subject, sender or publication; "…" is a phrase.'
+    )
+    sort: Order = Field("date", description="Relevance applies to a search.")
+
+
+@dataclass(frozen=True, slots=True)
+class ListedNewsletter(Newsletter):
+    passage: list[Piece]  # of its text, where a search matched
+
+
+class Markdown(Response):
+    media_type = "text/markdown"
 
 
 class Original(Response):
@@ -35,16 +52,45 @@ class Original(Response):
 
 
 @api("GET", "/api/newsletters")
-async def list_newsletters(connection: Connection, given: NewsletterFilters) -> Page[Newsletter]:
-    """List all mail, newest first."""
-    query = newsletters.NewsletterQuery(given.verdict, given.publication, given.q)
-    return await newsletters.find_newsletters(connection, query, given.limit, given.after)
+async def list_newsletters(
+    request: Request, connection: Connection, given: NewsletterFilters
+) -> Page[ListedNewsletter]:
+    """List or search all mail, newest first. The read token's search finds no held or account mail."""
+    if not (given.q or "").strip():
+        query = newsletters.NewsletterQuery(given.verdict, given.publication)
+        page = await newsletters.find_newsletters(connection, query, given.limit, given.after)
+        return Page([_listed(newsletter, []) for newsletter in page.items], page.next)
+    hits = await search_issues(
+        connection,
+        given.q or "",
+        order=given.sort,
+        publication=given.publication,
+        verdict=given.verdict,
+        private=not request.state.read_only,
+        limit=given.limit,
+        after=given.after,
+    )
+    return Page([_listed(hit.newsletter, hit.passage) for hit in hits.items], hits.next)
+
+
+def _listed(newsletter: Newsletter, passage: list[Piece]) -> ListedNewsletter:
+    values = {field.name: getattr(newsletter, field.name) for field in fields(newsletter)}
+    return ListedNewsletter(**values, passage=passage)
 
 
 @api("GET", "/api/newsletters/{id}")
 async def get_newsletter(connection: Connection, given: ById) -> Newsletter:
     """Read one mail's sender, verdict and authentication."""
     return found(await newsletters.get_newsletter(connection, given.id), "newsletter")
+
+
+@api("GET", "/api/newsletters/{id}/text")
+async def get_text(request: Request, connection: Connection, given: ById) -> Markdown:
+    """Read an issue's own text as Markdown. Only the owner gets that of held or account mail."""
+    shared = (await shared_texts(connection, [given.id])).get(given.id)
+    own = None if shared or request.state.read_only else await text_of(connection, given.id)
+    text = shared or await asyncio.to_thread(found(own, "newsletter").shared)
+    return Markdown(await asyncio.to_thread(lambda: text.markdown))
 
 
 @api("GET", "/api/newsletters/{id}/original")
