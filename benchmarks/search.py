@@ -19,7 +19,8 @@ _MAIL = f"""
     INSERT INTO newsletters (fingerprint, publication_id, subject, words, received_at, imported, forwarded,
                              verdict, reasons, spf, dkim, dmarc)
     SELECT sha256(int8send(n)), n % {PUBLICATIONS} + 1, 'Issue ' || n, to_tsvector('simple', 'Issue ' || n),
-           now() - ({ISSUES} - n) * interval '30 minutes', false, false, 'accepted', '{{}}', 'pass', 'pass', 'pass'
+           now() - ({ISSUES} - n) * interval '30 minutes', false, false, 'accepted', '{{}}',
+           'pass', 'pass', 'pass'
     FROM generate_series(1, {ISSUES}) n"""
 
 

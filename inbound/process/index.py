@@ -53,6 +53,6 @@ async def index_texts(pool: Pool, settings: Settings, sandbox: Sandbox) -> bool:
 
 def _read(raw: bytes, mail: Unindexed, parser: Parser) -> _Indexed:
     text = issue_text(raw, parser)
-    shared = text.shared()
+    shared = text.shared(mail.reader_addresses)
     account = mail.outdated and is_account_mail(text.mail, read_document(text.mail, parser))
     return _Indexed(shared, search_terms(mail.heading, shared), account)

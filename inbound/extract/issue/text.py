@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape, unescape
 from urllib.parse import quote, unquote
@@ -90,8 +91,10 @@ class IssueText:
         titled = self.blocks and Words(self.blocks[0].text).text == Words(self.mail.subject or "?").text != ""
         return as_html(self.blocks[1:] if titled else self.blocks, _as_sent, picture)
 
-    def shared(self) -> SharedText:
-        addresses = [*self.mail.reader_addresses, *map(quote, self.mail.reader_addresses)]
+    def shared(self, delivered_to: Sequence[str] = ()) -> SharedText:
+        """`delivered_to` are addresses of the reader that the mail's own header may not have."""
+        readers = [*self.mail.reader_addresses, *filter(None, delivered_to)]
+        addresses = [*readers, *map(quote, readers)]
         own = re.compile("|".join(map(re.escape, addresses)) or "(?!)", re.IGNORECASE)
 
         def address(href: str) -> str:

@@ -19,17 +19,19 @@ async def text_of(connection: Connection, newsletter_id: int) -> IssueText | Non
         return IssueText(Mail(), [], [])
 
 
-async def shared_texts(connection: Connection, newsletter_ids: Sequence[int]) -> dict[int, SharedText]:
-    """For feeds, exports and assistants, so held mail and account mail are left out."""
+async def shared_texts(
+    connection: Connection, newsletter_ids: Sequence[int], *, private: bool = False
+) -> dict[int, SharedText]:
+    """For feeds, exports and assistants, so held and account mail are left out unless `private`."""
     cursor = await connection.execute(
-        """SELECT id, html FROM newsletters LEFT JOIN newsletter_texts ON newsletter_id = id
-           WHERE id = ANY(%s) AND verdict <> 'held' AND NOT account""",
-        [list(newsletter_ids)],
+        """SELECT id, html, reader_addresses FROM newsletters LEFT JOIN newsletter_texts ON newsletter_id = id
+           WHERE id = ANY(%s) AND (%s OR (verdict <> 'held' AND NOT account))""",
+        [list(newsletter_ids), private],
     )
     texts = {}
-    for newsletter_id, html in await cursor.fetchall():
+    for newsletter_id, html, addresses in await cursor.fetchall():
         if html is not None:
             texts[newsletter_id] = SharedText(html)
         elif text := await text_of(connection, newsletter_id):
-            texts[newsletter_id] = await asyncio.to_thread(text.shared)
+            texts[newsletter_id] = await asyncio.to_thread(text.shared, addresses)
     return texts

@@ -17,6 +17,7 @@ MAX_INDEXED_BYTES = 300_000  # about 50,000 words; their keys must fit in a tsve
 class Unindexed:
     id: int
     heading: str  # its subject, sender and publication
+    reader_addresses: list[str]
     outdated: bool  # an earlier release read it
 
 
@@ -26,7 +27,7 @@ async def next_unindexed(connection: Connection, limit: int) -> list[Unindexed]:
     await cursor.execute(
         """WITH indexed AS (SELECT min(newsletter_id) AS oldest, max(newsletter_id) AS newest
                             FROM newsletter_texts)
-           SELECT id, reading_version < %(version)s AS outdated,
+           SELECT id, reader_addresses, reading_version < %(version)s AS outdated,
                   concat_ws(' ', subject, sender_name, sender_address,
                             (SELECT name FROM publications WHERE id = publication_id)) AS heading
            FROM ((SELECT * FROM newsletters WHERE id > (SELECT newest FROM indexed)

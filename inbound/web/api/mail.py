@@ -15,7 +15,7 @@ from inbound.library.originals import original_of
 from inbound.library.paging import Page, descending, page_in_memory
 from inbound.library.read import newsletters
 from inbound.library.read.search import Piece
-from inbound.library.texts.read import shared_texts, text_of
+from inbound.library.texts.read import shared_texts
 from inbound.library.texts.search import Order, search_issues
 from inbound.library.write import deleting
 from inbound.library.write.release import release as release_held
@@ -41,7 +41,7 @@ class ListedNewsletter(Newsletter):
 
 
 class Markdown(Response):
-    media_type = "text/markdown"
+    media_type = "text/markdown; charset=utf-8"
 
 
 class Original(Response):
@@ -87,9 +87,8 @@ async def get_newsletter(connection: Connection, given: ById) -> Newsletter:
 @api("GET", "/api/newsletters/{id}/text")
 async def get_text(request: Request, connection: Connection, given: ById) -> Markdown:
     """Read an issue's own text as Markdown. Only the owner gets that of held or account mail."""
-    shared = (await shared_texts(connection, [given.id])).get(given.id)
-    own = None if shared or request.state.read_only else await text_of(connection, given.id)
-    text = shared or await asyncio.to_thread(found(own, "newsletter").shared)
+    texts = await shared_texts(connection, [given.id], private=not request.state.read_only)
+    text = found(texts.get(given.id), "newsletter")
     return Markdown(await asyncio.to_thread(lambda: text.markdown))
 
 
