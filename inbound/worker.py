@@ -30,7 +30,6 @@ from inbound.process.analyse import Analyser
 from inbound.process.index import index_texts
 from inbound.process.job import attempt
 from inbound.process.reading import read
-from inbound.process.reprocess import withdraw_account_mail
 from inbound.retention.sweep import sweep
 from inbound.settings import Settings, load_settings
 
@@ -160,11 +159,6 @@ async def rescore_links(timestamp: int | None = None) -> None:
 @_runs_later(kinds.INDEX_TEXTS)
 async def index_stored_texts() -> bool:
     return await index_texts(runtime.upkeep_pool, runtime.settings, runtime.sandbox)
-
-
-@_runs_later(kinds.WITHDRAW_ACCOUNT_MAIL)
-async def withdraw_old_account_mail() -> bool:
-    return await withdraw_account_mail(runtime.upkeep_pool, runtime.settings, runtime.sandbox)
 
 
 # Hourly, since a tick that is missed by ten minutes is skipped.

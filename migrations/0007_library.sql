@@ -123,11 +123,6 @@ ALTER TABLE newsletter_links
     ADD FOREIGN KEY (link_id) REFERENCES links ON DELETE CASCADE;
 CREATE INDEX newsletter_links_by_link ON newsletter_links (link_id, newsletter_id);
 
--- Short mail with few stories may be account mail. A job reads these again: see MAYBE_ACCOUNT_MAIL.
-UPDATE newsletters SET reading_version = -1
-WHERE (SELECT octet_length(compressed) FROM originals WHERE fingerprint = newsletters.fingerprint) < 50000
-  AND (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id AND kind = 'article') <= 5;
-
 DELETE FROM link_authors WHERE NOT EXISTS (SELECT FROM links WHERE id = link_id);
 ALTER TABLE link_authors
     ADD FOREIGN KEY (link_id) REFERENCES links ON DELETE CASCADE,

@@ -26,7 +26,6 @@ RECONCILE = JobKind("reconcile", "maintenance", UPKEEP)
 PRUNE = JobKind("prune", "maintenance", UPKEEP)
 RESCORE = JobKind("rescore", "maintenance", UPKEEP)
 INDEX_TEXTS = JobKind("index_texts", "maintenance", LATER)
-WITHDRAW_ACCOUNT_MAIL = JobKind("withdraw_account_mail", "maintenance", LATER)
 
 # The later jobs that follow stored mail.
 AFTER_STORING: tuple[JobKind, ...] = (INDEX_TEXTS,)

@@ -8,7 +8,6 @@ from inbound.errors import describe
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
 from inbound.jobs.sandbox import Sandbox
 from inbound.library.originals import original_of
-from inbound.library.write.newsletters import mark_looked_at, next_maybe_account_mail
 from inbound.library.write.revise import revise
 from inbound.process.reading import read
 from inbound.settings import Settings
@@ -20,9 +19,7 @@ class Outcome:
     error: str | None = None
 
 
-async def reprocess(
-    pool: Pool, settings: Settings, sandbox: Sandbox, newsletter_id: int, only_account_mail: bool = False
-) -> Outcome:
+async def reprocess(pool: Pool, settings: Settings, sandbox: Sandbox, newsletter_id: int) -> Outcome:
     """A mail that cannot be read stays as it is. Only a database outage raises."""
     try:
         async with asyncio.timeout(TIME_LIMIT_SECONDS), pool.connection() as connection:
@@ -30,8 +27,6 @@ async def reprocess(
             if raw is None:
                 return Outcome(error="There is no such newsletter")
             reading = await sandbox.run(read, raw, settings.html_parser)
-            if only_account_mail and not reading.contents.account:
-                return Outcome()
             return Outcome(await revise(connection, newsletter_id, reading.mail, reading.contents))
     except TimeoutError:
         return Outcome(error=f"Stopped at the limit of {TIME_LIMIT_SECONDS} s")
@@ -39,15 +34,3 @@ async def reprocess(
         if is_outage(error):
             raise
         return Outcome(error=describe(error))
-
-
-async def withdraw_account_mail(pool: Pool, settings: Settings, sandbox: Sandbox) -> bool:
-    """An earlier release listed reset links as stories. Looks at one mail; True if there may be more."""
-    async with pool.connection() as connection:
-        newsletter_id = await next_maybe_account_mail(connection)
-    if newsletter_id is None:
-        return False
-    await reprocess(pool, settings, sandbox, newsletter_id, only_account_mail=True)
-    async with pool.connection() as connection:
-        await mark_looked_at(connection, newsletter_id)
-    return True

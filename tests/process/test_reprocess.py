@@ -4,8 +4,7 @@ import pytest
 
 from inbound.jobs.sandbox import Sandbox
 from inbound.library.originals import compress
-from inbound.library.write.model import MAYBE_ACCOUNT_MAIL
-from inbound.process.reprocess import withdraw_account_mail
+from inbound.process.index import index_texts
 from tests.support.library import arrival, link
 from tests.support.mails import newsletter
 
@@ -24,7 +23,7 @@ def store_as_before(library, pipeline):
         mail = arrival(*links, **about)
         await pipeline.rows("INSERT INTO originals VALUES (%s, %s)", mail.fingerprint, compress(raw))
         await library.store(mail)
-        await pipeline.rows("UPDATE newsletters SET reading_version = %s", MAYBE_ACCOUNT_MAIL)
+        await pipeline.rows("UPDATE newsletters SET reading_version = 0")
 
     return store
 
@@ -36,9 +35,8 @@ async def test_old_account_mail_is_withdrawn_with_no_command(api, library, pipel
     await store_as_before(newsletter(), link("as-it-was"))
 
     async with contextlib.aclosing(Sandbox()) as sandbox:
-        more = [await withdraw_account_mail(pipeline.pool, pipeline.settings, sandbox) for _ in range(3)]
+        await index_texts(pipeline.pool, pipeline.settings, sandbox)
 
-    assert more == [True, True, False]
     assert await library.names() == ["as-it-was"]
     shown = [
         path

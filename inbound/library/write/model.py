@@ -12,8 +12,6 @@ from inbound.trust.model import Authentication, Judgement, Result, Verdict
 
 # Raise it in a release that reads mail better. Status then offers `inbound reprocess`.
 READING_VERSION = 1
-# The version of short mail from before account mail was recognised, until a job has looked at it.
-MAYBE_ACCOUNT_MAIL = -1
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle

@@ -7,7 +7,7 @@ from psycopg.types.json import Json
 
 from inbound.db.pool import Connection
 from inbound.db.rows import copy_rows
-from inbound.library.write.model import MAYBE_ACCOUNT_MAIL, READING_VERSION, Arrival, Contents, StoredMail
+from inbound.library.write.model import READING_VERSION, Arrival, Contents, StoredMail
 from inbound.text.terms import terms
 
 
@@ -46,20 +46,6 @@ async def record_reading(connection: Connection, mail: StoredMail, contents: Con
            SET publication_id = %s, account = %s, confirmation_links = %s, reading_version = %s
            WHERE id = %s""",
         [mail.publication_id, contents.account, _confirmation_links(contents), READING_VERSION, mail.id],
-    )
-
-
-async def next_maybe_account_mail(connection: Connection) -> int | None:
-    cursor = await connection.execute(
-        "SELECT id FROM newsletters WHERE reading_version = %s ORDER BY reading_version LIMIT 1",
-        [MAYBE_ACCOUNT_MAIL],
-    )
-    return next((newsletter_id for (newsletter_id,) in await cursor.fetchall()), None)
-
-
-async def mark_looked_at(connection: Connection, newsletter_id: int) -> None:
-    await connection.execute(
-        "UPDATE newsletters SET reading_version = greatest(reading_version, 0) WHERE id = %s", [newsletter_id]
     )
 
 
