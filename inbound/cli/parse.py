@@ -6,12 +6,13 @@ import click
 
 from inbound.cli.output import print_json, print_table
 from inbound.errors import PermanentFailure
-from inbound.extract.links import explain, extract_links
+from inbound.extract.links import Explanation, explain
 from inbound.extract.model import Link
 from inbound.intake.selection import why_not_mail
-from inbound.mail.body.read import read_document
+from inbound.mail.body.read import Parser, read_document
 from inbound.mail.model import Mail
 from inbound.mail.parse import parse_mail
+from inbound.process.reading import read
 from inbound.settings import load_settings
 from inbound.text.clean import printable
 
@@ -31,27 +32,31 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
     if not raw.strip():
         raise click.ClickException(f"{file.name} is empty.")
     try:
-        mail = parse_mail(raw)
-        document = read_document(mail, settings.html_parser)
-        links = extract_links(mail, document)
-        rulings = explain(mail, document) if explaining else []
+        reading = read(raw, settings.html_parser)
+        explanations = _explain(raw, settings.html_parser) if explaining else []
     except PermanentFailure as failure:
         raise click.ClickException(str(failure)) from None
+    mail, links = reading.mail, reading.contents.links
     if b"\0" in raw and not (mail.sender or mail.subject or links):
         raise click.ClickException(f"{file.name}: {why_not_mail(raw)}")
 
     if as_json:
-        print_json(_as_json(mail, links) | ({"anchors": rulings} if explaining else {}))
+        print_json(_as_json(mail, links) | ({"anchors": explanations} if explaining else {}))
         return
     _print_headers(mail)
-    if rulings:
-        rows = (("kept" if r.kept else "dropped", r.reason, r.text, r.href) for r in rulings)
+    if explanations:
+        rows = (("kept" if r.kept else "dropped", r.reason, r.text, r.href) for r in explanations)
         print_table(("Anchor", "Why", "Text", "Href"), rows)
     elif links:
-        rows = ((link.kind, link.title or "", _credit(link), link.url) for link in links)
+        rows = ((link.kind, link.title or "", _author(link), link.url) for link in links)
         print_table(("Kind", "Title", "Author", "URL"), rows)
     else:
         click.echo("No links.")
+
+
+def _explain(raw: bytes, parser: Parser) -> list[Explanation]:
+    mail = parse_mail(raw)
+    return explain(mail, read_document(mail, parser))
 
 
 def _print_headers(mail: Mail) -> None:
@@ -63,17 +68,18 @@ def _print_headers(mail: Mail) -> None:
     click.echo()
 
 
-def _credit(link: Link) -> str:
+def _author(link: Link) -> str:
     author = link.author
     return (author and (author.name or author.handle or author.domain)) or ""
 
 
-def _as_json(mail: Mail, links: list[Link]) -> dict[str, object]:
+def _as_json(mail: Mail, links: tuple[Link, ...]) -> dict[str, object]:
     return {
         "subject": mail.subject,
         "sender": mail.sender or {"name": None, "address": None},
         "recipient": mail.recipient,
         "date": mail.date,
+        "publication": mail.publication,
         "links": [
             {
                 "url": link.url,

@@ -13,6 +13,7 @@ async def test_json_has_the_public_shape(cli):
         "sender": {"name": "The Weekly", "address": "hello@weekly.example"},
         "recipient": "reader@example.com",
         "date": "2027-01-01T09:00:00Z",
+        "publication": "The Weekly",
         "links": [
             {
                 "url": STORY[0],

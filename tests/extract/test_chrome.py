@@ -139,3 +139,56 @@ def test_small_print_after_the_last_story_is_dropped_in_any_language():
 def test_a_closing_appeal_is_not_a_story():
     appeal = f'<h4>Be one of us</h4>{PROSE}<p><a href="{T}">Stand with the harbour</a></p>'
     assert kinds(STORIES + appeal) == ONLY_STORIES
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Powered by Tides",
+        "Subscribe or Starve",
+        "Jobs",
+        "Read the Room",
+        "How to verify email addresses",
+        "Sign in with passkeys, and why banks will not",
+        "1984",
+    ],
+)
+@pytest.mark.parametrize("url", [T, "https://a.example/profile"])
+def test_no_word_or_address_drops_a_headline_with_a_blurb(title, url):
+    assert articles(f'{STORIES}<h2><a href="{url}">{title}</a></h2>{PROSE}') == [*TITLES, title]
+
+
+def test_a_lone_heading_that_reads_like_chrome_is_kept_as_a_mention():
+    assert kinds(f'{PROSE * 5}<h3><a href="{T}">Join the Queue</a></h3>') == [("mention", "Join the Queue")]
+
+
+@pytest.mark.parametrize(
+    ("url", "label"),
+    [
+        (T, "Unsubscribe"),
+        (T, "Update your preferences for this letter"),
+        ("https://quay.example/confirm/9f8e7d", "Words that give nothing away"),
+        ("https://quay.example/unsubscribe?u=1", "Words that give nothing away"),
+    ],
+)
+def test_a_headline_that_acts_for_the_reader_is_dropped(url, label):
+    assert kinds(f'{STORIES}<h2><a href="{url}">{label}</a></h2>{PROSE}') == ONLY_STORIES
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://lists.example/mailman/listinfo/ports",
+        "https://lists.example/mailman/options/ports/ada",
+        "https://lists.example/postorius/lists/ports.lists.example/",
+        "https://lists.example/pipermail/ports/attachments/20270101/ab12/attachment.html",
+    ],
+)
+def test_a_list_servers_own_pages_are_chrome(url):
+    posts = cards("{title}\n{url}\n\n{blurb}\n\n")
+    assert kinds(text=f"{posts}Ports list\n{url}\n") == ONLY_STORIES
+
+
+def test_a_page_named_in_the_list_headers_is_chrome():
+    text = cards("{title}\n{url}\n\n") + "About the list\nhttps://lists.example/ports\n"
+    assert kinds(text=text, list_pages=("https://lists.example/ports",)) == ONLY_STORIES

@@ -2,7 +2,8 @@ import pytest
 
 from tests.support.stories import PROSE, TITLES, cards, links, page, tracker
 
-PRIVATE = "https://substack.com/app-link/post?publication_id=1&post_id=%d&token=eyJ1c2VyX2lkIjo3fQ"
+BY_ID = "https://substack.com/app-link/post?publication_id=1&post_id=%d"
+PRIVATE = BY_ID + "&token=eyJ1c2VyX2lkIjo3fQ"
 PUBLIC = "https://quay.substack.com/p/7c1"
 IN_APP = "https://open.substack.com/pub/quay/p/7c1?utm_source=email"
 TITLE = f'<h1><a href="{PRIVATE % 2}">Tides</a></h1>'
@@ -27,13 +28,13 @@ def test_a_post_is_stored_by_its_public_address_and_never_with_the_sign_in_token
 
 def test_a_post_cited_under_the_title_is_not_taken_for_the_post_itself():
     found = links(f'{TITLE}<p>Last week I wrote <a href="{PUBLIC}">this</a> about cranes.</p>{PROSE * 5}')
-    assert [link.url for link in found] == [PRIVATE % 2, PUBLIC]
+    assert [link.url for link in found] == [BY_ID % 2, PUBLIC]
 
 
 def test_the_posts_of_a_digest_stay_apart():
     posts = "".join(f'<h2><a href="{PRIVATE % n}">{title}</a></h2>{PROSE}' for n, title in enumerate(TITLES))
     found = links(f'<p><a href="{IN_APP}">Open in app</a></p>{posts}')
-    assert [link.url for link in found] == [PRIVATE % n for n in range(4)]
+    assert [link.url for link in found] == [BY_ID % n for n in range(4)]
 
 
 @pytest.mark.parametrize("line", ["{title} ({url})\n", "[{title}]({url})", "{title} <{url}>\n{blurb} {a}\n"])

@@ -122,7 +122,11 @@ def test_sentences_listed_under_a_heading_are_items():
 
 def test_a_paragraph_of_headlines_is_a_list():
     ports = [f"Port {n}" for n in range(6)]
-    html = PROSE * 5 + "<p>" + cards('{title} Bets on <a href="{url}">Cranes {n}</a> Again. ', ports)
+    html = (
+        PROSE * 5
+        + "<h2>Meanwhile</h2><p>"
+        + cards('{title} Bets on <a href="{url}">Cranes {n}</a> Again. ', ports)
+    )
     assert kinds(html) == [("article", f"Port {n} Bets on Cranes {n + 1} Again") for n in range(6)]
 
 

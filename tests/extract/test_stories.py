@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inbound.extract.cards import MAX_SUMMARY, MAX_TITLE
+from inbound.extract.assemble import MAX_SUMMARY, MAX_TITLE
 from inbound.extract.links import explain, extract_links
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
@@ -118,12 +118,6 @@ def test_the_same_words_before_two_addresses_reveal_neither():
     assert links(FIRST.replace(page(0), tracker(0)), text=text)[0].url == tracker(0)
 
 
-def test_a_post_takes_its_address_from_a_link_that_spells_its_title():
-    url = "https://quay.example/p/why-the-harbour-cranes-went"
-    html = f'<a href="{url}">Open in app</a>' + FIRST.replace(page(0), tracker(0))
-    assert [(link.url, link.title) for link in links(html)] == [(url, TITLES[0])]
-
-
 def test_a_post_takes_its_address_from_the_opening_of_the_text():
     [link] = links(
         FIRST.replace(page(0), tracker(0)),
@@ -143,7 +137,7 @@ def test_explain_rules_on_every_anchor():
     html = f'{FIRST}<a href="{page(0)}">Read more</a><p><a href="{tracker(0)}">Unsubscribe</a></p>'
     assert [(r.text, r.kept, r.reason) for r in explain(Mail(html=html), document(html))] == [
         (TITLES[0], True, "article: a headline that stands out"),
-        ("Read more", False, "a button of the story above it"),
+        ("Read more", False, "a label, subtitle or button of a story"),
         ("Unsubscribe", False, "acts for the reader"),
     ]
 
@@ -217,3 +211,29 @@ def test_the_button_of_an_event_is_a_mention():
 
 def test_a_title_may_open_by_saying_that_it_is_paid():
     assert kinds(FIRST + AD.replace("Rope", "Sponsored: Rope") + REST)[1][0] == "sponsor"
+
+
+def test_separately_headlined_parts_of_one_page_stay_apart():
+    html = cards('<h2><a href="https://a.example/log#part-{n}">{title}</a></h2><p>{blurb}</p>')
+    found = links(html + '<p>See <a href="https://a.example/log#part-2">the second part</a> again.</p>')
+    assert [(link.url, link.title) for link in found] == [
+        (f"https://a.example/log#part-{n}", title) for n, title in enumerate(TITLES, 1)
+    ]
+    assert len({link.url_hash for link in found}) == 4
+
+
+@pytest.mark.parametrize("masthead", [f'<p>1 March | <a href="{tracker(0)}">Read Online</a></p>', ""])
+def test_an_essay_with_an_unlinked_title_is_found_at_the_address_in_its_header(masthead):
+    html = f"{masthead}<h1>On cranes</h1><p>By Ada Quill</p>{PROSE * 9}"
+    [link] = links(html, subject="On cranes", post_url=page(7))
+    assert (link.kind, link.title, link.url, link.author.name) == (
+        "article",
+        "On cranes",
+        page(7),
+        "Ada Quill",
+    )
+
+
+def test_a_digest_is_not_one_of_its_own_stories():
+    html = f'<p><a href="{tracker(0)}">Read Online</a></p><h1>Issue 7</h1>{cards(CARD)}'
+    assert articles(html, subject="Issue 7", post_url=page(7)) == list(TITLES)

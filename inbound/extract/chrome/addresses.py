@@ -2,40 +2,36 @@
 
 import re
 
+from inbound.extract.roles import Dropped
 from inbound.urls.resolve import Target, domain_of
 
-ACTS = "acts for the reader"
-ON_THE_WEB = "the mail on the web"
-
-_PROFILE = "a profile or channel"
-_SHARE = "a share button"
-_SERVICE = "a page about the mail itself"
+_ACTS, _PROFILE, _SERVICE = Dropped.ACTS, Dropped.PROFILE, Dropped.HOUSEKEEPING
 
 # By domain: what the path and query match, and why such a link is dropped.
 _PLATFORMS = {
-    "twitter.com x.com": ((r"/(?:intent|share|home)", _SHARE), (r"(?:/[^/]*|/hashtag/.*)?$", _PROFILE)),
+    "twitter.com x.com": ((r"/(?:intent|share|home)", _ACTS), (r"(?:/[^/]*|/hashtag/.*)?$", _PROFILE)),
     "facebook.com": (
-        (r"/(?:sharer|share\.php|dialog)", _SHARE),
+        (r"/(?:sharer|share\.php|dialog)", _ACTS),
         (r"(?:/pages/.*|(?:/groups)?/[^/]*)?$", _PROFILE),
     ),
     "linkedin.com": (
-        (r"/(?:shareArticle|sharing|cws/share)", _SHARE),
+        (r"/(?:shareArticle|sharing|cws/share)", _ACTS),
         (r"$|/(?:in|company|school|showcase|groups|profile|today/author)/", _PROFILE),
         (r"/(?:help|psettings|mypreferences|feed(?:$|/?\?)|premium|mynetwork|messaging)", _SERVICE),
     ),
     "instagram.com tiktok.com threads.net threads.com snapchat.com xing.com vk.com weibo.com patreon.com "
     "ko-fi.com buymeacoffee.com discord.gg": ((r"(?:/[^/]*)?$", _PROFILE),),
-    "pinterest.com": ((r"/pin/create", _SHARE), (r"(?:/[^/]*)?$", _PROFILE)),
+    "pinterest.com": ((r"/pin/create", _ACTS), (r"(?:/[^/]*)?$", _PROFILE)),
     "youtube.com": ((r"$|/(?:@[^/]*$|c/|channel/|user/|(?!watch|playlist)\w+$)", _PROFILE),),
-    "bsky.app": ((r"/intent", _SHARE), (r"/profile/[^/]*$", _PROFILE)),
-    "reddit.com": ((r"/submit", _SHARE), (r"(?:/(?:r|u|user)/[^/]*)?(?:$|\?)", _PROFILE)),
+    "bsky.app": ((r"/intent", _ACTS), (r"/profile/[^/]*$", _PROFILE)),
+    "reddit.com": ((r"/submit", _ACTS), (r"(?:/(?:r|u|user)/[^/]*)?(?:$|\?)", _PROFILE)),
     "quora.com": ((r"/(?:profile|topic)/", _PROFILE),),
-    "ycombinator.com": ((r"/submitlink", _SHARE),),
-    "t.me telegram.me": ((r"/share", _SHARE), (r"/[^/]*$", _PROFILE)),
+    "ycombinator.com": ((r"/submitlink", _ACTS),),
+    "t.me telegram.me": ((r"/share", _ACTS), (r"/[^/]*$", _PROFILE)),
     "wa.me whatsapp.com addtoany.com sharethis.com forward-to-friend.com forward-to-friend1.com": (
-        ("", _SHARE),
+        ("", _ACTS),
     ),
-    "getpocket.com instapaper.com buffer.com bufferapp.com": ((r"/(?:save|edit|add|hello2)", _SHARE),),
+    "getpocket.com instapaper.com buffer.com bufferapp.com": ((r"/(?:save|edit|add|hello2)", _ACTS),),
     "medium.com": (
         (r"/(?:me|m|plans|membership|tag|topic|topics|policy|jobs-at-medium|hc)(?:[/?]|$)", _SERVICE),
         (r"(?:/@[^/]*|/(?![^/?]*[0-9a-f]{10})[^/]*)?$", _PROFILE),
@@ -44,16 +40,20 @@ _PLATFORMS = {
         (r"/(?:@[^/]*$|profile/[^/]*$)", _PROFILE),
         (r"/(?:app|signup)(?:$|[/?])|/app-link/(?!post)", _SERVICE),
     ),
-    "list-manage.com list-manage1.com list-manage2.com": ((r"/(?!track/)", ACTS),),
-    "mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com": (("", ON_THE_WEB),),
+    "list-manage.com list-manage1.com list-manage2.com": (
+        (r"/(?:profile|subscribe|vcard|about|survey)\b", _ACTS),
+    ),
+    "mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com": (
+        ("", Dropped.WEB_VERSION),
+    ),
     "mailchimp.com": ((r"/(?:monkey-rewards|email-referral|referral|abuse)", _SERVICE),),
     "google.com": (
         (
-            r"/(?:alerts|scholar_alerts|citations|scholar_share|scholar\?|maps|store/apps|news/story)",
+            r"/(?:alerts|scholar_alerts|citations|scholar_share|scholar\?(?!(?:.*&)?cluster=)|maps|store/apps|news/story)",
             _SERVICE,
         ),
     ),
-    "apple.com": ((r"(?:/\w\w)?/app/", "an app store"),),
+    "apple.com": ((r"(?:/\w\w)?/app/", _SERVICE),),
     "sparklp.co liveintent.com": (("", _SERVICE),),
 }
 _BY_DOMAIN = {
@@ -73,38 +73,51 @@ _ACTING = """
 _HOUSEKEEPING = """
     subscribe subscription subscriptions signup sign-up join upgrade refer referral referrals share forward
     advertise sponsorship privacy privacy-policy terms terms-of-service tos legal imprint impressum
-    datenschutz contact kontakt feedback web-version webversion view-in-browser vcard profile comments polls
+    datenschutz contact kontakt feedback web-version webversion view-in-browser vcard profile polls
 """
 _ACTING_SEGMENTS, _HOUSEKEEPING_SEGMENTS = frozenset(_ACTING.split()), frozenset(_HOUSEKEEPING.split())
 _UNSUBSCRIBE = re.compile(r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)")
 _ACTING_PARAMETER = re.compile(
     r"&(?:(?:action|do|op|act|mode)=(?:confirm|verify|share|restack|opt|remove|sign|log)|submitlike=)"
 )
+_LIST_SERVER = re.compile(
+    r"(?:/cgi-bin)?/(?:mailman3?/(?:listinfo|options|lists)|listinfo|postorius|pipermail/[^/]+/attachments)\b"
+)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg")
 _SLUG = re.compile(r"[^\W\d_]{2}(?:[-_][^\W_]{1,20}){3}")
+# A value that could tell a server who the reader is.
+_SECRET = re.compile(
+    r"[/=](?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d]{6,}(?:[-/&.?]|$)|\b(?:token|e|u|email|key|code|id)="
+)
 
 
-def chrome_by_url(target: Target) -> str | None:
-    host = target.host
-    for shape, reason in _BY_DOMAIN.get(domain_of(host), ()):
-        if shape.match(target.path + (target.query and f"{'' if target.path else '/'}?{target.query}")):
+def chrome_by_address(target: Target) -> Dropped | None:
+    address = target.path + (target.query and f"{'' if target.path else '/'}?{target.query}")
+    for shape, reason in _BY_DOMAIN.get(domain_of(target.host), ()):
+        if shape.match(address):
             return reason
     url = target.url.lower()
-    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (
-        "?" in url and _ACTING_PARAMETER.search(url.replace("?", "&"))
-    ):
-        return ACTS
+    if "unsub" in url and _UNSUBSCRIBE.search(url):
+        return _ACTS
+    if target.query and _ACTING_PARAMETER.search(url.replace("?", "&")):
+        return _ACTS
+    if _LIST_SERVER.match(target.path):
+        return _SERVICE
     if target.opaque:
         return None
     path = target.path.lower()
     if path.endswith(_PICTURES):
-        return "a picture file"
+        return Dropped.PICTURE
     names = path.removesuffix(".php").removesuffix(".html").removesuffix(".aspx").split("/")
-    if host.count(".") > 1:
-        names.append(host.partition(".")[0])
+    if target.host.count(".") > 1:
+        names.append(target.host.partition(".")[0])
     if not _ACTING_SEGMENTS.isdisjoint(names):
-        return None if has_slug(target) and "?" not in url else ACTS
+        return None if has_slug(target) and not target.query else _ACTS
     return None if _HOUSEKEEPING_SEGMENTS.isdisjoint(names) or has_slug(target) else _SERVICE
+
+
+def acts_for_reader(target: Target) -> bool:
+    return chrome_by_address(target) is _ACTS
 
 
 def has_slug(target: Target) -> bool:
@@ -112,6 +125,9 @@ def has_slug(target: Target) -> bool:
     return not target.opaque and _SLUG.search(target.path) is not None
 
 
-def is_disputable(reason: str, target: Target) -> bool:
-    """Whether a headline may point here all the same: a tool called `login`, a post about an app."""
-    return reason != _SHARE and "?" not in target.url and "unsub" not in target.url.lower()
+def may_act(target: Target) -> bool:
+    """Without knowing the reader, a page called `login` or `settings` can only be read."""
+    address = f"{target.path}?{target.query}".lower()
+    return (
+        target.opaque or "url=" in address or (not has_slug(target) and _SECRET.search(address) is not None)
+    )

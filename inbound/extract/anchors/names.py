@@ -2,7 +2,7 @@
 
 import re
 
-from inbound.extract.words_names import (
+from inbound.extract.anchors.name_words import (
     AUTHOR,
     BY,
     CHINESE_SURNAMES,

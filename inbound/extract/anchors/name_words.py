@@ -14,8 +14,10 @@ AUTHOR = (
 # And for what follows one.
 REPORTER = "기자|에디터|특파원|記者|记者|さん"
 
-# What a blurb credits, as in "an essay by Ada Quill".
-_WORKS = "article post piece essay story report talk guide tutorial contribution written beitrag artikel"
+# What a blurb attributes to a writer, as in "an essay by Ada Quill".
+_WORKS = """
+    article post piece essay story report talk guide tutorial package contribution written beitrag artikel
+"""
 WORKS = tuple(_WORKS.split())
 
 # Lower-case words that a name may hold.
@@ -45,7 +47,6 @@ NOT_NAMES = Phrases("""
     host, producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we
     this, how, why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn
     join, register, start, try, download, explore, discover, it, here, engineer, developer, analyst
-    numbers, from
     columnist, contributor, staff, senior, sponsor, sponsored, repo, video, part, article, articles, access
-    paper
+    paper, via, numbers, from, pdf, paywall, free, link, source, copyright,
 """)

@@ -1,0 +1,68 @@
+"""From stories to links: one for each page, with its title, summary and author made fit to store."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.authors import attribute
+from inbound.extract.model import Link
+from inbound.extract.roles import Story
+from inbound.extract.stories.titles import TITLE_FIELD, clip
+from inbound.mail.headers import one_line
+from inbound.urls.resolve import Target
+
+MAX_TITLE, MAX_SUMMARY = 1_000, 600  # characters
+
+_PRECEDENCE = {"article": 0, "sponsor": 1, "mention": 2}
+_MINUTES = r"(?:[^\W\d]{1,12}:? )?\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
+_TRAILING_NOTE = re.compile(
+    rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$", re.I
+)
+_LEADING_MARK = re.compile(
+    r"(?:[-*•・→>»\u200d\u25a0-\u27bf\ufe0f\U0001f300-\U0001faff] ?|"
+    r"\(?\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] |【\d{1,2}位?】)+"
+)
+
+
+def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> dict[AnchorFacts, Link]:
+    """A page keeps the position of its first link, and the first title and byline of its highest kind."""
+    links = {}
+    for url_hash, repeats in _group_by_page(targets).items():
+        best, target = repeats[0], targets[repeats[0]]
+        title = _clean_title(_first(story.title for story in repeats))
+        summary = one_line(clip(_first(story.summary for story in repeats), MAX_SUMMARY))
+        author = attribute(target, _first(story.byline for story in repeats))
+        href = best.anchor.element.href
+        links[best.anchor] = Link(
+            target.url, url_hash, href, target.site, best.kind, title, summary, author, places[best]
+        )
+    return links
+
+
+def _group_by_page(targets: dict[Story, Target]) -> dict[bytes, list[Story]]:
+    """Each page's stories, the highest kind first. Separately headlined parts of a page count as pages."""
+    parts: defaultdict[bytes, dict[str, str | None]] = defaultdict(dict)
+    for story, target in targets.items():
+        if target.fragment and story.kind == "article":
+            parts[target.url_hash].setdefault(target.fragment, story.title)
+    divided = {page for page, titles in parts.items() if len(set(titles.values())) > 1}
+    pages: defaultdict[bytes, list[Story]] = defaultdict(list)
+    for story, target in targets.items():
+        pages[target.section_hash if target.url_hash in divided else target.url_hash].append(story)
+    return {
+        page: sorted(stories, key=lambda story: _PRECEDENCE[story.kind]) for page, stories in pages.items()
+    }
+
+
+def _first(texts: Iterable[str | None]) -> str:
+    return next(filter(None, texts), "")
+
+
+def _clean_title(title: str) -> str | None:
+    title = one_line(title[: 2 * MAX_TITLE]) or ""
+    if mark := _LEADING_MARK.match(title) or TITLE_FIELD.match(title):
+        title = title[mark.end() :]
+    if title.endswith((")", "]", "）", "read")):
+        title = _TRAILING_NOTE.sub("", title)
+    return clip(title.rstrip(" :：→›"), MAX_TITLE) or None

@@ -1,0 +1,69 @@
+"""Chrome that is known by its words, or by the words around it."""
+
+from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
+from inbound.extract.anchors.layout import Layout
+from inbound.extract.chrome.addresses import has_slug, may_act
+from inbound.extract.chrome.places import MASTHEAD_LINES
+from inbound.extract.chrome.words import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
+from inbound.extract.roles import Dropped
+
+_LONGEST_PROMPT, _LONGEST_NOTICE = 5, 12  # words
+_LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
+_NEAR = 70  # characters
+_ADDRESSING = frozenset({"your", "my", "our", "this", "these", "here", "me"})
+
+
+def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Dropped | None:
+    words = anchor.words
+    if anchor.bare or not anchor.text:
+        return None
+    if ACTIONS.occurs_in(words) and (not headline or _commands(anchor)):
+        return Dropped.ACTS
+    in_masthead = anchor.line < MASTHEAD_LINES and not layout.is_large(anchor.look)
+    if (in_masthead or not headline) and WEB_VERSION.occurs_in(words):
+        return Dropped.WEB_VERSION
+    if words.count < LONGEST_LABEL and not anchor.look.heading and _is_count(anchor):
+        return Dropped.COUNTER
+    if headline:
+        return None
+    if LABELS.is_all_of(words) or (words.count <= _LONGEST_PROMPT and PROMPTS.opens(words)):
+        return Dropped.SITE_BUTTON
+    if "@" in anchor.text.partition(" ")[0] and anchor.is_label:
+        return Dropped.PROFILE
+    return Dropped.HOUSEKEEPING if words.count <= _LONGEST_NOTICE and HOUSEKEEPING.occurs_in(words) else None
+
+
+def _commands(headline: AnchorFacts) -> bool:
+    """ "Confirm your subscription" tells the reader to act; "How to verify email addresses" does not."""
+    words = headline.words
+    addressed = not words.text.isascii() or not _ADDRESSING.isdisjoint(words.words)
+    if addressed and (ACTIONS.opens(words) or not headline.look.heading):
+        return not has_slug(headline.target)
+    return ACTIONS.is_all_of(words) or (headline.is_label and may_act(headline.target))
+
+
+def _is_count(anchor: AnchorFacts) -> bool:
+    words = anchor.words.words
+    if len(words) > 1:
+        return words[-1] in COUNTERS or (words[0] in COUNTERS and words[-1].isdigit())
+    return anchor.shape == "alone" and anchor.words.text.isdigit()
+
+
+def chrome_by_context(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
+    """ "To unsubscribe, click here": the words that say what a link does are often outside it."""
+    titled = anchor.is_set_apart and not anchor.pointer and anchor.words.count >= LONGEST_LABEL
+    if titled or anchor.shape == "picture":
+        return None
+    line = layout.lines[anchor.line].text
+    if len(line) > _LONGEST_NOTE:
+        if not anchor.pointer:
+            return None
+        line = f"{anchor.before[-_NEAR:]} {anchor.after[:_NEAR]}"
+    elif anchor.shape == "alone" and not anchor.before:
+        introduced = anchor.line and (anchor.bare or "here" in anchor.words.words)
+        if not introduced or len(line := layout.lines[anchor.line - 1].text) > _LONGEST_NOTE // 2:
+            return None
+    around = layout.words(line)
+    if ACTIONS.occurs_in(around):
+        return Dropped.ACTS if anchor.pointer else Dropped.HOUSEKEEPING
+    return Dropped.HOUSEKEEPING if HOUSEKEEPING.occurs_in(around) or WEB_VERSION.occurs_in(around) else None

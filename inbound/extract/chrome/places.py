@@ -1,0 +1,101 @@
+"""Chrome that is known by where it stands, in any language: mastheads, footers, menus and polls."""
+
+import re
+
+from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
+from inbound.extract.anchors.layout import SHORT_MAIL, Layout
+from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.chrome.words import COUNTERS, POLLS
+from inbound.extract.roles import Dropped, Roles
+from inbound.text.phrases import Words
+
+MASTHEAD_LINES = 3
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}(?:19|20)\d\d", re.I)
+_LONGEST_FOOTER = 1_200  # characters
+_LONGEST_SEPARATOR = 3
+_LONGEST_ENTRY = 30
+_FEWEST_ENTRIES, _MOST_ENTRIES = 3, 40
+_LOWEST_MENU = 6  # lines from the top
+_LONGEST_ANSWER = 7  # words
+
+
+def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
+    if layout.region(anchor.look) not in ("", "sponsor"):
+        return Dropped.MARGIN
+    opens_mail = anchor.line < MASTHEAD_LINES - 1 and layout.length > _LONGEST_FOOTER
+    if opens_mail and anchor.pointer and not anchor.bare and not anchor.after:
+        return Dropped.WEB_VERSION
+    crowded = anchor.neighbours and max(len(anchor.before), len(anchor.after)) <= _LONGEST_SEPARATOR
+    if crowded and anchor.words.count < LONGEST_LABEL and COUNTERS.isdisjoint(Words(anchor.next_link).words):
+        runs = layout.lines[anchor.line].runs[:_MOST_ENTRIES]
+        if all(len(run.text) <= _LONGEST_ENTRY if run.anchor else not Words(run.text).count for run in runs):
+            return Dropped.MENU
+    return None
+
+
+def find_footer(
+    layout: Layout, anchors: list[AnchorFacts], known: Roles, headlines: set[AnchorFacts]
+) -> Roles:
+    """An unmarked footer starts with the first unsubscribe link or copyright notice near the end."""
+    acting = {anchor.line for anchor in known if known[anchor] is Dropped.ACTS and anchor.shape != "picture"}
+    start, room = len(layout.lines) + 1, min(_LONGEST_FOOTER, layout.length // 2)
+    for index in reversed(range(len(layout.lines))):
+        text = layout.lines[index].text
+        if index in acting or (
+            ("20" in text or "19" in text) and _COPYRIGHT.search(text, 0, _LONGEST_FOOTER)
+        ):
+            start = index
+        if (room := room - len(text)) < 0:
+            break
+    return {
+        anchor: Dropped.MARGIN
+        for anchor in anchors
+        if anchor.line >= start + (anchor.shape == "picture")
+        and not (anchor in headlines and (anchor.look.heading or anchor.words.count >= LONGEST_LABEL))
+    }
+
+
+def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Roles:
+    """A menu has a cell for each link. It opens the mail, or has entries that are known to be chrome."""
+    rows = _rows(anchors)
+    if layout.length < SHORT_MAIL:
+        looks = {row[0].look for row in rows}
+        if all(anchor in known or (anchor.is_set_apart and anchor.look in looks) for anchor in anchors):
+            return {}  # links like these are all that the mail has to show
+    found: Roles = {}
+    for row in rows:
+        opens_mail = row[0].line < _LOWEST_MENU and layout.opens_box(row[0].line)
+        if opens_mail or sum(anchor in known for anchor in row) * 3 >= len(row):
+            found |= {anchor: Dropped.MENU for anchor in row if not has_slug(anchor.target)}
+    return found
+
+
+def _rows(anchors: list[AnchorFacts]) -> list[list[AnchorFacts]]:
+    rows: list[list[AnchorFacts]] = []
+    for anchor in anchors:
+        if (
+            anchor.shape != "alone"
+            or len(anchor.text) > _LONGEST_ENTRY
+            or anchor.words.count >= LONGEST_LABEL
+        ):
+            continue
+        if anchor.look.heading or anchor.look.listed or anchor.pointer:
+            continue
+        if rows and rows[-1][-1].line + 1 == anchor.line and rows[-1][-1].look == anchor.look:
+            rows[-1].append(anchor)
+        else:
+            rows.append([anchor])
+    return [row for row in rows if len(row) >= _FEWEST_ENTRIES]
+
+
+def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
+    """The short links straight under "What did you think of this issue?" are its answers."""
+    found: Roles = {}
+    last_answer = None
+    for anchor in anchors:
+        if anchor.before or anchor.after or anchor.words.count > _LONGEST_ANSWER or anchor.look.heading:
+            continue
+        above = layout.lines[anchor.line - 1].text if anchor.line else " "
+        if anchor.line - 1 == last_answer or (above[-1] in "?？" and POLLS.occurs_in(Words(above))):
+            found[anchor], last_answer = Dropped.POLL, anchor.line
+    return found

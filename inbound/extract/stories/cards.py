@@ -1,0 +1,60 @@
+"""A story's card is the lines that belong to it: kicker, title, byline, blurb and button."""
+
+from inbound.extract.anchors.layout import BOLD_WEIGHT, SIZE_STEP, Layout
+from inbound.extract.roles import Story
+
+_LINES_ABOVE, _LINES_BELOW = 3, 12
+_SHORTEST_SUMMARY, _LONGEST_CAPTION = 20, 60  # characters
+_SEPARATORS = " -–—―:：|/·•.,"
+
+Cards = dict[Story, range]
+
+
+def find_cards(layout: Layout, stories: list[Story]) -> Cards:
+    """Divides the lines between stories, which come in the order of their titles."""
+    starts = []
+    floor = -1
+    for story in stories:
+        anchor, highest = story.anchor, max(floor, story.line - _LINES_ABOVE - 1)
+        starts.append(story.line if story.form == "item" else max(layout.boundary(highest, story.line), 0))
+        floor = max(story.line, anchor.line if anchor.pointer else anchor.element.last)
+    limits = [*starts[1:], len(layout.lines)]
+    return {
+        story: range(start, min(_end(layout, story, start, limit), len(layout.lines)))
+        for story, start, limit in zip(stories, starts, limits, strict=False)
+    }
+
+
+def _end(layout: Layout, story: Story, start: int, limit: int) -> int:
+    stop = story.line + 1
+    if story.form == "item" or stop > len(layout.lines):
+        return stop
+    limit = min(limit, stop + _LINES_BELOW)
+    next_title = layout.headings[story.line] or layout.body_size + BOLD_WEIGHT
+    # What lies outside the box around the title and the next line is not part of the card.
+    outside = min(layout.closeness(start), layout.closeness(stop) - 1)
+    while stop < limit and (stop <= story.anchor.line or layout.closeness(stop) > outside):
+        if layout.headings[stop] >= next_title and stop > story.anchor.element.last:
+            break
+        stop += 1
+    return stop
+
+
+def find_blurb(layout: Layout, story: Story, card: range, byline_line: int | None) -> str | None:
+    anchor, title = story.anchor, story.title or ""
+    if story.line == anchor.line != byline_line and (anchor.before or anchor.after):
+        text = layout.lines[story.line].text
+        before, found, rest = text.partition(title or anchor.text)
+        rest = rest.lstrip(_SEPARATORS)
+        if story.form == "item" and (not found or len(before) >= _SHORTEST_SUMMARY):
+            return text
+        if len(rest) >= _SHORTEST_SUMMARY:
+            return rest
+    for index in range(story.line + 1, card.stop):
+        text, look = layout.lines[index].text, layout.lines[index].runs[0].look
+        caption = len(text) < _LONGEST_CAPTION and look.size < layout.body_size - SIZE_STEP
+        long = len(text) >= _SHORTEST_SUMMARY // (1 if text.isascii() else 2)
+        repeats = text in title or text == anchor.text or index == byline_line
+        if long and not (caption or repeats or text.startswith(("#", "//", "http"))):
+            return text
+    return None

@@ -1,0 +1,125 @@
+"""Stories whose headline is a link."""
+
+import re
+from collections import Counter
+
+from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
+from inbound.extract.anchors.layout import SHORT_MAIL, SIZE_STEP, Layout, weight
+from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.roles import Dropped, Roles, Story, article, mention
+from inbound.extract.stories.card_parts import find_card_parts, find_details, without_buttons
+
+_TIMESTAMP = re.compile(r".{0,20}(?:\d:\d\d\b.{0,20}\b20\d\d|\b20\d\d\b.{0,20}\d:\d\d).{0,20}")
+_SIGNED_WITH_HANDLE = re.compile(r".{0,60}@\w{2,30}")
+_PROSE_PER_HEADLINE = 1_000  # characters: more than this for each headline makes the mail an essay
+_SIBLING_DISTANCE = 6  # lines
+_SHORTEST_HEADLINE, _LONGEST_HEADLINE = 25, 300  # characters
+_FEWEST_IN_SERIES = 3
+_TITLE_SCALE = 1.5  # times the size of the text
+
+
+def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
+    roles = _embedded_posts(layout, anchors) | find_details(layout, anchors)
+    candidates = [anchor for anchor in anchors if anchor not in roles and _may_be_headline(layout, anchor)]
+    # "Read the room" is a title where other headings of its style are.
+    styles = {anchor.style for anchor in candidates if anchor.look.heading and not anchor.pointer}
+    candidates = [anchor for anchor in candidates if not anchor.pointer or anchor.style in styles]
+    roles |= _table_of_contents(candidates)
+    roles |= find_card_parts(layout, [anchor for anchor in candidates if anchor not in roles])
+    candidates = without_buttons(layout, [anchor for anchor in candidates if anchor not in roles])
+
+    essay = layout.length > _PROSE_PER_HEADLINE * (len(candidates) + 1)
+    members = Counter([anchor.style for anchor in candidates])
+    long_ones = {anchor for anchor in candidates if _is_long(anchor)}
+    titled = Counter([anchor.style for anchor in long_ones])
+    for number, anchor in enumerate(candidates):
+        look, long = anchor.look, anchor in long_ones
+        near = candidates[max(number - 1, 0) : number + 2]
+        huge = look.heading or look.size >= layout.body_size * _TITLE_SCALE
+        headed = anchor.shape == "leading" and anchor.text[0].isupper() and layout.headings[anchor.line - 1]
+        if layout.is_large(look) and (huge or members[anchor.style] > 1 or long or not essay):
+            reason = "a headline that stands out"
+        elif _is_in_series(layout, anchor, near, members[anchor.style], titled[anchor.style]):
+            reason = "one of a series of headlines"
+        elif layout.length < SHORT_MAIL or (
+            long and (headed or not essay) and look.size >= layout.body_size - SIZE_STEP
+        ):
+            reason = "a link on a line of its own"
+        else:
+            continue
+        roles[anchor] = article(anchor, reason, _whole_title(layout, anchor))
+    return roles
+
+
+def _embedded_posts(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
+    """A quoted social post opens with a linked line that ends in its writer's handle."""
+    quoted = {
+        anchor.element.href
+        for anchor in anchors
+        if "@" in anchor.element.text
+        and not anchor.look.heading
+        and _SIGNED_WITH_HANDLE.fullmatch(layout.lines[anchor.element.first].text)
+    }
+    return {
+        anchor: mention(anchor, "an embedded post")
+        for anchor in anchors
+        if anchor.element.href in quoted and anchor.shape != "picture"
+    }
+
+
+def _may_be_headline(layout: Layout, anchor: AnchorFacts) -> bool:
+    if anchor.shape == "picture":
+        return False
+    if anchor.look.heading:
+        if anchor.shape == "inline":  # a part of a heading may carry the link for all of it
+            return bool(layout.headings[anchor.line]) and not (anchor.neighbours or anchor.pointer)
+        return not anchor.bare
+    dated = ":" in anchor.text and _TIMESTAMP.fullmatch(anchor.text)
+    return anchor.is_set_apart and not (anchor.pointer or dated) and len(anchor.text) <= _LONGEST_HEADLINE
+
+
+def _table_of_contents(candidates: list[AnchorFacts]) -> Roles:
+    """It repeats each headline in lighter type, behind another tracker."""
+    heaviest: dict[str, AnchorFacts] = {}
+    repeats: Roles = {}
+    for anchor in candidates:
+        if anchor.words.count > 2 and anchor.target.opaque:
+            rival = heaviest.setdefault(anchor.words.text, anchor)
+            if rival is not anchor:
+                repeat, heaviest[anchor.words.text] = sorted((anchor, rival), key=lambda a: weight(a.look))
+                repeats[repeat] = Dropped.REPEAT
+    return repeats
+
+
+def _is_long(anchor: AnchorFacts) -> bool:
+    """Long enough to be a title on its own merit."""
+    long = anchor.words.count >= LONGEST_LABEL or len(anchor.text) > _SHORTEST_HEADLINE
+    return long or has_slug(anchor.target)
+
+
+def _is_in_series(
+    layout: Layout, anchor: AnchorFacts, near: list[AnchorFacts], members: int, titled: int
+) -> bool:
+    has_sibling = any(
+        other.style == anchor.style
+        and other.text != anchor.text
+        and abs(other.line - anchor.line) <= _SIBLING_DISTANCE
+        for other in near
+    )
+    if _is_long(anchor):
+        return has_sibling or (titled > _FEWEST_IN_SERIES and layout.stands_out(anchor.look))
+    described = anchor.shape == "leading" and len(anchor.after) > _SHORTEST_HEADLINE
+    series = members >= _FEWEST_IN_SERIES and (titled * 3 >= members or layout.stands_out(anchor.look))
+    return has_sibling and (described or series)
+
+
+def _whole_title(layout: Layout, anchor: AnchorFacts) -> str:
+    if anchor.shape == "inline":
+        return layout.lines[anchor.line].text
+    title = anchor.text
+    if layout.stands_out(anchor.look):  # a headline may be broken over lines
+        for line in layout.lines[anchor.line + 1 : min(anchor.element.last, anchor.line + 2) + 1]:
+            if line.runs[0].look != anchor.look or line.shared_depth <= layout.closeness(anchor.line):
+                break
+            title += " " + line.text
+    return title

@@ -1,0 +1,144 @@
+"""Lists whose items are prose with a link somewhere inside. A list is judged whole, and its items follow."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from typing import Literal
+
+from inbound.extract.anchors.facts import AnchorFacts, by_line
+from inbound.extract.anchors.layout import Layout
+from inbound.extract.roles import Roles, Story
+from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
+from inbound.extract.stories.words import LINK_LISTS
+from inbound.mail.body.document import Line, single_spaced
+
+# What shows a line to be an item: a bullet, a number, a bold opening, or only its links.
+Marker = Literal["bullet", "number", "lead", "link"]
+
+_NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:[.)/:] |[、．\ufe0f])")
+_OPENING_SIGNS = "“\"‘'([«„$#@"
+_FEWEST_ITEMS, _LONG_LIST = 3, 5
+_LINKED_SHARE, _NEARLY_ALL = 0.6, 0.8
+_MOST_LINKS_PER_ITEM = 2.2  # on average: with more, the links are citations
+_LONGEST_PARAGRAPH = 450  # characters, of an item that has no marker
+_LONGEST_SECTION_NAME = 6  # words
+
+
+def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
+    if not (links := by_line(anchors)):
+        return {}
+    headlines = {story.line for story in earlier}
+    roles: Roles = {}
+    for marker, items in _series(layout, links, headlines):
+        if _lists_links(layout, marker, items, links, headlines):
+            for index in items:
+                if index in links and index not in headlines:
+                    story = _item(layout.lines[index], links[index])
+                    roles[story.anchor] = story
+    return roles
+
+
+def _series(
+    layout: Layout, links: dict[int, list[AnchorFacts]], headlines: set[int]
+) -> Iterator[tuple[Marker, list[int]]]:
+    """Runs of lines with one marker. Numbered lines are one series, whatever stands between them."""
+    markers = [
+        None if layout.headings[index] and index not in links else _marker(line, index in links)
+        for index, line in enumerate(layout.lines)
+    ]
+    yield "number", [index for index, marker in enumerate(markers) if marker == "number"]
+    for marker, run in groupby(range(len(markers)), markers.__getitem__):
+        if marker and marker != "number":
+            yield marker, list(run)
+
+
+def _marker(line: Line, linked: bool) -> Marker | None:
+    first, opening = line.runs[0], line.text[0]
+    if not opening.isalpha() and _NUMBER.match(line.text):
+        return "number"
+    if first.look.listed or not (opening.isalnum() or opening in _OPENING_SIGNS):
+        return "bullet"
+    if first.look.bold and not line.runs[-1].look.bold:
+        return "lead"
+    return "link" if linked and len(line.runs) > 1 and len(line.text) <= _LONGEST_PARAGRAPH else None
+
+
+def _lists_links(
+    layout: Layout, marker: Marker, items: list[int], links: dict[int, list[AnchorFacts]], headlines: set[int]
+) -> bool:
+    """Whether the items are there for their links, and do not merely support the text around them."""
+    linked = [links[index] for index in items if index in links]
+    known = len(headlines.intersection(items))
+    count = sum(index in links or index in headlines for index in items)
+    if not linked or count < len(items) * _LINKED_SHARE:
+        return False
+    sourced = sum(on_line[-1].is_source for on_line in linked)
+    if sourced >= max(2, count * _LINKED_SHARE):
+        return True
+    heading = _heading_over(layout, items[0], headlines)
+    if heading is not None and _names_link_list(layout, heading):
+        return count > 1 or marker == "bullet"
+    if count < _FEWEST_ITEMS:
+        return False
+    full = count >= len(items) * _NEARLY_ALL
+    if marker == "lead" and full and not any(_opens_part_of_story(layout.lines[index]) for index in items):
+        return True
+    if sum(map(len, linked)) > count * _MOST_LINKS_PER_ITEM:
+        return False
+    if heading is None and _opens_part_of_story(layout.lines[items[0] - 1]):
+        return False
+    if marker == "link":  # paragraphs are a list only if they fill their section
+        ends_section = items[-1] + 1 == len(layout.lines) or layout.headings[items[-1] + 1]
+        return heading is not None and bool(ends_section) and count > _FEWEST_ITEMS
+    return heading is not None or known >= 2 or (full and (marker == "number" or count >= _LONG_LIST))
+
+
+def _opens_part_of_story(line: Line) -> bool:
+    """As "Why it matters:" does. A bold sentence opens a story of its own."""
+    return line.runs[0].look.bold and ":" in line.text[: len(line.runs[0].text) + 1]
+
+
+def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None:
+    """The unlinked heading of a list, which may have one line of introduction."""
+    for index in range(first - 1, max(first - 3, -1), -1):
+        text = layout.lines[index].text
+        if index in headlines or len(text) > LONGEST_TITLE:
+            return None
+        if layout.headings[index] or (text[-1] != "." and _names_link_list(layout, index)):
+            subtitle = index - 1 in headlines and layout.headings[index - 1] > layout.headings[index]
+            return None if subtitle or text in layout.recurring_headings else index
+    return None
+
+
+def _names_link_list(layout: Layout, index: int) -> bool:
+    words = layout.words(layout.lines[index].text)
+    return words.count <= _LONGEST_SECTION_NAME and LINK_LISTS.occurs_in(words)
+
+
+def _item(line: Line, links: list[AnchorFacts]) -> Story:
+    # Of several links, the item is about its source, one in its bold lead, one that is a title, or the first.
+    anchor = max(links, key=lambda link: (link.is_source, link.look.bold and len(links) < 3, _is_title(link)))
+    return Story(anchor, "article", "an item in a list of links", _title(line, anchor), anchor.line, "item")
+
+
+def _is_title(anchor: AnchorFacts) -> bool:
+    return anchor.text[0].isupper() and anchor.words.count > 2 and not anchor.pointer
+
+
+def _title(line: Line, anchor: AnchorFacts) -> str:
+    """Its bold lead, the words of its link if they name the page, or its first sentence."""
+    runs = line.runs if any(map(str.isalpha, line.runs[0].text)) else line.runs[1:]
+    lead = single_spaced("".join(run.text for run in takewhile(lambda run: run.look.bold, runs)))
+    text = line.text
+    if anchor.is_source:
+        text = text[: text.rfind(anchor.text)].rstrip(" ([（-–—|·:：→") or text
+    rest = text.partition(lead)[2].lstrip() if lead else ""
+    if lead.count(" ") > (3 if rest[:1].islower() else 1):
+        return lead
+    if anchor.after[:1].islower():  # its sentence goes on
+        named = _is_title(anchor) and bool(anchor.before or anchor.look.bold)
+    else:
+        named = _is_title(anchor) or not anchor.is_label or anchor.look.bold or anchor.before[-1:] in ':“"'
+    if named and not (anchor.is_source or anchor.pointer):
+        return anchor.text
+    return first_sentence(rest if lead.endswith(":") and rest else text)

@@ -1,0 +1,100 @@
+"""What is left once the stories are found: links cited in passing, and chrome known only by its place."""
+
+from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.anchors.layout import Layout
+from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.roles import Dropped, Roles, Story, article, mention
+from inbound.extract.stories.cards import Cards
+
+_HEADING_DISTANCE = 4  # lines
+# In characters:
+_LONGEST_SHORT_MAIL = 1_000
+_LONGEST_OPENING, _LONGEST_CLOSING = 250, 1_000
+_LONGEST_NOTE, _LONGEST_SIGN_OFF = 120, 350
+_LABEL_CONTEXT = 40  # with more text than this around it, a link is in a sentence
+
+
+def promote_in_short_mail(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
+    """A short mail with no story is about its links, if it has one page to show or little else to say."""
+    if earlier or layout.length >= _LONGEST_SHORT_MAIL:
+        return {}
+    pages = {anchor.target.url_hash for anchor in anchors}
+    if len(pages) > 1 and sum(len(anchor.text) for anchor in anchors) * 3 < layout.length:
+        return {}
+    return {
+        anchor: article(anchor, "what a short mail is about", _title(layout, anchor)) for anchor in anchors
+    }
+
+
+def _title(layout: Layout, anchor: AnchorFacts) -> str | None:
+    if not anchor.pointer:
+        return anchor.text
+    for index in range(anchor.line, max(anchor.line - _HEADING_DISTANCE, -1), -1):
+        if layout.headings[index] and layout.lines[index].text != anchor.text:
+            return layout.lines[index].text
+    return None
+
+
+def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> Roles:
+    titles = {
+        story.anchor.words.text for story in cards if not (story.anchor.is_label or story.anchor.pointer)
+    }
+    owners = {index: story for story, card in cards.items() for index in card}
+    margins = _margins(layout, list(cards))
+    roles: Roles = {}
+    for anchor in anchors:
+        target = anchor.target
+        is_label = anchor.is_label and not anchor.bare and not _is_in_sentence(anchor)
+        owner = owners.get(anchor.line)
+        if target.opaque and (anchor.words.text in titles or (owner and _names(layout, anchor, owner))):
+            roles[anchor] = Dropped.REPEAT
+        elif target.opaque if anchor.pointer and not anchor.bare else is_label and anchor.shape == "alone":
+            roles[anchor] = Dropped.BUTTON
+        elif anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
+            roles[anchor] = Dropped.BYLINE
+        elif owner and (is_label or anchor.is_source) and not (has_slug(target) or anchor.bare):
+            roles[anchor] = Dropped.CARD_PART
+        elif anchor.line in margins and not _is_citation(layout, anchor) and not has_slug(target):
+            roles[anchor] = Dropped.MARGIN
+        else:
+            roles[anchor] = mention(anchor, "cited in passing")
+    return roles
+
+
+def _names(layout: Layout, anchor: AnchorFacts, story: Story) -> bool:
+    """Whether a link in a story's blurb only repeats words of its title or its button."""
+    words = f" {anchor.words.text} "
+    return words in f" {layout.words(story.title or '').text} {story.anchor.words.text} "
+
+
+def _is_in_sentence(anchor: AnchorFacts) -> bool:
+    if anchor.shape == "inline" and anchor.after.rstrip('*”"').endswith((".", "!", "?", "。")):
+        return True
+    if anchor.before[-1:].isalpha() and anchor.after[:1].islower():
+        return True
+    return len(anchor.before) + len(anchor.after) >= _LABEL_CONTEXT
+
+
+def _is_citation(layout: Layout, anchor: AnchorFacts) -> bool:
+    """Words of the running text or a title, and not a name, a "here" or small print."""
+    if layout.is_small(anchor.look) or anchor.pointer:
+        return False
+    return not anchor.is_label or (anchor.text[0].islower() and _is_in_sentence(anchor))
+
+
+def _margins(layout: Layout, stories: list[Story]) -> set[int]:
+    """The short lines that open a mail, and the short lines and small print after its last story."""
+    lines, margins = layout.lines, set()
+    room = min(_LONGEST_OPENING, layout.length // 10)
+    for index in range(min((story.line for story in stories), default=len(lines))):
+        if (room := room - len(lines[index].text)) < 0 or len(lines[index].text) > _LONGEST_NOTE:
+            break
+        margins.add(index)
+    room = min(_LONGEST_CLOSING, layout.length // 4)
+    for index in range(len(lines) - 1, max((story.anchor.line for story in stories), default=0), -1):
+        line = lines[index]
+        if (room := room - len(line.text)) < 0:
+            break
+        if len(line.text) < _LONGEST_SIGN_OFF:
+            margins.add(index)
+    return margins

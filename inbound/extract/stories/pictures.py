@@ -1,0 +1,57 @@
+"""Stories that only a picture links to."""
+
+from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.anchors.layout import Layout
+from inbound.extract.anchors.pointers import is_pointer
+from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.roles import Dropped, Roles, Story, article
+from inbound.extract.stories.titles import can_title
+
+_NOT_TITLES = frozenset({"logo", "banner", "header", "image", "photo", "icon", "jpg", "png", "screenshot"})
+_HEADING_OFFSETS = (0, -1, 1, -2)  # lines from the one that follows the picture
+_TEXT_PER_CARD = 600  # characters
+
+
+def follow_pictures(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
+    """The title is the heading beside the picture, on the side where the series has it, or its alt text."""
+    pictures = [anchor for anchor in anchors if anchor.shape == "picture"]
+    roles: Roles = dict.fromkeys(pictures, Dropped.PICTURE)
+    known = {story.anchor.target.url_hash for story in earlier}
+    linked = {story.line for story in earlier} | {story.anchor.line for story in earlier}
+    # Beside a linked headline, only a readable address can show that the picture leads elsewhere.
+    free = [
+        picture
+        for picture in pictures
+        if picture.target.url_hash not in known
+        and not (picture.target.opaque and not linked.isdisjoint(range(picture.line - 2, picture.line + 3)))
+    ]
+    headings = max((_headings(layout, free, offset, linked) for offset in _HEADING_OFFSETS), key=len)
+    found = []
+    for picture in free:
+        if (index := headings.get(picture)) is not None:
+            found.append(
+                article(picture, "a picture by an unlinked headline", layout.lines[index].text, index)
+            )
+        elif (
+            picture.words.count > 2
+            and _NOT_TITLES.isdisjoint(picture.words.words)
+            and not is_pointer(picture.words)
+        ):
+            found.append(article(picture, "a picture that names its story", picture.text))
+    # Amid much text, a linked picture is an illustration, unless its address is an article's.
+    if layout.length > _TEXT_PER_CARD * (len(found) + len(earlier) / 2):
+        found = [story for story in found if story.anchor in headings and has_slug(story.anchor.target)]
+    if len(found) == 1 and earlier:  # a banner
+        return roles
+    return roles | {story.anchor: story for story in found}
+
+
+def _headings(
+    layout: Layout, pictures: list[AnchorFacts], offset: int, linked: set[int]
+) -> dict[AnchorFacts, int]:
+    found = {}
+    for picture in pictures:
+        index = picture.line + offset
+        if 0 <= index < len(layout.lines) and index not in linked and can_title(layout, index):
+            found[index] = picture
+    return {picture: index for index, picture in found.items()} if len(found) > 1 or not offset else {}

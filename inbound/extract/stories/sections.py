@@ -1,0 +1,140 @@
+"""The parts of a mail that are paid for, or that list jobs and events."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from inbound.extract.anchors.facts import LONGEST_LABEL
+from inbound.extract.anchors.layout import SIZE_STEP, Layout
+from inbound.extract.roles import Roles, Story
+from inbound.extract.stories.cards import Cards
+from inbound.extract.stories.words import NOTICES, OWN_OFFERS, PAID, PAID_BY, PAID_FOR
+from inbound.text.phrases import Words, first_word
+
+_NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
+_LONGEST_MARK, _LONGEST_TAG, _LONGEST_SECTION_NAME = 80, 20, 60  # characters
+_LONGEST_ADVERT, _FOOTNOTE_REACH = 14, 30  # lines
+_TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,40})[)\]】）]")
+_JOB = re.compile(
+    r"(?:[A-Z][\w/-]{1,20},? ){1,4}(?:Engineer|Developer|Manager|Designer|Analyst|Scientist|Editor)s?"
+    r"(?: at [A-Z]| @|.{0,40}\b(?:Remote|Hybrid|[Ff]ull[- ][Tt]ime)\b)"
+)
+_OPENINGS = PAID.first_words | PAID_BY.first_words
+_DANGLING = ("with", "by", "von", "par", "por")
+
+
+def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> Roles:
+    """The stories that their section makes sponsors or mentions."""
+    titles = {story.line for story in cards if story.form == "card"}
+    paid, notices = set(_paid_lines(layout, cards, titles)), set(_notice_lines(layout, titles))
+    if len(cards) > 2 and all(story.line in notices for story in cards):
+        notices = set()  # to the reader of a mail that lists nothing else, these are the items
+    marked: Roles = {}
+    for anchor, story in roles.items():
+        if not isinstance(story, Story):
+            continue
+        if story.line in paid or layout.region(anchor.look) == "sponsor":
+            marked[anchor] = replace(story, kind="sponsor", reason="marked as paid")
+        elif story.kind == "article" and (story.line in notices or _JOB.match(story.title or "")):
+            marked[anchor] = replace(story, kind="mention", reason="listed among jobs, events or offers")
+    return marked
+
+
+def _paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]:
+    owners = {index: story for story, card in cards.items() for index in card}
+    for index, line in enumerate(layout.lines):
+        text, owner = line.text, owners.get(index)
+        if _is_tagged(layout, index):
+            yield from cards[owner] if owner else (index,)
+        if len(text) > _LONGEST_MARK or not (words := _mark(layout, index, index in titles)):
+            continue
+        only_a_logo_follows = words.text.endswith(_DANGLING) and not (index and layout.opens_box(index))
+        if text[0] == "*" != text[-1]:  # a footnote that explains the stars
+            above = range(max(index - _FOOTNOTE_REACH, 0), index)
+            yield from (starred for starred in above if layout.lines[starred].text.endswith("*"))
+        elif owner and index > owner.line and _closes_card(layout, index, owner, cards[owner]):
+            yield from cards[owner]
+        elif not only_a_logo_follows and (PAID_BY.opens(words) or not words.text.endswith(" sponsor")):
+            yield from _advert_from(layout, index, titles)
+
+
+def _is_tagged(layout: Layout, index: int) -> bool:
+    """With "(Sponsor)" at either end, "Sponsored:" before it, or such a word in a look of its own."""
+    text, runs = layout.lines[index].text, layout.lines[index].runs
+    tags = _TAG.findall(text, 0, _LONGEST_TAG) if text[0] in "([【（" else []
+    if text[-1] in ")]】）":
+        tags += _TAG.findall(text[-2 * _LONGEST_TAG :])
+    if (colon := text.find(":", 0, _LONGEST_TAG)) > 0:
+        tags.append(text[:colon])
+    if (
+        len(runs) > 1
+        and len(text) <= _LONGEST_MARK
+        and not runs[-1].anchor
+        and len(runs[-1].text) < _LONGEST_TAG
+    ):
+        tags.append(runs[-1].text)
+    return any(PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(layout.words, tags))
+
+
+def _mark(layout: Layout, index: int, is_title: bool) -> Words | None:
+    """The words of a short line that says that something is paid for."""
+    line = layout.lines[index]
+    if layout.headings[index] and PAID_FOR.occurs_in(words := layout.words(line.text)):
+        return words
+    opening = first_word(line.text)
+    if is_title or (opening.isascii() and opening not in _OPENINGS and line.text[-7:].lower() != "sponsor"):
+        return None
+    words = layout.words(line.text)
+    signed = words.text.endswith(" sponsor") and words.count <= LONGEST_LABEL and not line.runs[-1].anchor
+    return words if signed or PAID.is_all_of(words) or PAID_BY.opens(words) else None
+
+
+def _closes_card(layout: Layout, index: int, owner: Story, card: range) -> bool:
+    if layout.opens_box(index) and index > owner.line + 1:
+        return False
+    inside = layout.closeness(index) > layout.closeness(card.start)
+    return inside and index - owner.line <= 3 and not layout.headings[index]
+
+
+def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:
+    """To the end of the mark's own box or, in a flat mail, to the heading after the advert's."""
+    boxed = layout.opens_box(mark) and mark > 0
+    outside = min(layout.closeness(mark) + boxed, layout.closeness(mark + 1))
+    section = layout.headings[mark]
+    stop, seen_title = mark + 1, False
+    while stop < min(len(layout.lines), mark + _LONGEST_ADVERT):
+        if stop > mark + 1 and layout.closeness(stop) < outside:
+            break
+        if stop in titles or layout.headings[stop]:
+            outranked = section > max(layout.headings[stop], layout.body_size + SIZE_STEP)
+            had_its_say = seen_title or (stop > mark + 2 and not boxed)
+            opens_story = stop in titles or layout.is_large(layout.lines[stop].runs[0].look)
+            if had_its_say and opens_story and not outranked:
+                break
+            seen_title = True
+        stop += 1
+    return range(mark, stop)
+
+
+def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
+    """From a heading such as "Jobs" to the next one as heavy, or to the end of its box."""
+    section, outside = 0.0, 0
+    for index, heading in enumerate(layout.headings):
+        line = layout.lines[index]
+        label = len(line.text) <= _LONGEST_SECTION_NAME and (heading or line.runs[0].look.bold)
+        if label and index not in titles and _names_notices(layout.words(line.text)):
+            section = heading or layout.body_size * 2
+            outside = layout.closeness(index) - (not layout.opens_box(index))
+        elif section and (
+            (index not in titles and heading >= section - 1) or layout.closeness(index) <= outside
+        ):
+            section = 0
+        elif section:
+            yield index
+
+
+def _names_notices(words: Words) -> bool:
+    events = "events" in words.words and _NEWS.isdisjoint(words.words)
+    return (words.count <= LONGEST_LABEL and (events or NOTICES.occurs_in(words))) or OWN_OFFERS.occurs_in(
+        words
+    )
