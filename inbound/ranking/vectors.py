@@ -15,12 +15,14 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def pack(vector: Vectors) -> bytes:
-    """One byte for each dimension, which moves a cosine by less than 0.01."""
-    return bytes(np.round(vector * 127 / max(np.abs(vector).max(), 1e-9)).astype(np.int8).tobytes())
+    """One byte for each dimension, which moves a cosine by less than 0.01. Zeros give no bytes."""
+    if not vector.any():
+        return b""
+    return bytes(np.round(vector * 127 / np.abs(vector).max()).astype(np.int8).tobytes())
 
 
-def unpack(packed: Sequence[bytes | None]) -> Vectors:
-    """A missing vector gives a row of zeros."""
-    size = max((len(vector) for vector in packed if vector), default=1)
-    joined = b"".join(vector or bytes(size) for vector in packed)
-    return unit(np.frombuffer(joined, np.int8).reshape(-1, size).astype(np.float32))
+def unpack(packed: Sequence[bytes | None], dimensions: int) -> Vectors:
+    """A vector that is missing, or of another size, gives a row of zeros."""
+    missing = bytes(dimensions)
+    joined = b"".join(vector if vector and len(vector) == dimensions else missing for vector in packed)
+    return unit(np.frombuffer(joined, np.int8).reshape(-1, dimensions).astype(np.float32))

@@ -27,7 +27,7 @@ def test_text_that_the_model_cannot_read_has_no_meaning(model, text):
 
 def test_stored_vectors_keep_their_direction(model):
     [vector] = model.embed(["Tide tables"])
-    stored, missing = unpack([pack(vector), None])
+    stored, missing = unpack([pack(vector), None], len(vector))
     assert stored @ vector > 0.999
     assert not missing.any()
 

@@ -1,0 +1,71 @@
+"""Matrices that are nearly all zeros, such as which links have which words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.float64]
+Keys = NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A number for each key, and 0 for any other."""
+
+    keys: Keys  # sorted
+    values: Numbers
+
+    def __getitem__(self, keys: Keys) -> Numbers:
+        if not len(self.keys):
+            return np.zeros(len(keys))
+        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return np.where(self.keys[places] == keys, self.values[places], 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Sparse:
+    """Each entry has a row, a key for its column, and a value."""
+
+    height: int
+    rows: Keys
+    keys: Keys
+    values: Numbers
+
+    @classmethod
+    def of_keys(cls, rows: Sequence[Sequence[int]]) -> Self:
+        return cls._ones([len(row) for row in rows], np.fromiter(chain.from_iterable(rows), np.int64))
+
+    @classmethod
+    def of_words(cls, rows: Sequence[bytes]) -> Self:
+        keys = np.frombuffer(b"".join(rows), "<u4")
+        return cls._ones([len(row) // keys.itemsize for row in rows], keys.astype(np.int64))
+
+    @classmethod
+    def _ones(cls, lengths: list[int], keys: Keys) -> Self:
+        rows = np.repeat(np.arange(len(lengths)), np.array(lengths, np.int64))
+        return cls(len(lengths), rows, keys, np.ones(len(keys)))
+
+    def times(self, factors: Numbers) -> Self:
+        return replace(self, values=self.values * factors)
+
+    def row_sums(self) -> Numbers:
+        return np.bincount(self.rows, self.values, self.height).astype(np.float64)
+
+    def column_sums(self) -> Table:
+        keys, columns = np.unique(self.keys, return_inverse=True)
+        return Table(keys, np.bincount(columns, self.values).astype(np.float64))
+
+    def unit_rows(self) -> Self:
+        return self.times(1 / np.sqrt(self.times(self.values).row_sums()[self.rows]))
+
+    def greatest_keys(self, count: int) -> list[list[int]]:
+        """For each row, the keys of its greatest values above 0."""
+        entries = np.flatnonzero(self.values > 0)
+        entries = entries[np.lexsort((-self.values[entries], self.rows[entries]))]
+        starts = np.searchsorted(self.rows[entries], np.arange(self.height + 1)).tolist()
+        keys = self.keys[entries].tolist()
+        return [keys[starts[row] : min(starts[row] + count, starts[row + 1])] for row in range(self.height)]

@@ -1,0 +1,17 @@
+"""The words of a story, as numbers that are quick to store and compare."""
+
+import struct
+from zlib import crc32
+
+from inbound.text.terms import keywords, terms
+
+
+def numbered_words(*texts: str | None) -> dict[int, str]:
+    """A plural in -s has the number of its singular."""
+    words = (word for text in texts for word in keywords(terms(text or "")))
+    return {crc32((word.removesuffix("s") if len(word) > 3 else word).encode()): word for word in words}
+
+
+def pack_words(*texts: str | None) -> bytes:
+    numbers = sorted(numbered_words(*texts))
+    return struct.pack(f"<{len(numbers)}I", *numbers)
