@@ -24,6 +24,8 @@ from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.jobs.sandbox import Sandbox
 from inbound.jobs.wake_ups import relay_wake_ups
+from inbound.library.triage.expiry import archive_expired, forget_old_records
+from inbound.library.triage.preparing import prepare_links
 from inbound.library.triage.rescoring import rescore
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
@@ -150,10 +152,26 @@ async def reconcile_periodically(timestamp: int) -> None:
     await reconcile(runtime.upkeep_pool, runtime.settings)
 
 
-# A decision enqueues it too, with no timestamp.
-@_runs(kinds.RESCORE, cron="* * * * *")
+# Whatever changes the order enqueues it, and it does not stand back for mail. The schedule is for ageing.
+@app.periodic(cron="*/15 * * * *")
+@app.task(name=kinds.RESCORE.task, queue=kinds.RESCORE.queue, lock=kinds.RESCORE.task)
 async def rescore_links(timestamp: int | None = None) -> None:
-    await rescore(runtime.upkeep_pool, datetime.now(UTC))
+    await rescore(runtime.upkeep_pool, runtime.settings.meaning_model, datetime.now(UTC))
+
+
+@_runs_later(kinds.FEATURES)
+async def prepare_for_ranking() -> bool:
+    return await prepare_links(runtime.upkeep_pool, runtime.settings.meaning_model)
+
+
+@_runs_later(kinds.EXPIRE)
+async def expire_links() -> bool:
+    return await archive_expired(runtime.upkeep_pool, runtime.settings.waiting_days, datetime.now(UTC))
+
+
+@_runs(kinds.FORGET, cron="47 * * * *")
+async def forget_periodically(timestamp: int) -> None:
+    await forget_old_records(runtime.upkeep_pool, datetime.now(UTC))
 
 
 @_runs_later(kinds.INDEX_TEXTS)

@@ -8,7 +8,8 @@ import pytest
 from inbound.events.courier import AT_ONCE
 from inbound.events.outbox import publish
 from inbound.intake.reconcile import reconcile
-from inbound.library.triage.decisions import set_status
+from inbound.library.triage.decisions import decide
+from tests.support.library import link
 from tests.support.mails import STORY, newsletter
 from tests.support.processes import WORKER, eventually, started
 from tests.support.webhooks import SECRET, WebhookReceiver
@@ -102,16 +103,14 @@ def test_a_worker_that_cannot_start_says_why_in_one_line(tmp_path, settings, cau
     assert "hush" not in line
 
 
-async def test_a_decision_is_followed_by_a_rescore(pipeline, tmp_path):
+async def test_a_decision_is_followed_by_a_rescore(pipeline, library, tmp_path):
     await pipeline.deliver(newsletter())
     async with pipeline.pool.connection() as connection:
-        await set_status(connection, [await pipeline.value("SELECT id FROM links")], "liked")
-    (job,) = await pipeline.row("SELECT id FROM procrastinate_jobs WHERE task_name = 'rescore'")
+        await decide(connection, [await pipeline.value("SELECT id FROM links")], "liked", ())
+    await library.receive(link("alike", await pipeline.value("SELECT title || ', part 2' FROM links")))
 
-    async def has_succeeded():
-        return not await pipeline.count(f"procrastinate_jobs WHERE id = {job}")
+    async def has_followed():
+        return (await library.get("alike")).score > 5.5
 
     with started(WORKER, tmp_path / "log"):
-        await eventually(has_succeeded)
-
-    assert await pipeline.value("SELECT sum(unapplied) FROM tastes") == 0
+        await eventually(has_followed)

@@ -3,6 +3,7 @@
 import csv
 import sys
 from collections.abc import AsyncIterator
+from datetime import datetime
 from typing import Any, get_args
 
 import click
@@ -12,9 +13,9 @@ from inbound.cli.running import ROW_ID, with_database
 from inbound.db.pool import Connection, Pool
 from inbound.extract.model import Kind
 from inbound.library.model import Status, StoredLink
-from inbound.library.paging import PAGE_SIZE, every_item
+from inbound.library.paging import PAGE_SIZE
 from inbound.library.read.counts import count_library
-from inbound.library.read.links import LinkQuery, Sort, find_links
+from inbound.library.read.links import LinkQuery, Sort, every_link, shared
 from inbound.operations.status.report import read_status
 from inbound.settings import Settings
 from inbound.text.clean import printable
@@ -30,7 +31,10 @@ _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 @click.option("--publication", type=ROW_ID, metavar="ID", help="Only those of this publication.")
 @click.option("--author", type=ROW_ID, metavar="ID", help="Only those of this author.")
 @click.option("--newsletter", type=ROW_ID, metavar="ID", help="Only those of this mail.")
-@click.option("--sort", type=click.Choice(get_args(Sort)), default="score")
+@click.option("--since", type=click.DateTime(), metavar="DATE", help="Only those first seen from then on.")
+@click.option("--min-score", type=click.FloatRange(0, 10), help="Only those with this score or more.")
+@click.option("--group", type=click.Choice(["story"]), help="Give one link for each story.")
+@click.option("--sort", type=click.Choice(get_args(Sort)), default="best")
 @click.option(
     "--limit", type=ROW_ID, metavar="N", help=f"At most this many; {PAGE_SIZE} on a terminal, else all."
 )
@@ -42,6 +46,7 @@ async def links(
     settings: Settings,
     /,
     words: tuple[str, ...],
+    since: datetime | None,
     limit: int | None,
     as_json: bool,
     as_csv: bool,
@@ -52,20 +57,18 @@ async def links(
         raise click.UsageError("Give either --json or --csv.")
     if limit is None and not (as_json or as_csv) and sys.stdout.isatty():
         limit = PAGE_SIZE
-    query = LinkQuery(q=" ".join(words), **filters)
-    async with pool.connection() as connection, connection.transaction():
-        # One snapshot, or a link whose score moves between two pages would come twice or never.
-        await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        await connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # a pager may wait
-        found = every_item(
-            lambda size, after: find_links(connection, query, size, after, brief=not as_json), limit
-        )
+    query = LinkQuery(q=" ".join(words), since=since and since.astimezone(), **filters)
+    async with pool.connection() as connection:
+        found = every_link(connection, query, limit or None, brief=not as_json)
+        # On a terminal the links are for the reader's own click. Anywhere else they are an export.
+        if as_json or as_csv or not sys.stdout.isatty():
+            found = (shared(link) async for link in found)
         if as_json:
             await _write_json(found)
         elif as_csv:
             await _write_csv(found)
         elif not await _write_list(found):
-            click.echo(await _why_none(connection))
+            click.echo(await _why_none(connection, settings))
 
 
 async def _write_list(found: AsyncIterator[StoredLink]) -> bool:
@@ -84,8 +87,8 @@ async def _write_list(found: AsyncIterator[StoredLink]) -> bool:
     return written
 
 
-async def _why_none(connection: Connection) -> str:
-    if (await read_status(connection)).queue_depth:
+async def _why_none(connection: Connection, settings: Settings) -> str:
+    if (await read_status(connection, settings)).queue_depth:
         return "No links match yet. Mail is waiting to be processed: see `inbound status`."
     if (await count_library(connection)).newsletters:
         return "No links match."

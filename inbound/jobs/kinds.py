@@ -26,6 +26,9 @@ RECONCILE = JobKind("reconcile", "maintenance", UPKEEP)
 PRUNE = JobKind("prune", "maintenance", UPKEEP)
 RESCORE = JobKind("rescore", "maintenance", UPKEEP)
 INDEX_TEXTS = JobKind("index_texts", "maintenance", LATER)
+FEATURES = JobKind("features", "maintenance", LATER)
+EXPIRE = JobKind("expire", "maintenance", LATER)
+FORGET = JobKind("forget", "maintenance", UPKEEP)
 
 # The later jobs that follow stored mail.
-AFTER_STORING: tuple[JobKind, ...] = (INDEX_TEXTS,)
+AFTER_STORING: tuple[JobKind, ...] = (FEATURES, INDEX_TEXTS)

@@ -7,8 +7,10 @@ from typing import Literal
 from inbound.extract.model import Kind
 from inbound.trust.model import Result, Verdict
 
-Status = Literal["awaiting", "liked", "discarded", "discarded_after_review"]
-Factor = Literal["author", "keywords", "recency", "publications"]
+Status = Literal["awaiting", "liked", "discarded", "discarded_after_review", "saved", "archived"]
+Factor = Literal[
+    "meaning", "keywords", "site", "author", "publication", "interests", "publications", "recency", "earlier"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +31,23 @@ class LinkAuthor:
 
 
 @dataclass(frozen=True, slots=True)
-class Carrier:
+class Source:
     """A newsletter that carried a link."""
 
     id: int
     subject: str | None
     publication_id: int | None
+    publication: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class OtherLink:
+    """Another link that tells the same story."""
+
+    id: int
+    url: str
+    site: str | None
+    title: str | None
     publication: str | None
 
 
@@ -51,8 +64,13 @@ class StoredLink:
     first_seen: datetime
     last_seen: datetime
     decided_at: datetime | None
+    added_at: datetime
+    story_id: int
+    text_in: int | None  # the mail that holds its whole text
+    reading_minutes: int | None
     author: LinkAuthor | None
-    newsletters: list[Carrier]  # the latest few
+    newsletters: list[Source]  # the latest few
+    others: list[OtherLink]
     reasons: list[Reason]
 
 

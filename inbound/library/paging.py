@@ -21,18 +21,17 @@ class Page(Generic[T]):
 
 
 class BadCursor(ValueError):
-    def __init__(self) -> None:
-        super().__init__("after: this is not a cursor of this list. Pass the `next` of the page before.")
+    def __init__(
+        self, why: str = "this is not a cursor of this list. Pass the `next` of the page before."
+    ) -> None:
+        super().__init__(f"after: {why}")
 
 
 def page_of(rows: list[T], limit: int, order: str, position: Callable[[T], tuple[object, int]]) -> Page[T]:
     """`rows` were asked for with one more than `limit`, which tells whether a next page exists."""
     if len(rows) <= limit:
         return Page(rows, None)
-    key, row_id = position(rows[limit - 1])
-    return Page(
-        rows[:limit], base64.urlsafe_b64encode(f"{order}|{row_id}|{key}".encode()).decode().strip("=")
-    )
+    return Page(rows[:limit], write_cursor(order, *position(rows[limit - 1])))
 
 
 def page_in_memory(items: list[T], limit: int, after: str | None, key: Callable[[T], str]) -> Page[T]:
@@ -57,6 +56,10 @@ async def every_item(
             yield item
         after = page.next
         left = left - len(page.items) if after else 0
+
+
+def write_cursor(order: str, key: object, row_id: int) -> str:
+    return base64.urlsafe_b64encode(f"{order}|{row_id}|{key}".encode()).decode().strip("=")
 
 
 def read_cursor(cursor: str, order: str, read_key: Callable[[str], Key]) -> tuple[Key, int]:

@@ -10,7 +10,7 @@ from inbound.ranking.sparse import Numbers, Sparse
 from inbound.ranking.vectors import unpack
 
 # Up to this cosine a phrase and a story have nothing to do with each other.
-UNRELATED = 0.15
+UNRELATED = 0.13
 # Added to the cosine for a story that has all of the phrase's words.
 ALL_WORDS = 0.3
 

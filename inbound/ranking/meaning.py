@@ -19,6 +19,7 @@ MAX_TOKENS = 64
 MAX_UNREAD_SHARE = 0.5
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_ABOUT = "An article about "
 _TOKENIZER = "tokenizer.json"
 
 
@@ -36,6 +37,12 @@ class SentenceModel:
         """One row of length 1 for each text, or of zeros for a text that the model cannot read."""
         # One by one: a quantised model scales a whole batch, so each vector would depend on the others.
         return np.stack([self._embed(text) for text in texts])
+
+    def embed_subjects(self, phrases: Sequence[str]) -> Vectors:
+        """To compare with stories. A bare "cooking" is near every vague title, so vagueness is taken out."""
+        vague = self.embed([_ABOUT + word for word in ("things", "a topic", "something")]).mean(axis=0)
+        subjects = unit(self.embed([_ABOUT + phrase for phrase in phrases]) - vague / 2)
+        return subjects * self.embed(phrases).any(axis=1, keepdims=True)
 
     def _embed(self, text: str) -> Vectors:
         encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(max_length=MAX_TOKENS))

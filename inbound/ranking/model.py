@@ -16,6 +16,7 @@ Factor = Literal[
     "recency",
 ]
 FACTORS: tuple[Factor, ...] = get_args(Factor)
+NEUTRAL = 5
 
 
 class Features(NamedTuple):

@@ -11,12 +11,11 @@ from datetime import datetime
 import numpy as np
 
 from inbound.ranking.interests import nearest_interests
-from inbound.ranking.model import FACTORS, Example, Factor, Features, Interest, Score
+from inbound.ranking.model import FACTORS, NEUTRAL, Example, Factor, Features, Interest, Score
 from inbound.ranking.space import Space
 from inbound.ranking.sparse import Numbers
 from inbound.ranking.taste import Taste
 
-NEUTRAL = 5
 BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 HALF_SURE_DECISIONS = 2  # after so many, taste counts half
 INTEREST_MERIT = 7.0  # for a nearness of 1
@@ -27,6 +26,7 @@ CROWDING_MERIT, HALF_CROWDED_LINKS = 0.6, 4
 
 _BLOCK_LINKS = 2000  # encoded at a time, which bounds memory
 _WEAKER_SIDE = 0.3  # the least spread on one side of the middle, as a share of that on the other
+_LEAST_SPREAD = 0.01  # so that where nothing is like the judged links, noise is not blown up
 
 
 def rank(
@@ -40,7 +40,8 @@ def rank(
     space = Space(sample, next((len(link.vector) for link in (*sample, *waiting) if link.vector), 1))
     taste = Taste(space, examples)
     sureness = len(examples) / (len(examples) + HALF_SURE_DECISIONS)
-    above, below = _spreads(space, taste, [*sample, *(example.link for example in examples[:1])])
+    judged = {example.link.id for example in examples}
+    above, below = _spreads(space, taste, [link for link in sample if link.id not in judged])
 
     scores = []
     for block in _blocks(waiting):
@@ -70,11 +71,11 @@ def _blocks(links: Sequence[Features]) -> Iterator[Sequence[Features]]:
 
 
 def _spreads(space: Space, taste: Taste, sample: Sequence[Features]) -> tuple[float, float]:
-    """How far taste usually pulls a link up, and down. Each side has its own, so that both use their range."""
+    """How far taste usually pulls a link up, and down. Each side has its own, so both use their range."""
     totals = [sum(taste.pulls(space.encode(block)).values()) for block in _blocks(sample)]
     pulls = np.hstack([0.0, *totals])
     above, below = (float(np.sqrt(2 * np.mean(side.clip(min=0) ** 2))) for side in (pulls, -pulls))
-    least = _WEAKER_SIDE * max(above, below) or 1
+    least = max(_WEAKER_SIDE * max(above, below), _LEAST_SPREAD)
     return max(above, least), max(below, least)
 
 

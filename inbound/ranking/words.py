@@ -6,10 +6,14 @@ from zlib import crc32
 from inbound.text.terms import keywords, terms
 
 
+def singular(word: str) -> str:
+    """Not always a word, but the same for a plural in -s and its singular."""
+    return word.removesuffix("s") if len(word) > 3 else word
+
+
 def numbered_words(*texts: str | None) -> dict[int, str]:
-    """A plural in -s has the number of its singular."""
     words = (word for text in texts for word in keywords(terms(text or "")))
-    return {crc32((word.removesuffix("s") if len(word) > 3 else word).encode()): word for word in words}
+    return {crc32(singular(word).encode()): word for word in words}
 
 
 def pack_words(*texts: str | None) -> bytes:

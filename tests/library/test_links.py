@@ -1,7 +1,9 @@
+from datetime import timedelta
+
 import pytest
 
 from inbound.extract.model import Action
-from inbound.library.read import listing, newsletters
+from inbound.library.read import newsletters, ordered
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery
 from tests.support.library import link
@@ -49,9 +51,15 @@ async def test_filters_and_orders(library):
     await library.receive(link("new"), link("one"), link("two"))
     await library.decide("liked", "two")
     await library.decide("discarded", "one")
+    await library.rescore()
     old = await library.get("old")
 
-    assert await library.names() == ["old", "new", "mid"]
+    assert (await library.names(sort="score"))[0] == "old"
+    assert await library.names(min_score=old.score) == ["old"]
+    assert await library.names(since=old.first_seen + timedelta(hours=1), sort="date") == ["new", "mid"]
+    assert await library.names(until=old.first_seen + timedelta(hours=1)) == ["old"]
+    assert await library.names(added_after=old.added_at, sort="date") == ["new", "mid"]
+    assert await library.names(q="weekly", status="liked") == ["two"]
     assert await library.names(sort="date") == ["new", "mid", "old"]
     assert await library.names(status="all", sort="decided") == ["one", "two"]
     assert await library.names(status="liked") == ["two"]
@@ -61,9 +69,10 @@ async def test_filters_and_orders(library):
     assert await library.names(author=old.author.id) == ["old"]
 
 
-@pytest.mark.parametrize("sort", ["score", "date"])
+@pytest.mark.parametrize("sort", ["score", "date", "relevance"])
 async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, monkeypatch, sort):
-    monkeypatch.setattr(listing, "WALK_ROWS", 8)
+    tie = 1 if sort == "date" else -1
+    monkeypatch.setattr(ordered, "WALK_ROWS", 8)
     for day in range(3):
         titles = {f"{day}-{n}": "even" if n % 2 and day != 1 else "odd" for n in range(12)}
         kinds = ("article", "mention", "sponsor")
@@ -71,13 +80,14 @@ async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, mo
             *(link(name, title, kind=kinds[n % 3]) for n, (name, title) in enumerate(titles.items())),
             days_ago=2 * day,
         )
+    await library.decide("archived", *(f"{day}-{n}" for day in range(3) for n in range(3, 12)))
     for q, count in ((None, 36), ("even", 12)):
         query, seen, after = LinkQuery(status="all", kind="all", q=q, sort=sort), [], None
         while not seen or after:
             page = await library.call(find_links, query, 2, after)
             seen, after = seen + page.items, page.next
         assert len(seen) == len({found.id for found in seen}) == count
-        assert seen == sorted(seen, key=lambda found: (found.first_seen, found.id), reverse=True)
+        assert seen == sorted(seen, key=lambda found: (found.first_seen, tie * found.id), reverse=True)
 
 
 async def test_all_mail_is_listed_and_can_be_filtered(library):

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from inbound.extract.model import Author, Link
 from inbound.library.read.links import LinkQuery, find_links
-from inbound.library.triage.decisions import set_status
+from inbound.library.triage.decisions import decide
+from inbound.library.triage.preparing import prepare_links
 from inbound.library.triage.rescoring import rescore
 from inbound.library.write.model import Arrival, Contents
 from inbound.library.write.store import store_mails
@@ -54,6 +55,7 @@ def arrival(
 class Library:
     def __init__(self, pool):
         self.pool = pool
+        self.model = "off"
 
     async def call(self, function, *arguments, **options):
         async with self.pool.connection() as connection:
@@ -83,11 +85,13 @@ class Library:
 
     async def decide(self, status, *names):
         everything = await self.links(status="all", kind="all")
-        await self.call(set_status, [everything[name].id for name in names], status)
-        await self.rescore()
+        return await self.call(decide, [everything[name].id for name in names], status, ())
 
     async def rescore(self, days_on=0):
-        await rescore(self.pool, datetime.now(UTC) + timedelta(days=days_on))
+        """All that the later jobs do for the order."""
+        while await prepare_links(self.pool, self.model):
+            pass
+        await rescore(self.pool, self.model, datetime.now(UTC) + timedelta(days=days_on))
 
     async def until_blocked(self, task):
         """Returns once some connection waits for a lock, or the task has ended without doing so."""

@@ -1,42 +1,61 @@
-"""Reading links, each with its author, the newsletters that carried it and the reasons for its score."""
+"""Reading links, each with its author, its newsletters, the rest of its story and its reasons."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from inbound.db.pool import Connection
-from inbound.library.model import Carrier, LinkAuthor, StoredLink
-from inbound.library.paging import PAGE_SIZE, Page
-from inbound.library.read.listing import LinkQuery as LinkQuery
-from inbound.library.read.listing import Sort as Sort
-from inbound.library.read.listing import find_link_ids
+from inbound.library.model import LinkAuthor, OtherLink, Source, StoredLink
+from inbound.library.paging import MAX_PAGE_SIZE, PAGE_SIZE, Page
+from inbound.library.read.filters import LinkQuery as LinkQuery
+from inbound.library.read.filters import Sort as Sort
+from inbound.library.read.filters import precedence
+from inbound.library.read.listing import find_link_ids, first_link_ids
+from inbound.library.read.reasons import with_reasons
+from inbound.urls.shareable import shareable, shareable_text
 
-MAX_CARRIERS = 10
+MAX_SOURCES = 10
+MAX_OTHERS = 20
 
 _READ = """
-    SELECT links.id, url, site, title, summary, kind, status, score, first_seen, last_seen, decided_at,
+    SELECT links.id, url, site, title, summary, kind, status, coalesce(value, score), first_seen, last_seen,
+        decided_at, added_at, coalesce(story_id, links.id), text_in, reading_minutes,
         (SELECT json_build_array(id, coalesce(byline, name), handle, domain)
          FROM authors WHERE id = author_id),
         {details}
-    FROM unnest(%s::bigint[]) WITH ORDINALITY wanted (id, place) JOIN links USING (id) ORDER BY place"""
+    FROM unnest(%b::bigint[]) WITH ORDINALITY wanted (id, place) JOIN links USING (id)
+    LEFT JOIN scores ON link_id = links.id AND status = 'awaiting' ORDER BY place"""
 _DETAILS = f"""
     array(SELECT json_build_array(mail.id, subject, publication_id,
-              (SELECT coalesce(name, address) FROM publications WHERE id = publication_id))
+                                  (SELECT name FROM publications WHERE id = publication_id))
           FROM (SELECT newsletter_id FROM newsletter_links WHERE link_id = links.id
-                ORDER BY newsletter_id DESC LIMIT {MAX_CARRIERS}) latest
-          JOIN newsletters mail ON mail.id = newsletter_id ORDER BY received_at DESC, mail.id DESC),
-    NULL"""
+                ORDER BY newsletter_id DESC LIMIT {MAX_SOURCES}) latest
+          JOIN newsletters mail ON mail.id = newsletter_id WHERE links.muted OR NOT mail.muted
+          ORDER BY received_at DESC, mail.id DESC),
+    array(SELECT json_build_array(id, url, site, title,
+                                  (SELECT name FROM publications WHERE id = other.publication_ids[1]))
+          FROM links other WHERE other.story_id = links.story_id AND other.id <> links.id AND NOT other.muted
+          ORDER BY {precedence("other")} LIMIT {MAX_OTHERS})"""
 
 
 async def find_links(
-    connection: Connection,
-    query: LinkQuery,
-    limit: int = PAGE_SIZE,
-    after: str | None = None,
-    brief: bool = False,
+    connection: Connection, query: LinkQuery, limit: int = PAGE_SIZE, after: str | None = None
 ) -> Page[StoredLink]:
-    """`brief` leaves out newsletters and reasons, which are most of the cost."""
     found = await find_link_ids(connection, query, limit, after)
-    return Page(await links_by_id(connection, found.items, brief), found.next)
+    return Page(await links_by_id(connection, found.items), found.next)
+
+
+async def first_links(connection: Connection, query: LinkQuery, limit: int) -> list[StoredLink]:
+    return await links_by_id(connection, await first_link_ids(connection, query, limit))
+
+
+async def every_link(
+    connection: Connection, query: LinkQuery, limit: int | None = None, brief: bool = False
+) -> AsyncIterator[StoredLink]:
+    ids = await first_link_ids(connection, query, limit)
+    for start in range(0, len(ids), MAX_PAGE_SIZE):
+        for link in await links_by_id(connection, ids[start : start + MAX_PAGE_SIZE], brief):
+            yield link
 
 
 async def get_link(connection: Connection, link_id: int) -> StoredLink | None:
@@ -44,17 +63,35 @@ async def get_link(connection: Connection, link_id: int) -> StoredLink | None:
 
 
 async def links_by_id(connection: Connection, ids: Sequence[int], brief: bool = False) -> list[StoredLink]:
+    """`brief` leaves out newsletters, other links and reasons, which are most of the cost."""
     query = _READ.format(details="NULL, NULL" if brief else _DETAILS)
     cursor = await connection.execute(query, [list(ids)], prepare=False)
-    return [_link(row) for row in await cursor.fetchall()]
+    links = [_link(row) for row in await cursor.fetchall()]
+    return links if brief else await with_reasons(connection, links)
+
+
+def shared(link: StoredLink) -> StoredLink:
+    """As it may leave the library: with no secret or subscriber id in any address."""
+    return replace(
+        link,
+        url=shareable(link.url),
+        title=link.title and shareable_text(link.title),
+        summary=link.summary and shareable_text(link.summary),
+        others=[
+            replace(other, url=shareable(other.url), title=other.title and shareable_text(other.title))
+            for other in link.others
+        ],
+        reasons=[replace(reason, text=shareable_text(reason.text)) for reason in link.reasons],
+    )
 
 
 def _link(row: tuple[Any, ...]) -> StoredLink:
-    *columns, author, carriers, _ = row
+    *columns, author, sources, others = row
     fields: list[Any] = [
         *columns,
         author and LinkAuthor(*author),
-        [Carrier(*carrier) for carrier in carriers or ()],
+        [Source(*source) for source in sources or ()],
+        [OtherLink(*other) for other in others or ()],
         [],
     ]
     return StoredLink(*fields)

@@ -1,115 +1,101 @@
-"""The one query behind the page, the API, the feeds and `inbound links`: which links, in what order.
+"""The one listing behind the page, the API, the feeds and `inbound links`: which links, in what order."""
 
-A filter may match most links or a handful, and PostgreSQL often cannot tell which. So a page is
-sought in up to three steps, each cheap where the one before gives up:
-
-1. Walk the first links in order. That fills the page if matches are common.
-2. If the walk met a few, intersect the filter's index with a band at the head of the order.
-3. Fetch every match through the filter's index, and sort them.
-"""
-
-from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 from inbound.db.pool import Connection
-from inbound.extract.model import Kind
 from inbound.library.model import Status
-from inbound.library.paging import Page, page_of, read_cursor, read_time
-from inbound.library.read.search import as_tsquery
+from inbound.library.paging import Page, read_cursor, read_time, write_cursor
+from inbound.library.read.filters import Filter, filter_of
+from inbound.library.read.filters import LinkQuery as LinkQuery
+from inbound.library.read.filters import Sort as Sort
+from inbound.library.read.ordered import Row, first_rows
+from inbound.library.read.shown_pages import remember_page, shown_ids
 
-Sort = Literal["score", "date", "decided"]
+COUNT_CAP = 1000
 
-WALK_ROWS = 2000
-_ENOUGH_FOR_A_BAND = 3
-
-_SORT_COLUMNS = {"score": "score", "date": "first_seen", "decided": "decided_at"}
-_FILTERS = {
-    "q": "words @@ %(q)s::tsquery",
-    "publication": "publication_ids @> ARRAY[%(publication)s::bigint]",
-    "author": "author_id = %(author)s",
-    "newsletter": "id IN (SELECT link_id FROM newsletter_links WHERE newsletter_id = %(newsletter)s)",
-}
+_RANKED = ("best", "score")
+_MATCHES = "FROM links WHERE status = ANY(%(statuses)s) AND kind = ANY(%(kinds)s) AND {}"
 
 
 @dataclass(frozen=True, slots=True)
-class LinkQuery:
-    """By default, the reading list."""
+class Count:
+    count: int
+    up_to: int  # as a filter, this leaves out the links that arrive after the count
 
-    status: Status | Literal["all"] = "awaiting"
-    kind: Kind | Literal["all"] = "article"
-    q: str | None = None
-    publication: int | None = None
-    author: int | None = None
-    newsletter: int | None = None
-    sort: Sort = "score"
+
+async def first_link_ids(connection: Connection, query: LinkQuery, limit: int | None) -> list[int]:
+    return [
+        row.id for row in await first_rows(connection, await filter_of(connection, query), query.sort, limit)
+    ]
 
 
 async def find_link_ids(
     connection: Connection, query: LinkQuery, limit: int, after: str | None = None
 ) -> Page[int]:
-    search = _Search(connection, query, limit + 1, after)
-    if query.author is not None or query.newsletter is not None:
-        rows = await search.gather()  # their indexes make even many matches cheap
-    else:
-        rows = await search.walk()
-        if search.filters and _ENOUGH_FOR_A_BAND <= len(rows) <= limit:
-            rows = await search.gather(band=2 * WALK_ROWS * limit // len(rows))
-        if search.filters and len(rows) <= limit:
-            rows = await search.gather()
-    page = page_of(rows, limit, query.sort, lambda row: (row[0], row[1]))
-    return Page([link_id for _, link_id in page.items], page.next)
+    wanted = await filter_of(connection, query)
+    token, position = _read_cursor(after, query.sort) if after else (None, None)
+    if token:
+        wanted = _without(wanted, await shown_ids(connection, token), by_story=bool(query.group))
+    rows = await first_rows(connection, wanted, query.sort, limit + 1, position)
+    shown = rows[:limit]
+    if len(rows) <= limit:
+        return Page([row.id for row in shown], None)
+
+    moving = [row for row in shown if row.is_waiting and query.sort in _RANKED]
+    if moving:
+        token = await remember_page(
+            connection, token, [row.story_id if query.group else row.id for row in moving]
+        )
+    position = next(
+        (row for row in reversed(shown) if not (row.is_waiting and query.sort in _RANKED)), position
+    )
+    return Page([row.id for row in shown], _write_cursor(query.sort, token, position))
 
 
-class _Search:
-    """Each step gives the sort key and id of up to `count` links, with none missing between them."""
+async def count_links(connection: Connection, query: LinkQuery) -> Count:
+    wanted = await filter_of(connection, query)
+    sql = f"SELECT count(*), (SELECT coalesce(max(id), 0) FROM links) {_MATCHES.format(wanted.sql)}"
+    [counted] = await (await connection.execute(sql, wanted.values, prepare=False)).fetchall()
+    return Count(*counted)
 
-    def __init__(self, connection: Connection, query: LinkQuery, count: int, after: str | None) -> None:
-        self._connection, self._count = connection, count
-        self._key = key = _SORT_COLUMNS[query.sort]
-        self._order = f"ORDER BY {key} DESC, id DESC"
-        self._values: dict[str, Any] = {
-            "statuses": [status for status in get_args(Status) if query.status in (status, "all")],
-            "kinds": [kind for kind in get_args(Kind) if query.kind in (kind, "all")],
-            "q": as_tsquery(query.q),
-            "publication": query.publication,
-            "author": query.author,
-            "newsletter": query.newsletter,
-        }
-        self.filters = [sql for name, sql in _FILTERS.items() if self._values[name] is not None]
-        self._onward = f"{key} IS NOT NULL"
-        if after:
-            read_key: Any = float if query.sort == "score" else read_time
-            self._values["key"], self._values["id"] = read_cursor(after, query.sort, read_key)
-            self._onward = f"({key}, id) < (%(key)s, %(id)s)"
 
-    async def walk(self) -> list[tuple[Any, ...]]:
-        head = self._head(WALK_ROWS if self.filters else self._count, " AND ".join(self.filters) or "true")
-        return await self._first(f"({head}) walked WHERE wanted")
+async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Status, int]:
+    """For the tabs. Only the waiting are counted past COUNT_CAP."""
+    counts = {}
+    wanted = await filter_of(connection, replace(query, status="awaiting"))
+    for status in get_args(Status):
+        cursor = await connection.execute(
+            f"SELECT count(*) FROM (SELECT {_MATCHES.format(wanted.sql)} LIMIT %(cap)s) counted",
+            wanted.values | {"statuses": [status], "cap": None if status == "awaiting" else COUNT_CAP},
+            prepare=False,
+        )
+        [(counts[status],)] = await cursor.fetchall()
+    return counts
 
-    async def gather(self, band: int | None = None) -> list[tuple[Any, ...]]:
-        conditions = ["status = ANY(%(statuses)s)", "kind = ANY(%(kinds)s)", self._onward, *self.filters]
-        conditions.append("NOT (muted AND status = 'awaiting')")
-        if band:
-            edge = f"SELECT {self._key}, id FROM ({self._head(band, 'true')}) head OFFSET {band - 1}"
-            conditions.append(f"({self._key}, id) >= ({edge})")
-        # OFFSET 0 hides the order from the planner, which would otherwise walk on in hope.
-        return await self._first(
-            f"(SELECT {self._key}, id FROM links WHERE {' AND '.join(conditions)} OFFSET 0) found"
+
+def _without(wanted: Filter, ids: list[int], by_story: bool) -> Filter:
+    sql = f"{wanted.sql} AND id <> ALL(%(shown)b::bigint[])"
+    if by_story:
+        sql += " AND (story_id IS NULL OR story_id <> ALL(%(shown)b::bigint[]))"
+    return replace(wanted, sql=sql, values=wanted.values | {"shown": ids})
+
+
+def _write_cursor(sort: Sort, token: str | None, position: Row | None) -> str:
+    place = f"{position.key}|{position.first_seen}" if position else ""
+    return write_cursor(sort, f"{token or ''}|{place}", position.id if position else 0)
+
+
+def _read_cursor(cursor: str, sort: Sort) -> tuple[str | None, Row | None]:
+    def read(text: str) -> tuple[str | None, Any]:
+        token, place = text.split("|", 1)
+        if not place:
+            return bytes.fromhex(token).hex(), None
+        key, first_seen = place.split("|")
+        return bytes.fromhex(token).hex(), (
+            read_time(key) if sort in ("date", "decided") else float(key),
+            read_time(first_seen),
         )
 
-    def _head(self, rows: int, wanted: str) -> str:
-        """Each status and kind is one sorted run of an index, and PostgreSQL merges the runs as it reads."""
-        runs = " UNION ALL ".join(
-            f"""(SELECT {self._key}, id, {wanted} AS wanted FROM links
-                 WHERE status = '{status}' AND kind = '{kind}' AND {self._onward}
-                   AND NOT (muted AND status = 'awaiting')
-                 {self._order} LIMIT {rows})"""
-            for status in self._values["statuses"]
-            for kind in self._values["kinds"]
-        )
-        return f"SELECT * FROM ({runs}) runs {self._order} LIMIT {rows}"
-
-    async def _first(self, source: str) -> list[tuple[Any, ...]]:
-        # Unprepared, because the best plan depends on the values.
-        sql = f"SELECT {self._key}, id FROM {source} {self._order} LIMIT {self._count}"
-        return await (await self._connection.execute(sql, self._values, prepare=False)).fetchall()
+    (token, place), link_id = read_cursor(cursor, sort, read)
+    return token or None, place and Row(place[0], place[1], link_id, link_id, False)

@@ -1,46 +1,127 @@
-"""The reader's decisions, and the tastes that are counted from them."""
+"""The reader's decisions. Each covers a whole story, and can be undone exactly."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from inbound.db.pool import Connection
-from inbound.jobs.kinds import RESCORE
-from inbound.jobs.queue import enqueue
+from inbound.events.outbox import NewEvent, publish_all
 from inbound.library.model import Status
-from inbound.library.read.listing import LinkQuery, find_link_ids
+from inbound.library.read.links import links_by_id, shared
+from inbound.library.read.listing import LinkQuery, first_link_ids
+from inbound.library.triage.changes import Clearing as Clearing
+from inbound.library.triage.changes import last_clearing as last_clearing
+from inbound.library.triage.changes import record_change, take_change
+from inbound.library.triage.statuses import State, story_states, write_states
+from inbound.library.write.locks import lock_library
 
 MAX_BULK = 1000
 
 
-async def set_status(
-    connection: Connection, link_ids: Sequence[int], status: Status, only_from: Status | None = None
-) -> list[int]:
-    """All or nothing. Returns the ids of the links that changed."""
+@dataclass(frozen=True, slots=True)
+class Change:
+    changed: list[int]  # the ids of the links, with the others of their stories
+    undo: int | None  # None if nothing changed
+    stories: int
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    id: int
+    status: Status
+
+
+async def decide(
+    connection: Connection,
+    link_ids: Sequence[int],
+    status: Status,
+    webhook_urls: Sequence[str],
+    seen: Status | None = None,
+) -> Change:
+    """With `seen`, a link that has another status by now is left alone."""
     async with connection.transaction():
-        held = await lock_links(connection, link_ids)
-        changed = [link_id for link_id, old in held.items() if old != status and only_from in (None, old)]
-        if changed:
-            await connection.execute(
-                """UPDATE links SET status = %(status)s,
-                       decided_at = CASE WHEN %(status)s <> 'awaiting' THEN now() END
-                   WHERE id = ANY(%(ids)s)""",
-                {"ids": changed, "status": status},
-            )
-            await enqueue(connection, RESCORE)
-    return changed
+        await lock_library(connection)
+        change, before, after = await _change(connection, link_ids, status, seen, by_filter=False)
+        await _announce(connection, before, after, webhook_urls)
+    return change
 
 
-async def discard_matching(connection: Connection, query: LinkQuery) -> list[int]:
-    """Discard the first MAX_BULK waiting links of a list. Returns their ids, for undo."""
-    found = await find_link_ids(connection, replace(query, status="awaiting"), MAX_BULK)
-    return await set_status(connection, found.items, "discarded", only_from="awaiting")
+async def archive_matching(connection: Connection, query: LinkQuery) -> Change:
+    """Clear a list of its waiting links. That judges none of them, so it writes no events."""
+    async with connection.transaction():
+        await lock_library(connection)
+        link_ids = await first_link_ids(connection, replace(query, status="awaiting", sort="date"), None)
+        return (await _change(connection, link_ids, "archived", "awaiting", by_filter=True))[0]
 
 
-async def lock_links(connection: Connection, link_ids: Sequence[int]) -> dict[int, Status]:
-    """Every writer takes links in this order, and tastes only after them, so none can deadlock."""
-    cursor = await connection.execute(
-        "SELECT id, status FROM links WHERE id = ANY(%s::bigint[]) ORDER BY id FOR NO KEY UPDATE",
-        [list(link_ids)],
-        prepare=False,
-    )
-    return dict(await cursor.fetchall())
+async def undo(connection: Connection, change_id: int, webhook_urls: Sequence[str]) -> list[Restored]:
+    """Put back what a change replaced, on the links that nothing has changed since."""
+    async with connection.transaction():
+        await lock_library(connection)
+        if not (change := await take_change(connection, change_id)):
+            return []
+        by_id = {state.id: state for state in change.replaced}
+        current = await story_states(connection, list(by_id))
+        # For a link that has joined the story since.
+        by_story = {
+            state.story_id: by_id[state.id]._replace(inherited=by_id[state.id].status != "awaiting")
+            for state in current
+            if state.id in by_id
+        }
+        before = [state for state in current if (state.status, state.decided_at) == change.result]
+        after = [
+            by_id.get(state.id, by_story[state.story_id])._replace(id=state.id, story_id=state.story_id)
+            for state in before
+        ]
+        await write_states(connection, after)
+        if not change.by_filter:
+            await _announce(connection, before, after, webhook_urls)
+    return [Restored(state.id, state.status) for state in after]
+
+
+async def _change(
+    connection: Connection, link_ids: Sequence[int], status: Status, seen: Status | None, by_filter: bool
+) -> tuple[Change, list[State], list[State]]:
+    states, named, now = await story_states(connection, link_ids), set(link_ids), datetime.now(UTC)
+    before = [state for state in states if state.status != status and seen in (None, state.status)]
+    if not before:
+        return Change([], None, 0), [], []
+    decided = status != "awaiting"
+    after = [
+        State(state.id, state.story_id, status, now if decided else None, decided and state.id not in named)
+        for state in before
+    ]
+    await write_states(connection, after)
+    stories = len({state.story_id for state in before})
+    change_id = await record_change(connection, status, now, before, stories, by_filter)
+    return Change([state.id for state in before], change_id, stories), before, after
+
+
+async def _announce(
+    connection: Connection, before: Sequence[State], after: Sequence[State], webhook_urls: Sequence[str]
+) -> None:
+    """One event for each story, about the link that the reader chose."""
+    chosen: dict[int, State] = {}
+    for old, _ in sorted(
+        zip(before, after, strict=True), key=lambda pair: pair[0].inherited + pair[1].inherited
+    ):
+        chosen.setdefault(old.story_id, old)
+    links = await links_by_id(connection, [state.id for state in chosen.values()], brief=True)
+    events = [
+        NewEvent(
+            "link.decided",
+            {
+                "link_id": link.id,
+                "story_id": link.story_id,
+                "status": link.status,
+                "previous_status": chosen[link.story_id].status,
+                "url": link.url,
+                "title": link.title,
+                "summary": link.summary,
+                "site": link.site,
+                "text_in": link.text_in,
+            },
+        )
+        for link in map(shared, links)
+    ]
+    await publish_all(connection, events, webhook_urls)

@@ -6,14 +6,14 @@ from inbound.db.pool import Connection
 
 
 async def lock_library(connection: Connection) -> None:
-    """Until the transaction ends, nobody else adds, mutes or deletes mail. Reading and deciding go on."""
+    """Until the transaction ends, nobody else adds, mutes or deletes mail, or decides. Reading goes on."""
     await connection.execute("SELECT pg_advisory_xact_lock(hashtext('inbound.library'))")
 
 
 async def lock_links_of(
     connection: Connection, newsletter_ids: Iterable[int], url_hashes: Iterable[bytes] = ()
 ) -> list[int]:
-    """Lock all that a change to these mails can touch at once and by id, as a decision does."""
+    """Lock all that a change to these mails can touch at once and by id."""
     cursor = await connection.execute(
         """SELECT id FROM links WHERE id = ANY(ARRAY(
                SELECT link_id FROM newsletter_links WHERE newsletter_id = ANY(%(mails)s)

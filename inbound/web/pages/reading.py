@@ -11,7 +11,6 @@ from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters, get_newsletter
 from inbound.library.read.publications import publication_names
 from inbound.library.triage import decisions
-from inbound.web.api.inputs import Paged
 from inbound.web.api.links import LinkFilters
 from inbound.web.forms import read_form
 from inbound.web.pages.mail import waiting_confirmations
@@ -45,11 +44,11 @@ async def reading_list(request: Request) -> Response:
 async def discard_matching(request: Request) -> Response:
     query = _query(await read_form(request))
     async with request.app.state.pool.connection() as connection:
-        return JSONResponse({"changed": await decisions.discard_matching(connection, query)})
+        return JSONResponse({"changed": (await decisions.archive_matching(connection, query)).changed})
 
 
 def _query(values: QueryParams) -> LinkQuery:
-    query = LinkQuery(**read(LinkFilters, values).model_dump(exclude=set(Paged.model_fields)))
+    query = read(LinkFilters, values).query()
     if query.status in ("awaiting", "all") or values.get("sort"):
         return query
     return replace(query, sort="decided")

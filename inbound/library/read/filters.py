@@ -1,0 +1,99 @@
+"""Which links a list holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any, Literal, get_args
+
+from inbound.db.pool import Connection
+from inbound.extract.model import Kind
+from inbound.library.model import Status
+from inbound.library.read.search import as_tsquery
+from inbound.library.texts.search import matching_issue_ids
+from inbound.text.terms import terms
+
+Sort = Literal["best", "score", "date", "decided", "relevance"]
+
+
+@dataclass(frozen=True, slots=True)
+class LinkQuery:
+    """By default, the reading list."""
+
+    status: Status | Literal["all"] = "awaiting"
+    kind: Kind | Literal["all"] = "article"
+    q: str | None = None
+    publication: int | None = None
+    author: int | None = None
+    newsletter: int | None = None
+    sort: Sort = "best"
+    group: Literal["story"] | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    added_after: datetime | None = None
+    up_to: int | None = None
+    min_score: float | None = None
+    blocked: bool = False
+
+
+_CONDITIONS = {
+    "q": """(words @@ %(q)s::tsquery OR text_in = ANY(%(issues)b::bigint[])
+             OR publication_ids && %(named)s::bigint[])""",
+    "publication": "publication_ids @> ARRAY[%(publication)s::bigint]",
+    "author": "author_id = %(author)s",
+    "newsletter": "id IN (SELECT link_id FROM newsletter_links WHERE newsletter_id = %(newsletter)s)",
+    "since": "first_seen >= %(since)s",
+    "until": "first_seen < %(until)s",
+    "added_after": "added_at > %(added_after)s",
+    "up_to": "id <= %(up_to)s",
+    "min_score": """CASE WHEN status = 'awaiting' AND id IN (SELECT link_id FROM scores)
+                         THEN id IN (SELECT link_id FROM scores WHERE value >= %(min_score)s)
+                         ELSE score >= %(min_score)s END""",
+}
+_IS_BLOCKED = "(status = 'awaiting' AND id IN (SELECT link_id FROM blocked_links))"
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """A query as SQL over `links`, but for the status and kind, which indexes are read by."""
+
+    sql: str
+    values: dict[str, Any]
+    statuses: Sequence[Status]
+    kinds: list[Kind]
+    is_narrow: bool  # it may match only a few of the links with that status and kind
+
+
+async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
+    statuses = [status for status in get_args(Status) if query.status in (status, "all")]
+    kinds = [kind for kind in get_args(Kind) if query.kind in (kind, "all")]
+    values = {field.name: getattr(query, field.name) for field in fields(query)}
+    values |= {"q": as_tsquery(query.q), "statuses": statuses, "kinds": kinds}
+    if query.q and values["q"] is not None:
+        values["issues"] = await matching_issue_ids(connection, query.q)
+        values["named"] = await _publications_named(connection, query.q)
+    narrowing = [sql for name, sql in _CONDITIONS.items() if values[name] is not None]
+    conditions = ["NOT (muted AND status = 'awaiting')", *narrowing]
+    if query.status == "awaiting" or query.blocked:
+        conditions.append(_IS_BLOCKED if query.blocked else f"NOT {_IS_BLOCKED}")
+    sql = " AND ".join(conditions)
+    if query.group:
+        sql += f""" AND (story_id IS NULL OR NOT EXISTS (
+            SELECT FROM links other WHERE other.story_id = links.story_id AND kind = ANY(%(kinds)s) AND {sql}
+                                      AND ({precedence("other")}) < ({precedence("links")})))"""
+    return Filter(sql, values, statuses, kinds, is_narrow=bool(narrowing) or query.blocked)
+
+
+def precedence(link: str) -> str:
+    """SQL whose least value picks the link that stands for a story.
+
+    One that came after the decision never does. Then comes trust, which is the top bits of source_rank,
+    and then a direct address.
+    """
+    return f"""coalesce({link}.added_at > {link}.decided_at, false), -({link}.source_rank >> 4),
+               {link}.site IS NULL, {link}.inherited, -{link}.source_rank, {link}.id"""
+
+
+async def _publications_named(connection: Connection, text: str) -> list[int]:
+    """By the whole name, or "ruby" would find every link of Ruby Weekly."""
+    cursor, wanted = await connection.execute("SELECT id, name FROM publications"), terms(text)
+    return [number for number, name in await cursor.fetchall() if wanted and terms(name) == wanted]

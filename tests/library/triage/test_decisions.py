@@ -1,0 +1,118 @@
+import asyncio
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from inbound.library.read import listing
+from inbound.library.read.listing import LinkQuery, count_by_status, count_links
+from inbound.library.triage.decisions import archive_matching, decide, last_clearing, undo
+from inbound.library.triage.expiry import archive_expired, forget_old_records
+from tests.support.library import link
+
+
+@pytest.fixture
+async def ids(library):
+    await library.receive(link("a"), link("b"), link("c"))
+    return {name: found.id for name, found in (await library.links()).items()}
+
+
+async def statuses(library):
+    return {name: found.status for name, found in (await library.links(status="all")).items()}
+
+
+def in_days(days):
+    return datetime.now(UTC) + timedelta(days=days)
+
+
+async def test_a_stale_tab_changes_only_what_it_saw(library, ids):
+    await library.decide("liked", "a")
+    change = await library.call(decide, list(ids.values()), "discarded", (), seen="awaiting")
+    assert change.changed == [ids["b"], ids["c"]]
+    await library.call(undo, change.undo, ())
+    assert await statuses(library) == {"a": "liked", "b": "awaiting", "c": "awaiting"}
+
+
+async def test_undo_restores_status_and_time_step_by_step(library, ids):
+    first = await library.decide("liked", "a")
+    liked = await library.get("a")
+    second = await library.decide("discarded", "a", "b")
+
+    await library.call(undo, second.undo, ())
+    assert await library.get("a") == liked
+    await library.call(undo, first.undo, ())
+    assert set((await statuses(library)).values()) == {"awaiting"}
+    assert await library.call(undo, first.undo, ()) == []
+
+
+async def test_undo_leaves_a_later_decision_alone(library, ids):
+    change = await library.decide("discarded", "a", "b")
+    await library.decide("liked", "a")
+    await library.decide("discarded", "a")
+    assert [one.id for one in await library.call(undo, change.undo, ())] == [ids["b"]]
+
+
+async def test_a_repeated_decision_is_one_change(library, ids, pipeline):
+    changes = await asyncio.gather(*(library.call(decide, [ids["a"]], "liked", ()) for _ in range(3)))
+    assert sorted(change.changed for change in changes) == [[], [], [ids["a"]]]
+    assert await pipeline.count("events WHERE type = 'link.decided'") == 1
+
+
+async def test_a_decision_and_its_undo_are_announced_without_secrets(library, pipeline):
+    await library.receive(link("post?subscriber_id=4471", "A post"))
+    await library.call(undo, (await library.decide("saved", "post?subscriber_id=4471")).undo, ())
+    rows = await pipeline.rows("SELECT data FROM events WHERE type = 'link.decided' ORDER BY id")
+    assert [(data["previous_status"], data["status"], data["url"]) for (data,) in rows] == [
+        ("awaiting", "saved", "https://stories.example/post"),
+        ("saved", "awaiting", "https://stories.example/post"),
+    ]
+
+
+async def test_clearing_takes_what_was_counted_and_can_be_undone_later(library, ids, pipeline):
+    await library.decide("liked", "a")
+    counted = await library.call(count_links, LinkQuery())
+    await library.receive(link("late"))
+    await library.call(archive_matching, LinkQuery(status="all", up_to=counted.up_to))
+    assert await statuses(library) == {"a": "liked", "b": "archived", "c": "archived", "late": "awaiting"}
+
+    clearing = await library.call(last_clearing)
+    assert clearing.count == counted.count == 2
+    await library.call(undo, clearing.undo, ())
+    assert sorted(await library.names()) == ["b", "c", "late"]
+    assert await library.call(last_clearing) is None
+    assert await pipeline.count("events WHERE type = 'link.decided'") == 1
+
+
+async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):
+    monkeypatch.setattr(listing, "COUNT_CAP", 1)
+    await library.receive(link("d"), link("e", kind="mention"))
+    await library.decide("saved", "a", "b")
+    counts = await library.call(count_by_status, LinkQuery(status="liked"))
+    assert {status: count for status, count in counts.items() if count} == {"awaiting": 2, "saved": 1}
+    assert (await library.call(count_by_status, replace(LinkQuery(), q="d")))["awaiting"] == 1
+
+
+async def test_a_link_waits_from_when_it_entered_the_library_or_came_back(library, ids, pipeline):
+    await library.decide("saved", "a")
+    await pipeline.rows("UPDATE links SET added_at = now() - interval '31 days'")
+    await library.receive(link("imported"), days_ago=400)
+
+    await archive_expired(library.pool, 0, in_days(0))
+    assert len(await library.names()) == 3
+    await archive_expired(library.pool, 30, in_days(0))
+    assert await library.names() == ["imported"]
+    assert await library.names(status="all", q="b") == ["b"]
+
+    await library.decide("awaiting", "b")
+    await archive_expired(library.pool, 30, in_days(29))
+    assert await statuses(library) == {"a": "saved", "b": "awaiting", "c": "archived", "imported": "awaiting"}
+    await archive_expired(library.pool, 30, in_days(31))
+    assert await library.names() == []
+
+
+async def test_a_change_is_forgotten_after_a_month(library, ids):
+    await library.decide("archived", "a", "b")
+    await forget_old_records(library.pool, in_days(29))
+    assert await library.call(last_clearing)
+    await forget_old_records(library.pool, in_days(31))
+    assert await library.call(last_clearing) is None

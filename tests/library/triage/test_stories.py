@@ -1,0 +1,89 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from inbound.library.read.listing import LinkQuery, count_links
+from inbound.library.triage.decisions import undo
+from inbound.library.triage.expiry import archive_expired
+from inbound.library.triage.stories import join, split
+from tests.support.library import link
+
+TITLE = "Why lighthouse keepers logged the weather every three hours"
+
+
+def tracked(name):
+    return link(name, TITLE)._replace(site=None)
+
+
+async def joined(library, name, to):
+    await library.call(join, {(await library.get(name)).id: (await library.get(to)).story_id})
+
+
+@pytest.fixture
+async def story(library):
+    await library.receive(tracked("tracked"), link("other"))
+    await library.receive(link("direct", TITLE), sender="b@two.example", name="Two")
+    await joined(library, "direct", "tracked")
+    return library
+
+
+async def test_a_story_shows_once_by_its_direct_address(story):
+    entries = await story.links(group="story", sort="date")
+    assert list(entries) == ["direct", "other"]
+    assert [(other.site, other.publication) for other in entries["direct"].others] == [(None, "Weekly")]
+    assert (await story.call(count_links, LinkQuery(group="story"))).count == 2
+    weekly = entries["other"].newsletters[0].publication_id
+    assert await story.names(group="story", publication=weekly) == ["tracked", "other"]
+
+
+async def test_a_doubtful_source_does_not_stand_for_a_trusted_one(library):
+    await library.receive(tracked("tracked"))
+    await library.receive(link("direct", TITLE), sender="x@odd.example", verdict="flagged")
+    await joined(library, "direct", "tracked")
+    assert await library.names(group="story") == ["tracked"]
+
+
+async def test_a_decision_covers_the_story_and_is_announced_once(story, pipeline):
+    change = await story.decide("liked", "tracked")
+    assert (len(change.changed), change.stories) == (2, 1)
+    assert await story.names() == ["other"]
+    assert await pipeline.count("events WHERE type = 'link.decided'") == 1
+
+
+async def test_a_decided_story_does_not_return_until_the_decision_is_undone(library):
+    await library.receive(tracked("first"))
+    change = await library.decide("discarded", "first")
+    await library.receive(link("again", TITLE), sender="b@two.example")
+    await library.rescore()
+    assert await library.names() == []
+    assert await library.names(status="discarded", group="story") == ["first"]
+
+    await library.call(undo, change.undo, ())
+    await library.rescore()
+    (entry,) = (await library.links(group="story")).values()
+    assert entry.reasons[0].text == "Carried by 2 publications"
+
+
+@pytest.mark.parametrize("leaving", ["direct", "tracked"])
+async def test_a_split_frees_the_side_that_was_not_chosen_and_lasts(story, leaving):
+    await story.decide("discarded", "direct")
+    await story.call(split, (await story.get(leaving)).id)
+    await story.rescore()
+    assert sorted(await story.names(group="story")) == ["other", "tracked"]
+    assert (await story.get("tracked")).story_id != (await story.get("direct")).story_id
+
+
+async def test_links_with_different_decisions_stay_apart(library):
+    await library.receive(link("a"), link("b"))
+    await library.decide("liked", "a")
+    await library.decide("discarded", "b")
+    await joined(library, "b", "a")
+    assert (await library.get("a")).others == []
+
+
+async def test_a_new_link_does_not_vanish_into_a_story_that_expired_unseen(library):
+    await library.receive(link("old"))
+    await archive_expired(library.pool, 30, datetime.now(UTC) + timedelta(days=31))
+    await library.receive(link("new"))
+    await joined(library, "new", "old")
+    assert await library.names() == ["new"]
