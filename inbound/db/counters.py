@@ -8,6 +8,7 @@ import psycopg
 
 from inbound import metrics
 from inbound.db.pool import Connection, Pool
+from inbound.db.rows import columns
 
 SAVE_EVERY_SECONDS = 1
 
@@ -44,7 +45,7 @@ async def save(pool: Pool) -> None:
                 """INSERT INTO counters
                    SELECT * FROM unnest(%s::text[], %s::text[], %s::float8[], %s::float8[])
                    ON CONFLICT (name, label, bucket) DO UPDATE SET total = counters.total + excluded.total""",
-                [list(column) for column in zip(*rows, strict=True)],
+                columns(rows),
             )
     except psycopg.Error:
         for series, amount in batch:

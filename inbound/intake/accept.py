@@ -1,17 +1,19 @@
 """The one way in. Every entrance calls `accept`, and acknowledges only after it returns."""
 
 import asyncio
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import psycopg
 import structlog
 
 from inbound import metrics
 from inbound.db.pool import Pool
+from inbound.db.sharing import Shared
 from inbound.errors import Reason, Refusal, describe
 from inbound.intake.fingerprint import fingerprint
 from inbound.intake.rate_limit import RateLimit
-from inbound.intake.shared_commit import commit
-from inbound.intake.store import LARGE_BYTES, NewIntake
+from inbound.intake.store import LARGE_BYTES, NewIntake, add
 from inbound.library import originals
 from inbound.mail.model import Envelope
 
@@ -34,7 +36,10 @@ async def accept(
         intake = NewIntake(identity, originals.compress(raw), envelope, imported, len(raw) > LARGE_BYTES)
         try:
             async with asyncio.timeout(COMMIT_SECONDS):
-                intake_id = await commit(pool, intake)
+                if intake.is_large:
+                    [intake_id] = await _commit(pool, [intake])
+                else:
+                    intake_id = await _shared_commit(pool)(intake)
         except (psycopg.Error, TimeoutError) as error:
             raise _unavailable(error) from error
 
@@ -42,6 +47,16 @@ async def accept(
     if intake_id is not None:
         log.info("intake.accepted", intake_id=intake_id, bytes=len(raw))
     return intake_id
+
+
+async def _commit(pool: Pool, intakes: Sequence[NewIntake]) -> list[int | None]:
+    async with pool.connection() as connection, connection.transaction():
+        return await add(connection, intakes)
+
+
+@lru_cache(maxsize=1)  # a process has one pool
+def _shared_commit(pool: Pool) -> Shared[NewIntake, int | None]:
+    return Shared(partial(_commit, pool))
 
 
 async def charge(rate_limit: RateLimit, subject: str, noun: str) -> None:

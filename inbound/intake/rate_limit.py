@@ -3,6 +3,9 @@
 import hashlib
 import math
 import time
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
 
 import limits
 import psycopg
@@ -10,6 +13,14 @@ from limits.aio.storage import Storage
 from limits.aio.strategies import FixedWindowRateLimiter
 
 from inbound.db.pool import Pool
+from inbound.db.sharing import Shared
+
+_ADD_HITS = """
+    INSERT INTO rate_windows AS w VALUES (%s, %s, now() + make_interval(secs => %s))
+    ON CONFLICT (key) DO UPDATE SET
+        hits = excluded.hits + CASE WHEN w.ends_at > now() THEN w.hits ELSE 0 END,
+        ends_at = CASE WHEN w.ends_at > now() THEN w.ends_at ELSE excluded.ends_at END
+    RETURNING hits"""
 
 
 class RateLimit:
@@ -49,24 +60,23 @@ class _PostgresStorage(Storage):
     def __init__(self, pool: Pool) -> None:
         super().__init__()
         self._pool = pool
+        self._count_shared = Shared(self._count)
 
     @property
     def base_exceptions(self) -> type[Exception]:
         return psycopg.Error
 
     async def incr(self, key: str, expiry: int, amount: int = 1) -> int:
-        return int(
-            await self._number(
-                """INSERT INTO rate_windows AS w VALUES (%s, %s, now() + make_interval(secs => %s))
-                   ON CONFLICT (key) DO UPDATE SET
-                       hits = excluded.hits + CASE WHEN w.ends_at > now() THEN w.hits ELSE 0 END,
-                       ends_at = CASE WHEN w.ends_at > now() THEN w.ends_at ELSE excluded.ends_at END
-                   RETURNING hits""",
-                key,
-                amount,
-                expiry,
-            )
-        )
+        return await self._count_shared((key, expiry, amount))
+
+    async def _count(self, hits: Sequence[tuple[str, int, int]]) -> list[int]:
+        """Equal hits are added at once, and each is told the total that it would have made alone."""
+        totals = {}
+        for hit, times in Counter(hits).items():
+            key, expiry, amount = hit
+            total = int(await self._number(_ADD_HITS, key, amount * times, expiry))
+            totals[hit] = count(total - amount * (times - 1), amount)
+        return [next(totals[hit]) for hit in hits]
 
     async def get(self, key: str) -> int:
         return int(

@@ -8,6 +8,7 @@ from typing import Literal
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
+from inbound.db.rows import columns
 from inbound.jobs.kinds import PROCESS, PROCESS_IMPORT, JobKind
 from inbound.jobs.queue import defer, new_job
 from inbound.mail.model import Envelope
@@ -66,9 +67,8 @@ class IntakeState:
 async def add(connection: Connection, intakes: Sequence[NewIntake]) -> list[int | None]:
     """Write each one's original, row and job in the caller's transaction. A known message gets None."""
     rows = [(new.fingerprint, new.compressed, new.imported, *_storable(new.envelope)) for new in intakes]
-    columns = [list(column) for column in zip(*rows, strict=True)]
     # Not prepared: a plan that was made while the tables were small would scan them when they are large.
-    cursor = await connection.execute(_ADD, columns, prepare=False)
+    cursor = await connection.execute(_ADD, columns(rows), prepare=False)
     added: dict[bytes, int] = dict(await cursor.fetchall())
     # Of two copies in one call, only the first finds the id.
     ids = [added.pop(new.fingerprint, None) for new in intakes]

@@ -45,7 +45,7 @@ async def test_a_mail_that_the_database_refuses_fails_alone(pipeline):
 
 
 async def test_a_mail_that_blocks_holds_no_other_and_is_not_acknowledged(pipeline, monkeypatch):
-    monkeypatch.setattr("inbound.intake.shared_commit.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("inbound.db.sharing.PATIENCE_SECONDS", 0.1)
     await pipeline.rows(
         """CREATE FUNCTION block() RETURNS trigger LANGUAGE plpgsql AS
            $$ BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END $$;
