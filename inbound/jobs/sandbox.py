@@ -10,6 +10,7 @@ import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ParamSpec, TypeVar, cast
 
 from inbound.errors import Crash
@@ -21,54 +22,79 @@ T = TypeVar("T")
 # Calls take turns on one child. One that takes longer than this keeps the child, and the next gets a new one.
 PATIENCE_SECONDS = 1.5
 MAX_SLOW_CALLS = 3
-PIPE_BYTES = 512 * 1024  # a usual mail crosses in one write
+# Waiting calls cross together, so that each process repeats its code while that is in the CPU's cache.
+CALLS_AT_ONCE = 8
+PIPE_BYTES = 1024 * 1024  # so that they usually cross in one write
 
 
 class Overloaded(Exception):
     """The call was slow, and so are as many others as there is room for."""
 
 
+@dataclass(eq=False, slots=True)
+class _Request:
+    call: Call
+    answer: Answer | None = None
+
+
 class Sandbox:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
+        self._waiting: list[_Request] = []
         self._room_for_slow_calls = asyncio.Semaphore(MAX_SLOW_CALLS)
         self._idle: Process | None = None
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Cancelling a call kills its child."""
-        asking = None
+        request, alone = _Request((function, args, kwargs)), None
+        self._waiting.append(request)
         try:
             async with self._turn:
-                asking = asyncio.create_task(self._ask((function, args, kwargs)))
-                await asyncio.wait([asking], timeout=PATIENCE_SECONDS)
-            if not asking.done():
-                if self._room_for_slow_calls.locked():
-                    raise Overloaded(f"{MAX_SLOW_CALLS} other mails are slow to read")
-                async with self._room_for_slow_calls:
-                    await asyncio.wait([asking])
-            return cast(T, asking.result())
+                if request in self._waiting:
+                    await self._ask_together()
+                if not request.answer:
+                    alone = asyncio.create_task(self._ask([request]))
+                    await asyncio.wait([alone], timeout=PATIENCE_SECONDS)
+            if alone:
+                await (alone if alone.done() else self._wait_for_slow(alone))
         finally:
-            if asking and asking.cancel():
-                await asyncio.wait([asking])
+            if request in self._waiting:
+                self._waiting.remove(request)
+            if alone and alone.cancel():
+                await asyncio.wait([alone])
+        result, error = cast(Answer, request.answer)
+        if error:
+            raise error
+        return cast(T, result)
 
     async def aclose(self) -> None:
         if self._idle:
             await _end(self._idle)
 
-    async def _ask(self, call: Call) -> object:
+    async def _ask_together(self) -> None:
+        requests, self._waiting = self._waiting[:CALLS_AT_ONCE], self._waiting[CALLS_AT_ONCE:]
+        if len(requests) > 1:
+            with contextlib.suppress(TimeoutError, Crash):  # Which is at fault shows when each runs alone.
+                await asyncio.wait_for(self._ask(requests), PATIENCE_SECONDS)
+
+    async def _wait_for_slow(self, asking: asyncio.Task[None]) -> None:
+        if self._room_for_slow_calls.locked():
+            raise Overloaded(f"{MAX_SLOW_CALLS} other mails are slow to read")
+        async with self._room_for_slow_calls:
+            await asking
+
+    async def _ask(self, requests: list[_Request]) -> None:
         child, self._idle = self._idle, None
         if not child or child.returncode is not None:
             child = await _start()
         try:
-            result, error = await _exchange(child, call)
-            if not self._idle:
-                self._idle = child
+            answers = await _exchange(child, [request.call for request in requests])
+            self._idle = self._idle or child
         finally:
             if child is not self._idle:
                 await _end(child)
-        if error:
-            raise error
-        return result
+        for request, answer in zip(requests, answers, strict=True):
+            request.answer = answer
 
 
 async def _start() -> Process:
@@ -79,12 +105,12 @@ async def _start() -> Process:
     )
 
 
-async def _exchange(child: Process, call: Call) -> Answer:
+async def _exchange(child: Process, calls: list[Call]) -> list[Answer]:
     assert child.stdin and child.stdout
-    child.stdin.write(pickle.dumps(call, pickle.HIGHEST_PROTOCOL))
+    child.stdin.write(pickle.dumps(calls, pickle.HIGHEST_PROTOCOL))
     try:
         (size,) = HEADER.unpack(await child.stdout.readexactly(HEADER.size))
-        return cast(Answer, pickle.loads(await child.stdout.readexactly(size)))
+        return cast(list[Answer], pickle.loads(await child.stdout.readexactly(size)))
     except asyncio.IncompleteReadError:
         raise Crash(f"the parser process ended with status {await child.wait()}") from None
 

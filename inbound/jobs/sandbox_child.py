@@ -17,7 +17,7 @@ from inbound.jobs.kinds import TIME_LIMIT_SECONDS
 Call = tuple[Callable[..., object], tuple[Any, ...], dict[str, Any]]
 Answer = tuple[object, Exception | None]
 
-HEADER = struct.Struct("!I")  # the size of an answer
+HEADER = struct.Struct("!I")  # the size of the answers
 MEMORY_MEGABYTES = 1024
 
 
@@ -34,7 +34,7 @@ def serve() -> None:
     while calls.peek(1):
         # The alarm ends a stuck child whose worker is no longer there to do so.
         signal.alarm(TIME_LIMIT_SECONDS + 5)
-        answer = pickle.dumps(_answer(*pickle.load(calls)), pickle.HIGHEST_PROTOCOL)
+        answer = pickle.dumps([_answer(*call) for call in pickle.load(calls)], pickle.HIGHEST_PROTOCOL)
         answers.write(HEADER.pack(len(answer)) + answer)
         answers.flush()
         signal.alarm(0)

@@ -41,7 +41,7 @@ async def test_a_duplicate_is_caught_queued_processed_and_pruned(pipeline):
     await sweep(pipeline.pool, pipeline.settings, datetime.now(UTC) + timedelta(days=4))
     assert await pipeline.count("inbound_intake") == 0
     assert await pipeline.accept(newsletter()) is None
-    assert await pipeline.count("procrastinate_jobs") == 1
+    assert await pipeline.count("procrastinate_jobs WHERE queue_name = 'inbound'") == 1
 
 
 async def test_racing_copies_make_one_row_and_one_job(pipeline):

@@ -40,6 +40,18 @@ async def test_a_slow_call_keeps_no_other_waiting_and_is_killed_when_cancelled(s
     assert second_child != first_child
 
 
+async def test_calls_that_cross_together_each_get_their_own_answer_though_one_is_stuck(sandbox, monkeypatch):
+    await sandbox.run(len, "started")
+    monkeypatch.setattr("inbound.jobs.sandbox.PATIENCE_SECONDS", 0.5)
+    calls = [STUCK if number == 3 else (pow, number, 2) for number in range(20)]
+    tasks = [asyncio.create_task(sandbox.run(*call)) for call in calls]
+    stuck = tasks.pop(3)
+
+    assert await asyncio.gather(*tasks) == [number**2 for number in range(20) if number != 3]
+    assert stuck.cancel()
+    await asyncio.wait([stuck])
+
+
 async def test_slow_calls_get_only_so_many_children(sandbox, monkeypatch):
     monkeypatch.setattr("inbound.jobs.sandbox.PATIENCE_SECONDS", 0.01)
     slow = [asyncio.create_task(sandbox.run(time.sleep, 60)) for _ in range(MAX_SLOW_CALLS)]
@@ -67,8 +79,8 @@ async def test_a_child_that_died_while_idle_costs_no_call(sandbox):
 
 
 async def test_a_crash_costs_one_call(sandbox):
-    batch = sandbox.run(len, "one"), sandbox.run(os._exit, 3), sandbox.run(len, "three")
-    before, crash, after = await asyncio.gather(*batch, return_exceptions=True)
+    batch = (sandbox.run(*call) for call in [(len, ""), (len, "one"), (os._exit, 3), (len, "three")])
+    _, before, crash, after = await asyncio.gather(*batch, return_exceptions=True)
     assert (before, type(crash), after) == (3, Crash, 5)
     assert "status 3" in str(crash)
 
