@@ -8,8 +8,7 @@ from itertools import groupby
 from inbound.mail.body.blocks import Block, Container, Span
 from inbound.text.clean import without_tags
 
-_NUMBERED = {"ol": ("start",), "td": ("colspan", "rowspan"), "th": ("colspan", "rowspan")}
-_NUMBER = re.compile(r"[0-9]{1,3}")
+_NUMBERS = {"start": r"[0-9]{1,4}", "colspan": r"[2-9]", "rowspan": r"[2-9]"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _RIGHT_TO_LEFT = re.compile(r"[\u05d0-\u08ff]")
 
@@ -37,8 +36,10 @@ def as_html(blocks: list[Block], address: Callable[[str], str], picture: Callabl
 
 
 def _opening(container: Container) -> str:
-    values = ((name, container.attributes.get(name) or "") for name in _NUMBERED.get(container.tag, ()))
-    attributes = "".join(f' {name}="{value}"' for name, value in values if _NUMBER.fullmatch(value))
+    values = ((name, container.attributes.get(name) or "") for name in _NUMBERS)
+    attributes = "".join(
+        f' {name}="{value}"' for name, value in values if re.fullmatch(_NUMBERS[name], value)
+    )
     return f"<{container.tag}{attributes}>"
 
 

@@ -41,17 +41,9 @@ class SharedText:
 
     @property
     def markdown(self) -> str:
-        from markdownify import markdownify  # slow to import
+        from inbound.extract.issue.markdown import as_markdown  # slow to import
 
-        text = markdownify(
-            self.html,
-            heading_style="ATX",
-            bullets="-",
-            escape_misc=True,
-            table_infer_header=True,
-            autolinks=False,
-        )
-        return text.strip() + "\n"
+        return as_markdown(self.html)
 
     @property
     def plain(self) -> str:
@@ -131,4 +123,4 @@ def _image(source: str, description: str) -> str:
 
 def _described(description: str) -> str:
     """Stands for a picture that is not shown. One word is a file name or "image"."""
-    return f"<em>[{description}]</em>" if " " in description else ""
+    return f"<em>[{description}]</em> " if " " in description else ""

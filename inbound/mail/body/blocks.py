@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from inbound.mail.body.document import Document, Look, single_spaced, unpadded
+from inbound.mail.body.limits import MAX_CHARACTERS
 from inbound.mail.body.plain_text import IN_PARAGRAPH
 from inbound.mail.body.style import is_unseen, read_sheet, restyle
 from inbound.mail.body.tree import Node
@@ -23,6 +24,7 @@ _MARKS = {
     "sup": "sup",
 }
 _ITALIC = re.compile(r"font-style:\s*italic", re.I)
+_TYPEWRITTEN = re.compile(r"(?=.*monospace).*white-space:\s*pre(?!-line)", re.I | re.S)
 _PIXELS = re.compile(r"\s*(\d{1,4})(?:\.\d+)?(?:px)?\s*")
 _STYLED_SIDE = re.compile(r"(?:^|;)\s*(?:max-)?(width|height):([^;!]*)", re.I)
 
@@ -74,6 +76,7 @@ def blocks_of_text(document: Document) -> list[Block]:
 def blocks_of_tree(root: Node | None, css: str) -> list[Block]:
     sheet = read_sheet(css)
     blocks: list[Block] = []
+    linked = 0
     is_open = False  # whether the last block takes more text
     # What is left to do, last first: a node with what it inherits, or None where a block element ends.
     stack: list[tuple[Node | None, Span, Block]] = [(root, Span("", Look()), Block("p", []))]
@@ -96,7 +99,9 @@ def blocks_of_tree(root: Node | None, css: str) -> list[Block]:
                 span = replace(inherited, text="\n")
             elif tag == "img":
                 span = _picture(attributes, inherited)
-            elif tag in BLOCKS and around.tag != "pre":
+            elif tag in BLOCKS and around.tag == "pre":
+                span = replace(inherited, text="\n")
+            elif tag in BLOCKS:
                 is_open, around = False, _enter(around, tag, attributes)
                 stack.append((None, inherited, around))
                 if tag in ("hr", "td", "th"):  # an empty cell keeps its place in a table of data
@@ -106,7 +111,8 @@ def blocks_of_tree(root: Node | None, css: str) -> list[Block]:
         if span and (is_open or span.picture is not None or span.text.strip()):
             if not is_open:
                 blocks.append(replace(around, spans=[]))
-            blocks[-1].spans.append(span)
+            linked += len(span.href or "")  # one link may lie around any number of blocks
+            blocks[-1].spans.append(span if linked <= MAX_CHARACTERS else replace(span, href=None))
             is_open = True
     return blocks
 
@@ -128,6 +134,7 @@ def _enter(around: Block, tag: str, attributes: Mapping[str, str | None]) -> Blo
         tag in ("ul", "ol", "li", "blockquote", "figcaption") and len(containers) < _DEEPEST_NESTING
     ):
         containers += (Container(tag, attributes),)
+    tag = "pre" if _TYPEWRITTEN.match(attributes.get("style") or "") else tag
     return Block(tag if tag in ("pre", "h1", "h2", "h3", "h4", "h5", "h6") else around.tag, [], containers)
 
 
