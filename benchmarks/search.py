@@ -1,14 +1,13 @@
 """Search of the issues' text through HTTP, on 50,000 issues of 1,200 words that follow Zipf's law."""
 
 import random
+import time
 from urllib.parse import quote
 
 import psycopg
 
-from benchmarks.large_library import word
-from benchmarks.library import ask
 from benchmarks.report import finish, report
-from benchmarks.service import Service, percentile, scratch_service
+from benchmarks.service import API_TOKEN, Service, percentile, scratch_service
 
 ISSUES, WORDS_EACH, VOCABULARY, PUBLICATIONS = 50_000, 1_200, 200_000, 300
 GOAL_MS = 100
@@ -22,6 +21,10 @@ _MAIL = f"""
            now() - ({ISSUES} - n) * interval '30 minutes', false, false, 'accepted', '{{}}',
            'pass', 'pass', 'pass'
     FROM generate_series(1, {ISSUES}) n"""
+
+
+def word(rank: int) -> str:
+    return "".join("etaoinshrdlucmfw"[int(digit, 16)] for digit in f"{rank * 2654435761 % 2**28:x}")
 
 
 def fill(database: psycopg.Connection) -> None:
@@ -55,12 +58,20 @@ def measure(service: Service) -> None:
         "a rare phrase of common words": [f'"{word(60 + n)} {word(90 + n)} {word(40)}"' for n in range(10)],
         "a publication": [f"letter {number}" for number in range(1, 11)],
     }
+
+    def milliseconds(path: str) -> float:
+        began = time.perf_counter()
+        client.request("GET", path, headers={"Authorization": f"Bearer {API_TOKEN}"})
+        if b'"items"' not in (answer := client.getresponse().read()):
+            raise SystemExit(f"{path} answered {answer[:200]!r}")
+        return (time.perf_counter() - began) * 1000
+
     service.start_listeners()
     with service.connect() as client:
         for name, typed in searches.items():
             for order in ("date", "relevance"):
                 paths = [f"/api/newsletters?q={quote(one)}&sort={order}" for one in typed]
-                times = [min(ask(client, path)[0] for _ in range(3)) for path in paths]
+                times = [min(milliseconds(path) for _ in range(3)) for path in paths]
                 report(f"{name}, by {order}, p95", percentile(times, 95), "ms", under=GOAL_MS)
     report("texts on disk", service.value("SELECT pg_table_size('newsletter_texts')") / 1e6, "MB")
     report("their index", service.value("SELECT pg_indexes_size('newsletter_texts')") / 1e6, "MB")

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from inbound.extract.account import is_account_mail
+from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, WEB_VERSION
 from inbound.extract.model import Link
-from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING, WEB_VERSION
 from inbound.mail.body.document import Document, Line
 from inbound.mail.model import Mail
 from inbound.text.phrases import Phrases, Words
@@ -47,7 +46,7 @@ class IssueEntry:
 
 
 def issue_entry(mail: Mail, document: Document, links: Sequence[Link]) -> IssueEntry | None:
-    """None for a plain link digest, a receipt, a short private note and account mail."""
+    """None for a plain link digest, a receipt and a private note. The caller has left out account mail."""
     articles = [link for link in links if link.kind == "article"]
     lengths = [_prose_words(line) for line in document.lines]
     prose = sum(lengths)
@@ -61,8 +60,6 @@ def issue_entry(mail: Mail, document: Document, links: Sequence[Link]) -> IssueE
             mail, document
         ):
             return None
-    if is_account_mail(mail, document):
-        return None
     target = resolve(mail.post_url or "")
     heading = next((line.text for line in document.lines[:_TITLE_LINES] if line.runs[0].look.heading), None)
     return IssueEntry(

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from inbound.extract.chrome_urls import ACTS, chrome_by_url
+from inbound.extract.chrome.addresses import acts_for_reader
+from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, LABELS, POLLS, PROMPTS, WEB_VERSION
 from inbound.extract.issue.structure import body_size, in_table
-from inbound.extract.words_chrome import ACTIONS, HOUSEKEEPING, LABELS, POLLS, PROMPTS, WEB_VERSION
 from inbound.mail.body.blocks import Block, Span
 from inbound.mail.model import Mail
 from inbound.text.phrases import Phrases, Words
@@ -85,7 +85,7 @@ def _acts(link: list[Span], mail: Mail) -> bool:
     if href in mail.list_unsubscribe or (label.count <= _LONGEST_LABEL and ACTIONS.occurs_in(label)):
         return True
     target = resolve(href)
-    return target is not None and chrome_by_url(target) == ACTS
+    return target is not None and acts_for_reader(target)
 
 
 def _disarmed(link: list[Span], block: Block, mail: Mail) -> list[Span]:

@@ -64,8 +64,7 @@ def test_an_essay_about_receipts_is_no_receipt():
         (TOTALS + ESSAY, "Your receipt from Mill Shop", False),
         ("<p>See you at six.</p>", "Tonight", False),
         (ESSAY, "Re: your question", False),
-        ("<p>Your sign-in code is 771204.</p>", "771204 is your sign-in code", True),
     ],
 )
-def test_digests_receipts_notes_and_account_mail_are_not(html, subject, bulk):
+def test_digests_receipts_and_notes_are_not(html, subject, bulk):
     assert entry(html, subject, bulk) is None
