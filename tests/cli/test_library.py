@@ -11,7 +11,7 @@ async def test_links_shows_titles_and_whole_urls_without_terminal_escapes(cli, l
     await library.receive(link("a" * 300, "Queues \x1b]0;x\x07 explained"), link("other"))
 
     output = (await cli("links", "queue")).output
-    assert "6.00  Queues  ]0;x  explained" in output
+    assert "5.00  Queues  ]0;x  explained" in output
     assert f"https://stories.example/{'a' * 300}\n" in output
     assert "other" not in output
 

@@ -52,6 +52,7 @@ async def test_mail_links_and_decisions_come_through(api, library):
     statuses = {name: link.status for name, link in (await library.links(status="all")).items()}
     assert statuses == {"liked": "liked", "discarded": "discarded", "waiting": "awaiting"}
     assert set(await library.names(q="compilers", status="all")) == {"liked", "waiting"}
+    await library.rescore()
     assert "keywords" in [reason.factor for reason in (await library.get("waiting")).reasons]
     assert len((await api.get("/api/events")).json()["items"]) == 4
     assert len((await api.get("/api/dead-letters")).json()["items"]) == 1

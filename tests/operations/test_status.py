@@ -6,6 +6,7 @@ from inbound.db import counters
 from inbound.events.outbox import publish
 from inbound.intake.failures import redrive
 from inbound.operations.status.report import read_status
+from tests.support.library import link
 from tests.support.mails import newsletter
 
 
@@ -119,3 +120,10 @@ async def test_the_command_fails_when_something_needs_a_person(pipeline, cli):
     assert healthy.output.endswith("Nothing needs attention.\n")
     assert "No worker is running" in ailing.output
     assert json.loads(as_json.output)["queue_depth"] == 1
+
+
+async def test_it_says_when_stories_are_ranked_without_meaning(library, status):
+    await library.receive(link("a"))
+    await library.rescore()
+    (notice,) = [trouble for trouble in (await status()).troubles if trouble.kind == "meaning"]
+    assert notice.text.startswith("The meaning model has not been fetched yet")

@@ -27,9 +27,9 @@ async def record_attempt(connection: Connection, name: str, error: str | None) -
 async def why_no_meaning(connection: Connection, setting: str) -> str | None:
     """For status. None if the model works, or nothing has needed it yet."""
     if setting == "off":
-        return "The sentence model is off"
+        return "The meaning model is off"
     cursor = await connection.execute("SELECT error FROM meaning_models WHERE name = %s", [setting])
     if attempt := await cursor.fetchone():
-        return attempt[0] and f"The sentence model could not be loaded ({attempt[0]})"
+        return attempt[0] and f"The meaning model could not be loaded ({attempt[0]})"
     await cursor.execute("SELECT FROM link_features LIMIT 1")
-    return "The sentence model has not been fetched yet" if cursor.rowcount else None
+    return "The meaning model has not been fetched yet" if cursor.rowcount else None

@@ -9,6 +9,7 @@ from inbound.intake.imap.report import mailbox_problems, mailbox_progress
 from inbound.intake.refusals import refusal_problems
 from inbound.library.read.newsletters import count_outdated
 from inbound.library.read.publications import quiet_publications
+from inbound.library.triage.meaning_model import why_no_meaning
 from inbound.operations.status.gauges import Gauges
 from inbound.settings import Settings
 from inbound.text.clean import printable
@@ -58,7 +59,15 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
         *(Trouble("sync", progress) for progress in await mailbox_progress(connection)),
         *await _of_the_library(connection),
+        *await _of_ranking(connection, settings),
     ]
+
+
+async def _of_ranking(connection: Connection, settings: Settings) -> list[Trouble]:
+    if not (why := await why_no_meaning(connection, settings.meaning_model)):
+        return []
+    text = f"{why}, so stories are ranked by their words, site, author and publication."
+    return [Trouble("meaning", text, "INBOUND_MEANING_MODEL names it: a hub name, a folder, or off.")]
 
 
 async def _of_the_library(connection: Connection) -> list[Trouble]:

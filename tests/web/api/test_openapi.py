@@ -9,6 +9,7 @@ from tests.support.library import Library, link
 from tests.support.mails import newsletter
 
 BODIES = {
+    "set_interests": {"more": ["tides"]},
     "change_publication": {"name": "Renamed"},
     "merge_publication": {"into": 1},
     "set_status": {"status": "liked"},
@@ -71,9 +72,9 @@ async def test_real_answers_and_refusals_fit_the_document(api, pool, pipeline):
     ids = {"authors": (await library.get("a")).author.id, "feeds": "top", "senders": "@two.example"}
 
     await library.receive(sender="news@merged.example")
-    await pipeline.accept(newsletter(subject="Dead too"))
+    dead = await pipeline.accept(newsletter(subject="Dead too"))
     await pipeline.rows("UPDATE inbound_intake SET status = 'failed'")
-    others = {"merge_publication": 2, "delete_dead_letter": 2, "delete_newsletter": 3}
+    others = {"merge_publication": 2, "delete_dead_letter": dead, "delete_newsletter": 3}
 
     for method, path, operation in sorted(operations(document), key=lambda one: one[0].upper() == "DELETE"):
         wanted = others.get(operation["operationId"]) or ids.get(path.split("/")[2], 1)

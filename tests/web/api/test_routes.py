@@ -18,10 +18,10 @@ BAD_REQUESTS = [
     ("GET /api/links?author=9223372036854775808", "author"),
     ("GET /api/links?staus=liked", "staus"),
     ("GET /api/links?after=%00%ff", "after"),
-    (f"GET /api/links?after={cursor('score|1|high')}", "after"),
-    (f"GET /api/links?after={cursor('score|9223372036854775808|5')}", "after"),
+    (f"GET /api/links?after={cursor('best|1||high|2027-01-01')}", "after"),
+    (f"GET /api/links?after={cursor('best|9223372036854775808||5|2027-01-01')}", "after"),
     (f"GET /api/links?sort=date&after={cursor('score|1|5')}", "after"),
-    (f"GET /api/links?sort=date&after={cursor('date|1|0001-01-01T00:00+23:59')}", "after"),
+    (f"GET /api/links?sort=date&after={cursor('date|1||0001-01-01T00:00+23:59|2027-01-01')}", "after"),
     ("GET /api/links/9223372036854775808", "id"),
     ("GET /api/links/one", "id"),
     ("GET /api/newsletters?verdict=spam", "verdict"),
@@ -63,7 +63,7 @@ async def test_odd_but_lawful_input_is_answered(api):
         "q='%5C",
         "q=",
         f"q={'字' * 500}",
-        f"after={cursor('score|1|nan')}",
+        f"after={cursor('best|1||nan|2027-01-01')}",
     ]
     for query in queries:
         assert (await api.get(f"/api/links?{query}")).json() == {"items": [], "next": None}, query
