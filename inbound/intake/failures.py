@@ -10,7 +10,6 @@ from psycopg.rows import class_row
 from inbound import metrics
 from inbound.db.pool import Connection
 from inbound.events.outbox import publish
-from inbound.intake.selection import header_fields
 from inbound.intake.store import give_jobs, job_kind
 from inbound.library.originals import original_of_intake
 from inbound.mail import headers
@@ -81,8 +80,8 @@ async def labelled(connection: Connection, letters: Sequence[DeadLetter]) -> lis
     """With their senders and subjects. These mails broke the parser, so only a little of each is read."""
     found = []
     for letter in letters:
-        fields = header_fields(await original_of_intake(connection, letter.id, HEAD_BYTES) or b"")
-        texts = (headers.text(fields.get(name, "")[:MAX_LABEL_LENGTH]) for name in ("from", "subject"))
+        header = headers.split(await original_of_intake(connection, letter.id, HEAD_BYTES) or b"")
+        texts = (headers.text(header.get(name)[:MAX_LABEL_LENGTH]) for name in ("from", "subject"))
         sender, subject = (text and printable(text) for text in texts)
         found.append(replace(letter, sender=sender, subject=subject))
     return found

@@ -11,7 +11,6 @@ from psycopg.rows import class_row
 
 from inbound.db.pool import Connection, Pool
 from inbound.errors import Reason, describe
-from inbound.intake.selection import header_fields
 from inbound.mail import headers
 from inbound.text.clean import printable
 
@@ -42,7 +41,7 @@ class Refused:
 
 def sender_of(start: bytes, envelope_sender: str | None = None) -> str:
     """Who sent the message that begins like this, or "". Its From says more than a bounce address."""
-    author = headers.mailbox(header_fields(start).get("from", ""))
+    author = headers.mailbox(headers.split(start).get("from"))
     return printable((author.address if author else envelope_sender or "")[:MAX_SENDER_LENGTH])
 
 

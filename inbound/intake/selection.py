@@ -9,9 +9,6 @@ from enum import Enum
 
 from inbound.intake.unsubscribe_link import offers_to_unsubscribe
 from inbound.mail import headers
-from inbound.trust.auth.message import RawMessage
-
-MAX_HEADER_BYTES = 256 * 1024
 
 
 class Skip(Enum):
@@ -48,31 +45,21 @@ _SAVE_THE_MESSAGE = "Save the message itself from your mail program, as an .eml 
 _MOZILLA_DELETED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)  # the flag 0x0008
 
 
-def header_fields(raw: bytes) -> headers.Fields:
-    fields = RawMessage.split(raw[:MAX_HEADER_BYTES]).fields()
-    return {
-        name.rstrip().lower().decode(): b" ".join(value[: headers.MAX_FIELD_BYTES].split()).decode("latin-1")
-        for name, value in reversed(fields)
-    }
-
-
 def reason_to_skip(raw: bytes, folders: Iterable[str] = ()) -> Skip | None:
-    fields = header_fields(raw)
-    labels = next(
-        csv.reader([headers.text(fields.get("x-gmail-labels", "")) or ""], skipinitialspace=True), []
-    )
+    header = headers.split(raw)
+    labels = next(csv.reader([headers.text(header.get("x-gmail-labels")) or ""], skipinitialspace=True), [])
     names = {unicodedata.normalize("NFC", name).strip().lower() for name in (*folders, *labels)}
     # Thunderbird keeps a deleted message in its file until the folder is compacted.
-    if names & _LEFT_OUT_NAMES or _MOZILLA_DELETED.fullmatch(fields.get("x-mozilla-status", "")):
+    if names & _LEFT_OUT_NAMES or _MOZILLA_DELETED.fullmatch(header.get("x-mozilla-status")):
         return Skip.FOLDER
-    if any(name in fields for name in _LIST_FIELDS):
+    if any(header.all(name) for name in _LIST_FIELDS):
         return None
     # A colleague's out-of-office reply is marked as bulk too.
-    if fields.get("auto-submitted", "").lower().startswith("auto-replied"):
+    if header.get("auto-submitted").lower().startswith("auto-replied"):
         return Skip.PRIVATE
-    if fields.get("precedence", "").lower() in ("bulk", "list"):
+    if header.get("precedence").lower() in ("bulk", "list"):
         return None
-    return None if offers_to_unsubscribe(raw, fields) else Skip.PRIVATE
+    return None if offers_to_unsubscribe(raw, header) else Skip.PRIVATE
 
 
 def why_not_mail(start: bytes) -> str:

@@ -37,8 +37,8 @@ _SENTENCE_END = re.compile(r"[.?!] ")
 _LINK = re.compile(r"(?:https?://|mailto:)\S++")
 
 
-def offers_to_unsubscribe(raw: bytes, fields: headers.Fields) -> bool:
-    if _written_by_hand(fields):
+def offers_to_unsubscribe(raw: bytes, header: headers.Header) -> bool:
+    if _written_by_hand(header):
         return False
     try:
         mail = parse_mail(raw[:MAX_BYTES])
@@ -54,14 +54,14 @@ def offers_to_unsubscribe(raw: bytes, fields: headers.Fields) -> bool:
     )
 
 
-def _written_by_hand(fields: headers.Fields) -> bool:
+def _written_by_hand(header: headers.Header) -> bool:
     """A friend who forwards, answers or mentions a newsletter passes on its unsubscribe link too."""
-    sender = headers.mailbox(fields.get("from", ""))
+    sender = headers.mailbox(header.get("from"))
     return bool(
-        "in-reply-to" in fields
-        or "references" in fields
-        or _ANSWER_OR_FORWARD.match(headers.text(fields.get("subject", "")) or "")
-        or _MAIL_PROGRAM.search(" ".join(fields.get(name, "") for name in _PROGRAM_FIELDS))
+        header.all("in-reply-to")
+        or header.all("references")
+        or _ANSWER_OR_FORWARD.match(headers.text(header.get("subject")) or "")
+        or _MAIL_PROGRAM.search(" ".join(header.get(name) for name in _PROGRAM_FIELDS))
         or (sender and _PERSONAL_ADDRESS.search(sender.address))
     )
 

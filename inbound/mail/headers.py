@@ -12,8 +12,6 @@ from inbound.mail.body.document import single_spaced
 from inbound.mail.decoding import to_text
 from inbound.mail.model import Address
 
-Fields = dict[str, str]
-
 MAX_HEADER_BYTES = 512 * 1024
 MAX_FIELD_BYTES = 16_384
 

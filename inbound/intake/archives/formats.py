@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from inbound.intake.archives.mbox import EXPORTED, is_mbox, split_mbox
-from inbound.intake.selection import MAX_HEADER_BYTES, Skip, header_fields, why_not_mail
+from inbound.intake.selection import Skip, why_not_mail
+from inbound.mail import headers
 
 BLOCK_BYTES = 1024 * 1024
-_MAIL_FIELDS = {"from", "received", "message-id", "subject"}
+_MAIL_FIELDS = ("from", "received", "message-id", "subject")
 _FIRST_LINE = re.compile(rb">?From |[!-9;-~]++[ \t]*+:")
 _BARE_CR_FIRST = re.compile(rb"[^\r\n]*+\r++[^\n]")  # the line ends of classic Mac OS
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
@@ -48,7 +49,7 @@ Found = Message | Refused | Skipped
 
 def read_file(file: File, blocks: Iterator[bytes], max_bytes: int) -> Iterator[Found]:
     """What a file holds is told by its content: a name is easily wrong."""
-    name, keep = file.name.lower(), max(max_bytes, MAX_HEADER_BYTES)
+    name, keep = file.name.lower(), max(max_bytes, headers.MAX_HEADER_BYTES)
     start = next(blocks, b"").removeprefix(codecs.BOM_UTF8).lstrip()
     if _BARE_CR_FIRST.match(start):
         start, blocks = _with_line_feeds(start), map(_with_line_feeds, blocks)
@@ -60,7 +61,7 @@ def read_file(file: File, blocks: Iterator[bytes], max_bytes: int) -> Iterator[F
     start = start[length.end() :] if length else start
     if name.endswith(".mbox") and start:
         yield Refused(file.name, 'This is not an mbox: it does not start with a "From " line and headers.')
-    elif _FIRST_LINE.match(start) and _MAIL_FIELDS & header_fields(start).keys():
+    elif _FIRST_LINE.match(start) and any(map(headers.split(start).all, _MAIL_FIELDS)):
         raw = b"".join([start, *itertools.islice(blocks, keep // BLOCK_BYTES + 1)])
         yield Message(file.name, raw[: int(length[1])] if length else raw, file.folders)
     elif file.folders is None or file.in_maildir:

@@ -13,7 +13,7 @@ from inbound.intake import refusals
 from inbound.intake.accept import accept
 from inbound.intake.archives.files import files_under
 from inbound.intake.archives.formats import Found, Message, Refused, Skipped
-from inbound.intake.selection import Skip, header_fields, reason_to_skip
+from inbound.intake.selection import Skip, reason_to_skip
 from inbound.mail import headers
 from inbound.mail.model import Envelope
 
@@ -96,5 +96,5 @@ async def _accept(pool: Pool, message: Message, tally: Tally, max_bytes: int) ->
 
 
 def _with_subject(message: Message) -> str:
-    subject = headers.text(header_fields(message.raw).get("subject", ""))
+    subject = headers.text(headers.split(message.raw).get("subject"))
     return f"{message.place} ({subject[:MAX_SUBJECT_SHOWN]})" if subject else message.place

@@ -1,6 +1,7 @@
 """One client's conversation, on aiosmtpd, and the bounds on how many there are and how long they idle."""
 
 import asyncio
+import contextlib
 import ipaddress
 import socket
 import ssl
@@ -22,6 +23,8 @@ IDLE_SECONDS = 120.0
 DATA_SECONDS = 600.0
 FINISH_SECONDS = 30.0
 LOCAL_ERROR = "451 4.3.0 Something went wrong here. Send it again later."
+_GO_AHEAD = "354 End data with <CR><LF>.<CR><LF>"
+_TOO_SLOW = "421 4.4.2 Waited too long. Try again later."
 
 log = structlog.get_logger()
 
@@ -60,6 +63,7 @@ class SmtpSession(smtp.SMTP):
         self._decisions, self._sessions = decisions, sessions
         self.client: str | None = None
         self.delivering = False
+        self._deadline: asyncio.TimerHandle | None = None
         super().__init__(
             _Hooks(decisions),
             data_size_limit=decisions.max_bytes,
@@ -67,10 +71,36 @@ class SmtpSession(smtp.SMTP):
             hostname=socket.gethostname(),
             ident=f"{self.NAME} inbound",
             tls_context=tls,
-            timeout=IDLE_SECONDS,
+            timeout=2 * DATA_SECONDS,  # later than ours, since it would hang up without a word
             auth_exclude_mechanism=["LOGIN", "PLAIN"],
             loop=asyncio.get_running_loop(),
         )
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        if self not in self._sessions:  # after STARTTLS it is called again
+            peer = transport.get_extra_info("peername")
+            self.client = _network_of(peer[0]) if peer and self.NAME == "SMTP" else None
+            if not self._sessions.have_room_for(self):
+                transport.set_protocol(asyncio.Protocol())
+                _hang_up(transport, "421 4.7.0 Too many connections. Try again later.")
+                return
+            self._sessions.add(self)
+        super().connection_made(transport)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._sessions.discard(self)
+        if self._deadline:
+            self._deadline.cancel()
+        super().connection_lost(error)
+
+    async def push(self, status: str | bytes) -> None:
+        """After each reply the client has a time in which to go on."""
+        if self._deadline:
+            self._deadline.cancel()
+        seconds = DATA_SECONDS if status == _GO_AHEAD else IDLE_SECONDS
+        self._deadline = self.loop.call_later(seconds, self.hang_up, _TOO_SLOW)
+        with contextlib.suppress(OSError):  # the client has gone, and keeps whatever was not acknowledged
+            await super().push(status)  # type: ignore[type-var]
 
     def origin(self) -> tuple[str | None, str | None]:
         """The address and HELO of the host that sends the mail."""
@@ -81,9 +111,7 @@ class SmtpSession(smtp.SMTP):
 
     def hang_up(self, reply: str) -> None:
         self._sessions.discard(self)
-        if isinstance(self.transport, asyncio.WriteTransport):
-            self.transport.write(f"{reply}\r\n".encode())
-            self.transport.abort()  # `close` would wait on a client that does not read
+        _hang_up(self.transport, reply)
 
     async def smtp_DATA(self, arg: str) -> None:
         if arg or not self.envelope.rcpt_tos:
@@ -93,10 +121,8 @@ class SmtpSession(smtp.SMTP):
         envelope = Envelope(sender, self.envelope.rcpt_tos[0], *self.origin())
         self.delivering = True
         try:
-            self._reset_timeout(DATA_SECONDS)
-            await self.push("354 End data with <CR><LF>.<CR><LF>")
+            await self.push(_GO_AHEAD)
             raw = await read_data(self._reader, self._decisions.max_bytes)
-            self._reset_timeout()
             reply = await self._decisions.take(raw, envelope)
             await self.push("\r\n".join([reply] * self.replies_to_data()))
         finally:
@@ -106,23 +132,6 @@ class SmtpSession(smtp.SMTP):
     async def handle_exception(self, error: Exception) -> str:
         log.warning("smtp.session_failed", error=describe(error))
         return LOCAL_ERROR  # aiosmtpd's own 500 would bounce the mail
-
-    async def _handle_client(self) -> None:
-        address, _ = self.origin()
-        self.client = address and _network_of(address)
-        if not self._sessions.have_room_for(self):
-            self.hang_up("421 4.7.0 Too many connections. Try again later.")
-            return
-        self._sessions.add(self)
-        try:
-            await super()._handle_client()
-        except OSError:
-            pass  # the client has gone, and keeps whatever was not acknowledged
-        finally:
-            self._sessions.discard(self)
-
-    def _timeout_cb(self) -> None:
-        self.hang_up("421 4.4.2 Waited too long. Try again later.")
 
 
 class LmtpSession(SmtpSession, LMTP):
@@ -155,6 +164,12 @@ class _Hooks:
         if reply.startswith("250"):
             envelope.rcpt_tos.append(address)
         return reply
+
+
+def _hang_up(transport: asyncio.BaseTransport | None, reply: str) -> None:
+    if isinstance(transport, asyncio.WriteTransport):
+        transport.write(f"{reply}\r\n".encode())
+        transport.abort()  # `close` would wait on a client that does not read
 
 
 def _network_of(address: str) -> str:

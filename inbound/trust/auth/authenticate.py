@@ -36,7 +36,7 @@ async def authenticate(
         return believed
     if resolver is None:
         return Authentication(from_address=from_address)
-    if trusted_mail_host and envelope.client_ip is None and (received := message.topmost_received()):
+    if trusted_mail_host and envelope.client_ip is None and (received := message.header.get("received")):
         envelope = with_received_client(envelope, received, trusted_mail_host)
 
     # Side by side, so that a stalled name of the sender's choosing cannot use up the policy's time.
@@ -60,7 +60,7 @@ async def _rules_or_result(
     domain = from_address and ascii_domain(from_address.rpartition("@")[2])
     if not domain:
         # Without a From there is no identifier to extract, which DMARC calls "none".
-        return "permerror" if message.has_from() else "none"
+        return "permerror" if message.header.all("from") else "none"
     try:
         return await dmarc.find_rules(domain, lookups) or "none"
     except DnsOutage:

@@ -31,12 +31,6 @@ class RawMessage:
             for name, value in self.header.fields
         ]
 
-    def topmost_received(self) -> bytes | None:
-        return next(iter(self.header.all("received")), None)
-
-    def has_from(self) -> bool:
-        return bool(self.header.all("from"))
-
     def from_address(self) -> str | None:
         """The sender in lower case, if there is one From field and it names one address."""
         values = self.header.all("from")

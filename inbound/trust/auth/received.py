@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 from inbound.mail import headers
 from inbound.mail.model import Envelope
-from inbound.trust.auth.message import RawMessage
 
 MAX_LENGTH = 2048
 LONGEST_IN_A_QUEUE = timedelta(days=7)  # mail servers give up after about five
@@ -28,14 +27,14 @@ _RECEIVER = re.compile(r"from \S+ +by ([^\s;]+)", re.IGNORECASE)
 
 def relayed_at(raw: bytes) -> datetime | None:
     """When the server that hands us this mail got it. Only for the owner's: a stranger could write any."""
-    received = RawMessage.split(raw[: 4 * MAX_LENGTH]).topmost_received()
-    moment = headers.date(received.rpartition(b";")[2].decode("latin-1")) if received else None
+    received = headers.split(raw, end=4 * MAX_LENGTH).get("received")
+    moment = headers.date(received.rpartition(";")[2]) if received else None
     return moment if moment and datetime.now(UTC) - moment < LONGEST_IN_A_QUEUE else None
 
 
-def with_received_client(envelope: Envelope, received: bytes, mail_host: str) -> Envelope:
+def with_received_client(envelope: Envelope, received: str, mail_host: str) -> Envelope:
     """The envelope completed from `received`, or unchanged unless `mail_host` wrote that line."""
-    line = " ".join(received[:MAX_LENGTH].decode(errors="replace").split())
+    line = " ".join(received[:MAX_LENGTH].split())
     receiver = _RECEIVER.match(_COMMENT.sub("", _COMMENT.sub("", line)))  # Postfix nests TLS comments.
     client = next((found for form in _CLIENT_FORMS if (found := form.match(line))), None)
     if not receiver or receiver[1].lower().rstrip(".") != mail_host.lower().rstrip(".") or not client:
