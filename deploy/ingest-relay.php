@@ -13,7 +13,9 @@
 const STORED = 0;
 const BOUNCE = 65;    // EX_DATAERR
 const TRY_LATER = 75; // EX_TEMPFAIL
-const PATIENCE_SECONDS = 120;
+const PATIENCE_SECONDS = 120;       // for any one step
+const WHOLE_EXCHANGE_SECONDS = 900; // Postfix bounces a mail whose pipe runs for 1000
+const IN_MEMORY_BYTES = 4194304;
 const LONGEST_ANSWER = 65536;
 const FINAL_PROBLEMS = [413 => 'urn:inbound:problem:too-large', 400 => 'urn:inbound:problem:empty'];
 const ENVELOPE = [
@@ -76,9 +78,9 @@ function request_head(array $url, string $token, int $length): string
 }
 
 // A bare socket needs neither the curl extension nor allow_url_fopen, and follows no redirect.
-function exchange(array $url, string $head, string $mail): string
+function exchange(array $url, string $head, $mail): string
 {
-    $deadline = time() + PATIENCE_SECONDS;
+    $deadline = time() + WHOLE_EXCHANGE_SECONDS - PATIENCE_SECONDS;
     [$transport, $port] = $url['scheme'] === 'https' ? ['tls', 443] : ['tcp', 80];
     $address = "$transport://{$url['host']}:" . ($url['port'] ?? $port);
     $socket = stream_socket_client($address, $code, $error, 30);
@@ -88,9 +90,11 @@ function exchange(array $url, string $head, string $mail): string
     stream_set_timeout($socket, PATIENCE_SECONDS);
     // A refusal may arrive before the whole mail is sent, so a failed write still leads to reading.
     $written = fwrite($socket, $head);
-    for ($sent = 0; $written && $sent < strlen($mail) && time() < $deadline; $sent += $written) {
-        $written = fwrite($socket, substr($mail, $sent, 65536));
+    for ($sent = 0; $written && time() < $deadline; $sent += $written) {
+        fseek($mail, $sent);
+        $written = fwrite($socket, fread($mail, 65536));
     }
+    $deadline = min($deadline, time() + PATIENCE_SECONDS);
     $answer = '';
     while (!feof($socket) && strlen($answer) < LONGEST_ANSWER && time() < $deadline) {
         $answer .= fread($socket, 8192);
@@ -121,22 +125,33 @@ function exit_status_for(string $answer): int
     return $final ? BOUNCE : TRY_LATER;
 }
 
+// A large mail goes through a temporary file, since shared hosts give PHP little memory.
+function read_mail()
+{
+    [$mail, $whole] = [fopen('php://temp/maxmemory:' . IN_MEMORY_BYTES, 'w+'), true];
+    $input = fopen('php://stdin', 'r');
+    for ($length = 0; ($block = fread($input, 65536)) !== false && $block !== ''; $length += strlen($block)) {
+        $whole = $whole && fwrite($mail, $block) === strlen($block);
+    }
+    if (!$whole || !feof($input) || fstat($mail)['size'] !== $length) {
+        throw new RuntimeException('the mail could not be read, or kept in the temporary folder');
+    }
+    return $mail;
+}
+
 function relay(): int
 {
     if (isset($_SERVER['REQUEST_METHOD'])) {
         throw new RuntimeException('called by a web server; move the relay out of the web root');
     }
     // Read first: a mail server may take a pipe that closes early for a failed delivery.
-    $mail = file_get_contents('php://stdin');
+    $mail = read_mail();
     $url = parse_url(setting('INBOUND_URL'));
     $token = setting('INBOUND_INGEST_TOKEN');
     if (!isset($url['host']) || !in_array($url['scheme'] ?? '', ['http', 'https'], true) || $token === '') {
         throw new RuntimeException('set INBOUND_URL (http or https) and INBOUND_INGEST_TOKEN');
     }
-    if ($mail === false) {
-        throw new RuntimeException('the mail could not be read');
-    }
-    return exit_status_for(exchange($url, request_head($url, $token, strlen($mail)), $mail));
+    return exit_status_for(exchange($url, request_head($url, $token, ftell($mail)), $mail));
 }
 
 try {

@@ -3,7 +3,6 @@
 import html
 import re
 
-from inbound.errors import PermanentFailure
 from inbound.mail import headers
 from inbound.mail.body.unsubscribe import LEAVING
 from inbound.mail.parse import parse_mail
@@ -42,7 +41,7 @@ def offers_to_unsubscribe(raw: bytes, header: headers.Header) -> bool:
         return False
     try:
         mail = parse_mail(raw[:MAX_BYTES])
-    except PermanentFailure:
+    except Exception:  # whatever is wrong with one private mail must not stop those behind it
         return False
     if mail.forwarded:
         return False

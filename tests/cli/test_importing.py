@@ -125,3 +125,10 @@ async def test_a_run_that_the_database_ends_is_resumed(cli, pipeline):
     before = await pipeline.count("inbound_intake")
     assert 0 < before <= 5
     assert f"{20 - before} new, {before} duplicate" in (await cli("import", "all.mbox")).output
+
+
+async def test_what_was_skipped_can_be_listed(cli, pipeline):
+    write("all.mbox", mbox(bulk("News"), newsletter("Lunch?\x1b[2J", sender="Ann <ann@home.example>")))
+    assert "Lunch" not in (await cli("import", "all.mbox")).output
+    listed = "Skipped all.mbox, message 2 (Lunch? [2J), from ann@home.example: not list or bulk mail"
+    assert (await cli("import", "--list-skipped", "all.mbox")).stdout.splitlines()[0] == listed

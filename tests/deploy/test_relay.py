@@ -1,49 +1,25 @@
 """The PHP relay, run as a mail server runs it, against a receiver that answers as it is told."""
 
-import json
 import shutil
 import socket
 import ssl
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 import trustme
 
+from tests.support.ingest_receiver import ACCEPTED, EMPTY, JSON, PROBLEM, TOO_LARGE, answer, receiving
+
 RELAY = Path(__file__).parents[2] / "deploy" / "ingest-relay.php"
 MAIL = b"From news@example.org Fri Jan  1 09:00:00 2027\nSubject: Caf\xe9\n\n\x00\xff body\r\n.\n"
 STORED, BOUNCE, TRY_LATER = 0, 65, 75
-JSON, PROBLEM = "application/json", "application/problem+json"
-ACCEPTED = json.dumps({"duplicate": False, "id": 7})
-TOO_LARGE = json.dumps({"type": "urn:inbound:problem:too-large"})
-EMPTY = json.dumps({"type": "urn:inbound:problem:empty"})
-
-
-def answer(status, media_type, body, *headers):
-    lines = [f"HTTP/1.1 {status} Whatever", f"Content-Type: {media_type}", *headers]
-    return "\r\n".join([*lines, "", body]).encode()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.requests.append(self)
-        self.wfile.write(self.server.answer)
-
-    do_GET = do_POST
 
 
 @pytest.fixture
 def receiver():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
-        server.answer = answer(202, JSON, ACCEPTED)
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
+    with receiving() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -157,7 +133,17 @@ def test_an_envelope_with_a_line_break_is_left_out(pipe, receiver):
 
 
 def test_a_fatal_error_is_silent_and_temporary(pipe):
-    assert pipe(b"x" * 8_000_000, ini="memory_limit=4M") == TRY_LATER
+    assert pipe(b"x" * 3_900_000, ini="memory_limit=2M") == TRY_LATER
+
+
+def test_a_mail_of_the_default_size_needs_little_memory(pipe, receiver):
+    mail = MAIL * (35 * 1024 * 1024 // len(MAIL))
+    assert pipe(mail, ini="memory_limit=16M") == STORED
+    assert receiver.requests[0].body == mail
+
+
+def test_a_large_mail_waits_while_there_is_no_temporary_folder(pipe, receiver):
+    assert (pipe(b"x" * 5_000_000, ini="sys_temp_dir=/absent"), receiver.requests) == (TRY_LATER, [])
 
 
 def test_a_warning_at_start_up_is_silent(pipe):

@@ -24,7 +24,7 @@ def test_a_message_comes_out_as_it_went_in_however_it_arrives(lines, step):
     wire = (b"\n" + raw).replace(b"\n.", b"\n..")[1:] + b".\r\nQUIT\r\n"
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         assert runner.run(read(wire, step, len(raw))) == (raw, b"QUIT\r\n")
-        assert runner.run(read(b"x" * 50 + b"\r\n" + wire, step, 10)) == (None, b"QUIT\r\n")
+        assert runner.run(read(b"x" * 50 + b"\r\n" + wire, step, 10)) == (b"x" * 11, b"QUIT\r\n")
 
 
 async def test_a_dot_after_a_bare_line_feed_does_not_end_the_message():

@@ -1,4 +1,8 @@
 import base64
+import time
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from unittest.mock import Mock
 
 import dkim
 import pytest
@@ -8,10 +12,12 @@ from dkim.canonicalization import Relaxed, Simple
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inbound.mail.model import Envelope
 from inbound.trust.auth.dkim import MAX_SIGNATURES
 from inbound.trust.auth.dkim_body import Body
 from tests.support.authentication import check, letter
 from tests.support.signing import Signer
+from tests.support.smtp import talking
 
 PIPE_LINE = b"From bounce@example.org Fri Jan  1 09:00:00 2027\nReturn-path: <bounce@example.org>\n"
 
@@ -103,3 +109,65 @@ def test_body_hashes_equal_those_of_dkimpy(pieces):
     sha256 = dkim.HASH_ALGORITHMS[b"rsa-sha256"]
     assert Body(content).relaxed.digest == sha256(Relaxed.canonicalize_body(content)).digest()
     assert Body(content).simple.digest == sha256(Simple.canonicalize_body(content)).digest()
+
+
+def signed_hours_ago(signer, hours, monkeypatch):
+    """With an x= two hours on, as Mailgun writes it. dkimpy has no option for that."""
+    signed_at, write = int(time.time() - hours * 3600), dkim.DKIM.gen_header
+
+    def with_expiry(self, fields, *rest, **options):
+        others = [field for field in fields if field[0] != b"t"]
+        times = [(b"t", b"%d" % signed_at), (b"x", b"%d" % (signed_at + 7200))]
+        return write(self, [*others[:-1], *times, others[-1]], *rest, **options)
+
+    monkeypatch.setattr(dkim.DKIM, "gen_header", with_expiry)
+    return signer.sign(letter())
+
+
+@pytest.mark.parametrize(("received_hours_ago", "result"), [(29, "pass"), (1, "permerror")])
+async def test_expiry_is_judged_at_first_receipt(dns, signer, monkeypatch, received_hours_ago, result):
+    raw = signed_hours_ago(signer, 30, monkeypatch)
+    envelope = Envelope(received_at=datetime.now(UTC) - timedelta(hours=received_hours_ago))
+    assert (await check(dns, raw, envelope)).dkim == result
+
+
+@pytest.mark.parametrize(("entrance", "result"), [("http", "pass"), ("lmtp", "pass"), ("smtp", "permerror")])
+async def test_only_the_owners_server_can_say_when_that_was(
+    dns, signer, monkeypatch, pipeline, client, entrance, result
+):
+    then = format_datetime(datetime.now(UTC) - timedelta(hours=29))
+    raw = f"Received: from a.example by mx.example.net;\r\n {then}\r\n".encode()
+    raw += signed_hours_ago(signer, 30, monkeypatch)
+    pipeline.configure(dns_servers=(dns.address,))
+    if entrance == "http":
+        headers = {"X-Ingest-Token": "test-ingest-token", "Content-Type": "message/rfc822"}
+        await client.post("/api/ingest/email", content=raw, headers=headers)
+    else:
+        async with talking(pipeline, entrance) as sender:
+            await sender.send(raw)
+    await pipeline.attempt(1)
+    assert await pipeline.value("SELECT dkim FROM newsletters") == result
+
+
+@pytest.mark.parametrize("error", [AttributeError, TypeError, KeyError, ValueError, RuntimeError])
+async def test_a_fault_in_dkimpy_is_no_verdict_on_the_sender(dns, signer, monkeypatch, error):
+    raw = signer.sign(letter())
+    monkeypatch.setattr(dkim.DKIM, "verify_sig", Mock(side_effect=error))
+    assert (await check(dns, raw)).dkim == "temperror"
+
+
+@pytest.mark.parametrize("algorithm", ["rsa-sha256", "ed25519-sha256"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"i=@", b"i="),
+        (b"v=1;", b"v=1; l=;"),
+        (b"v=1;", b"v=1; x=9e9;"),
+        (b"c=relaxed", b"c=loose"),
+        (b"h=from", b"h="),
+    ],
+)
+async def test_a_forger_cannot_make_a_malformed_signature_pass_for_such_a_fault(dns, algorithm, old, new):
+    raw = Signer("example.org", algorithm).publish(dns).sign(letter(), include_headers=[b"from"])
+    assert old in raw
+    assert (await check(dns, raw.replace(old, new, 1))).dkim in ("permerror", "fail")

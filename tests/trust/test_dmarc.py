@@ -38,13 +38,42 @@ async def test_alignment(dns, author, voucher, mode, result):
         (["v=DMARC1; p=typo"], "example.org", ("none", None)),
         (["v=DMARC1; p=none", "v=DMARC1; p=reject"], "example.org", ("none", None)),
         ([], "example.org", ("none", None)),
+        (["v=DMARC1; p=reject; t=y"], "example.org", ("fail", "none")),
+        (["v=DMARC1; p=reject; t=n"], "example.org", ("fail", "reject")),
+        (["v=DMARC1; p=none; sp=quarantine; np=reject"], "absent.example.org", ("fail", "reject")),
+        (["v=DMARC1; p=none; sp=quarantine; np=reject"], "present.example.org", ("fail", "quarantine")),
+        (["v=DMARC1; p=none; np=reject"], "example.org", ("fail", "none")),
     ],
 )
 async def test_policy(dns, records, author, expected):
+    dns.txt("present.example.org", "a name without an address")
     for record in records:
         dns.txt("_dmarc.example.org", record)
     found = await check(dns, letter(f"notes@{author}"), arriving())
     assert (found.dmarc, found.policy) == expected
+
+
+@pytest.mark.parametrize("publisher", ["mail.example.org", "example.org", "org"])
+async def test_the_record_is_found_by_walking_up_in_eight_look_ups_at_most(dns, publisher):
+    dns.txt(f"_dmarc.{publisher}", "v=DMARC1; p=none; sp=reject")
+    found = await check(dns, letter(f"notes@{'a.' * 20}mail.example.org"), arriving())
+    assert (found.dmarc, found.policy) == ("fail", "reject")
+    assert len([name for name, _ in dns.queries if name.startswith("_dmarc.")]) <= 8
+
+
+@pytest.mark.parametrize(
+    ("publisher", "psd", "voucher", "result"),
+    [
+        ("host.example", "y", "forger.host.example", "fail"),
+        ("host.example", "y", "mail.garden.host.example", "pass"),
+        ("garden.host.example", "n", "forger.host.example", "fail"),
+        ("host.example", "u", "other.host.example", "pass"),
+    ],
+)
+async def test_a_domain_can_declare_where_its_organisations_part(dns, publisher, psd, voucher, result):
+    dns.txt(f"_dmarc.{publisher}", f"v=DMARC1; p=reject; psd={psd}")
+    dns.txt(voucher, f"v=spf1 ip4:{CLIENT} -all")
+    assert (await check(dns, letter("notes@garden.host.example"), arriving(f"b@{voucher}"))).dmarc == result
 
 
 @pytest.mark.parametrize("author", ["notes@bücher.example", "notes@XN--BCHER-KVA.example."])

@@ -9,15 +9,16 @@ _END = b"\r\n.\r\n"
 _STUFFED_DOT = re.compile(rb"\n\.(?:(?<=\r\n\.)|(?=\.))")
 
 
-async def read_data(reader: asyncio.StreamReader, max_bytes: int) -> bytes | None:
-    """The message, or None if it is far past `max_bytes`. Reads to its end, and no further."""
+async def read_data(reader: asyncio.StreamReader, max_bytes: int) -> bytes:
+    """The message, cut short if it is far past `max_bytes`. Reads to its end, and no further."""
     most = max_bytes * 3 // 2 + len(_END)  # doubled dots do not count towards the size
-    data, overflowed = bytearray(b"\r\n"), False
+    data, start = bytearray(b"\r\n"), None
     while not data.endswith(_END):
         try:
             data += await reader.readuntil(b".\r\n")
         except asyncio.LimitOverrunError as overrun:
             data += await reader.read(overrun.consumed)
-        if overflowed := overflowed or len(data) > most:
+        if start or len(data) > most:
+            start = start or bytes(memoryview(data)[2 : max_bytes + 3])
             del data[: -len(_END)]
-    return None if overflowed else _STUFFED_DOT.sub(b"\n", memoryview(data)[:-3])[2:]
+    return start or _STUFFED_DOT.sub(b"\n", memoryview(data)[:-3])[2:]

@@ -5,17 +5,20 @@ import contextlib
 import logging
 import ssl
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 import structlog
 
 from inbound.db.pool import Pool
 from inbound.errors import Reason, Refusal, SetupError, describe
+from inbound.intake import refusals
 from inbound.intake.accept import accept, charge, too_large
 from inbound.intake.rate_limit import RateLimit
 from inbound.intake.smtp.session import LOCAL_ERROR, LmtpSession, Sessions, SmtpSession
 from inbound.mail.model import Envelope
 from inbound.settings import HostPort, Settings
 from inbound.trust.auth.domains import ascii_domain
+from inbound.trust.auth.received import relayed_at
 
 _CODES = {
     Reason.TOO_LARGE: "552 5.3.4",
@@ -30,13 +33,16 @@ log = structlog.get_logger()
 class Receiver:
     """Decides on recipients and messages. Each method returns the reply."""
 
-    def __init__(self, pool: Pool, settings: Settings) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, settings: Settings, entrance: str) -> None:
+        self._pool, self._entrance = pool, entrance
         self._recipients = {"@".join(_comparable(entry)) for entry in settings.smtp_recipients}
         self._rate_limit = RateLimit(pool, "smtp", settings.rate_limit)
         self.max_bytes = settings.max_body_bytes
 
-    async def admit(self, recipient: str, charged_to: str | None) -> str:
+    async def refuse_size(self, sender: str, size: int) -> str:
+        return await self._refuse(too_large(self.max_bytes), b"", sender, size)
+
+    async def admit(self, sender: str, recipient: str, charged_to: str | None) -> str:
         local, domain = _comparable(recipient)
         if self._recipients.isdisjoint(f"{part}@{domain}" for part in (local, local.partition("+")[0], "")):
             return "550 5.1.1 No such recipient here"
@@ -44,31 +50,36 @@ class Receiver:
             if charged_to:
                 await charge(self._rate_limit, charged_to, "client")
         except Refusal as refusal:
-            return _reply_to(refusal)
+            return await self._refuse(refusal, b"", sender)
         return "250 2.1.5 OK"
 
-    async def take(self, raw: bytes | None, envelope: Envelope) -> str:
-        """`raw` is None for a message that was too large to keep."""
+    async def take(self, raw: bytes, envelope: Envelope) -> str:
         try:
-            if raw is None:
-                raise too_large(self.max_bytes)
+            if envelope.client_ip is None:  # LMTP, from the owner's own server
+                envelope = replace(envelope, received_at=relayed_at(raw))
             intake_id = await accept(self._pool, raw, envelope, max_bytes=self.max_bytes)
         except Refusal as refusal:
-            return _reply_to(refusal)
+            return await self._refuse(refusal, raw, envelope.sender or "")
         except Exception as error:
             log.error("smtp.failed", error=describe(error))
             return LOCAL_ERROR
         return "250 2.0.0 Already received" if intake_id is None else f"250 2.0.0 Queued as {intake_id}"
+
+    async def _refuse(self, refusal: Refusal, raw: bytes, sender: str, size: int | None = None) -> str:
+        sender = refusals.sender_of(raw, sender.strip("<>"))
+        await refusals.record(self._pool, self._entrance, refusal.reason, sender, size)
+        return f"{_CODES[refusal.reason]} {refusal}"
 
 
 @contextlib.asynccontextmanager
 async def listening_for_mail(pool: Pool, settings: Settings, stop: asyncio.Event) -> AsyncIterator[None]:
     """Listen where the settings say. Once `stop` is set, only the deliveries in hand are finished."""
     logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd's warnings quote the client
-    receiver, tls, sessions = Receiver(pool, settings), _tls_context(settings), Sessions()
+    tls, sessions = _tls_context(settings), Sessions()
     servers: list[asyncio.Server] = []
 
     async def listen(address: HostPort, kind: type[SmtpSession]) -> None:
+        receiver = Receiver(pool, settings, kind.NAME)
         try:
             loop = asyncio.get_running_loop()
             servers.append(await loop.create_server(lambda: kind(receiver, sessions, tls), *address))
@@ -94,10 +105,6 @@ async def listening_for_mail(pool: Pool, settings: Settings, stop: asyncio.Event
     finally:
         stop.set()
         await closing
-
-
-def _reply_to(refusal: Refusal) -> str:
-    return f"{_CODES[refusal.reason]} {refusal}"
 
 
 def _comparable(address: str) -> tuple[str, str]:

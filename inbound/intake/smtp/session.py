@@ -6,35 +6,26 @@ import ipaddress
 import socket
 import ssl
 import time
-from typing import Protocol
 
 import structlog
 from aiosmtpd import smtp
 from aiosmtpd.lmtp import LMTP
 
 from inbound.errors import describe
+from inbound.intake.request_body import SLOWEST_BYTES_PER_SECOND
 from inbound.intake.smtp.data import read_data
+from inbound.intake.smtp.hooks import Decisions, Hooks
 from inbound.mail.model import Envelope
 
 MAX_SESSIONS = 40
 MAX_SESSIONS_PER_CLIENT = 10
-MAX_RECIPIENTS = 100
 IDLE_SECONDS = 120.0
 DATA_SECONDS = 600.0
 FINISH_SECONDS = 30.0
 LOCAL_ERROR = "451 4.3.0 Something went wrong here. Send it again later."
 _GO_AHEAD = "354 End data with <CR><LF>.<CR><LF>"
-_TOO_SLOW = "421 4.4.2 Waited too long. Try again later."
 
 log = structlog.get_logger()
-
-
-class Decisions(Protocol):
-    max_bytes: int
-
-    async def admit(self, recipient: str, charged_to: str | None) -> str: ...
-
-    async def take(self, raw: bytes | None, envelope: Envelope) -> str: ...
 
 
 class Sessions(set["SmtpSession"]):
@@ -64,14 +55,15 @@ class SmtpSession(smtp.SMTP):
         self.client: str | None = None
         self.delivering = False
         self._deadline: asyncio.TimerHandle | None = None
+        self._bytes_received = 0
         super().__init__(
-            _Hooks(decisions),
-            data_size_limit=decisions.max_bytes,
+            Hooks(decisions, client=lambda: self.client),
+            data_size_limit=None,  # see `handle_MAIL`
             enable_SMTPUTF8=True,
             hostname=socket.gethostname(),
             ident=f"{self.NAME} inbound",
             tls_context=tls,
-            timeout=2 * DATA_SECONDS,  # later than ours, since it would hang up without a word
+            timeout=2 * (DATA_SECONDS + decisions.max_bytes / SLOWEST_BYTES_PER_SECOND),  # ours comes first
             auth_exclude_mechanism=["LOGIN", "PLAIN"],
             loop=asyncio.get_running_loop(),
         )
@@ -87,6 +79,10 @@ class SmtpSession(smtp.SMTP):
             self._sessions.add(self)
         super().connection_made(transport)
 
+    def data_received(self, data: bytes) -> None:
+        self._bytes_received += len(data)
+        super().data_received(data)
+
     def connection_lost(self, error: Exception | None) -> None:
         self._sessions.discard(self)
         if self._deadline:
@@ -98,9 +94,17 @@ class SmtpSession(smtp.SMTP):
         if self._deadline:
             self._deadline.cancel()
         seconds = DATA_SECONDS if status == _GO_AHEAD else IDLE_SECONDS
-        self._deadline = self.loop.call_later(seconds, self.hang_up, _TOO_SLOW)
+        self._deadline = self.loop.call_later(seconds, self._time_out)
         with contextlib.suppress(OSError):  # the client has gone, and keeps whatever was not acknowledged
             await super().push(status)  # type: ignore[type-var]
+
+    def _time_out(self) -> None:
+        # A large mail on a slow line earns its time.
+        earned, self._bytes_received = self._bytes_received // SLOWEST_BYTES_PER_SECOND, 0
+        if earned and self.delivering:
+            self._deadline = self.loop.call_later(min(earned, DATA_SECONDS), self._time_out)
+        else:
+            self.hang_up("421 4.4.2 Waited too long. Try again later.")
 
     def origin(self) -> tuple[str | None, str | None]:
         """The address and HELO of the host that sends the mail."""
@@ -142,28 +146,6 @@ class LmtpSession(SmtpSession, LMTP):
 
     def replies_to_data(self) -> int:
         return len(self.envelope.rcpt_tos)
-
-
-class _Hooks:
-    def __init__(self, decisions: Decisions) -> None:
-        self._decisions = decisions
-
-    async def handle_EHLO(
-        self, _server: SmtpSession, session: smtp.Session, _: smtp.Envelope, name: str, lines: list[str]
-    ) -> list[str]:
-        session.host_name = name
-        return [*(line for line in lines[:-1] if not line.startswith("250-AUTH")), "250 PIPELINING"]
-
-    async def handle_RCPT(
-        self, server: SmtpSession, _: smtp.Session, envelope: smtp.Envelope, address: str, _options: list[str]
-    ) -> str:
-        if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
-            return "452 4.5.3 Too many recipients"
-        # A message counts once towards its client's rate, however many it is for.
-        reply = await self._decisions.admit(address, None if envelope.rcpt_tos else server.client)
-        if reply.startswith("250"):
-            envelope.rcpt_tos.append(address)
-        return reply
 
 
 def _hang_up(transport: asyncio.BaseTransport | None, reply: str) -> None:

@@ -29,7 +29,7 @@ def relayed_at(raw: bytes) -> datetime | None:
     """When the server that hands us this mail got it. Only for the owner's: a stranger could write any."""
     received = headers.split(raw, end=4 * MAX_LENGTH).get("received")
     moment = headers.date(received.rpartition(";")[2]) if received else None
-    return moment if moment and datetime.now(UTC) - moment < LONGEST_IN_A_QUEUE else None
+    return moment if moment and timedelta() < datetime.now(UTC) - moment < LONGEST_IN_A_QUEUE else None
 
 
 def with_received_client(envelope: Envelope, received: str, mail_host: str) -> Envelope:
