@@ -106,10 +106,10 @@ async def _insert_appearances(
     await copy_rows(
         connection,
         """COPY newsletter_links (newsletter_id, link_id, position, url, site, kind, title, summary,
-                                  author_id, byline, place, reading_minutes) FROM STDIN""",
+                                  author_id, byline, place, reading_minutes, found_kind) FROM STDIN""",
         [
             (one.newsletter_id, ids[one.url_hash], one.position, one.url, one.site, one.kind, one.title,
-             one.summary, one.author_id, one.byline, one.place, one.reading_minutes)
+             one.summary, one.author_id, one.byline, one.place, one.reading_minutes, one.found_kind)
             for one in appearances
         ],
     )  # fmt: skip

@@ -78,6 +78,7 @@ class Appearance(NamedTuple):
     handle: str | None = None
     author_key: str | None = None
     author_domain: str | None = None
+    found_kind: Kind | None = None  # where learning has changed it
 
 
 def appearances_of(newsletter_id: int, contents: Contents) -> list[Appearance]:

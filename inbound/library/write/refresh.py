@@ -36,12 +36,13 @@ async def _refresh(connection: Connection, link_ids: Sequence[int]) -> None:
     mails = await mails_by_id(connection, {one.newsletter_id for said in sources.values() for one in said})
     await connection.execute("DELETE FROM links WHERE id = ANY(%s)", [list(set(link_ids) - set(sources))])
     cursor = await connection.execute(
-        """SELECT id, status, source_id, url, site, kind, title, summary, author_id, byline
+        """SELECT id, status, (SELECT kind FROM corrections WHERE link_id = id),
+                  source_id, url, site, kind, title, summary, author_id, byline
            FROM links WHERE id = ANY(%s)""",
         [link_ids],
     )
     words, urls, facts = [], [], []
-    for link_id, status, *stored in await cursor.fetchall():
+    for link_id, status, corrected, *stored in await cursor.fetchall():
         source_id, url = stored[:2]
         one, *its_facts = entry_of(sources[link_id], mails)
         facts.append((*its_facts, link_id))
@@ -49,7 +50,7 @@ async def _refresh(connection: Connection, link_ids: Sequence[int]) -> None:
             one.newsletter_id,
             one.url,
             one.site,
-            one.kind,
+            corrected or one.kind,
             one.title,
             one.summary,
             one.author_id,

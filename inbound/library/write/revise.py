@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from inbound.db.pool import Connection
 from inbound.library.write.deleting import forget_events, settle_links
+from inbound.library.write.learning import apply_learning, forget_wordings, remember
 from inbound.library.write.links import add_links
 from inbound.library.write.locks import lock_library, lock_links_of
 from inbound.library.write.model import Appearance, Contents, StoredMail, appearances_of
@@ -42,6 +43,9 @@ async def revise(connection: Connection, newsletter_id: int, mail: Mail, content
 async def _replace_links(connection: Connection, mail: StoredMail, appearances: Sequence[Appearance]) -> int:
     await take_withheld(connection, [mail.id])
     await _follow_new_addresses(connection, mail.id, appearances)
+    await forget_wordings(connection, mail.id)
+    await remember(connection, {mail.id: appearances})
+    appearances = (await apply_learning(connection, [mail], {mail.id: appearances}))[mail.id]
     # A decided link stays even if it is no longer found, but a secret does not.
     cursor = await connection.execute(
         """DELETE FROM newsletter_links USING links

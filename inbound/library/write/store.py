@@ -7,6 +7,7 @@ from inbound.db.rows import draw_ids
 from inbound.library.reader import reader_addresses
 from inbound.library.senders import storable_address
 from inbound.library.write.announce import announce
+from inbound.library.write.learning import apply_learning, remember
 from inbound.library.write.links import add_links
 from inbound.library.write.locks import lock_library
 from inbound.library.write.model import Appearance, Arrival, StoredMail, appearances_of
@@ -33,10 +34,13 @@ async def store_mails(
     pairs = list(zip(mails, new.values(), strict=True))
     await insert_newsletters(connection, pairs)
 
+    found = {mail.id: appearances_of(mail.id, arrival.contents) for mail, arrival in pairs}
+    await remember(connection, found)
+    learned = await apply_learning(connection, mails, found)
     listed: list[Appearance] = []
     withheld: list[Appearance] = []
-    for mail, arrival in pairs:
-        (withheld if mail.withheld else listed).extend(appearances_of(mail.id, arrival.contents))
+    for mail in mails:
+        (withheld if mail.withheld else listed).extend(learned[mail.id])
     await withhold(connection, withheld)
     link_ids = await add_links(connection, listed, {mail.id: mail for mail in mails})
     await announce(connection, mails, listed, link_ids, webhook_urls)

@@ -13,7 +13,8 @@ async def withhold(connection: Connection, appearances: Sequence[Appearance]) ->
     await copy_rows(
         connection,
         """COPY withheld_links (newsletter_id, position, url_hash, url, site, kind, title, summary, place,
-               reading_minutes, author_id, byline, handle, author_key, author_domain) FROM STDIN""",
+               reading_minutes, author_id, byline, handle, author_key, author_domain, found_kind)
+           FROM STDIN""",
         appearances,
     )
 
@@ -23,7 +24,7 @@ async def take_withheld(connection: Connection, newsletter_ids: Iterable[int]) -
     await cursor.execute(
         """DELETE FROM withheld_links WHERE newsletter_id = ANY(%s)
            RETURNING newsletter_id, position, url_hash, url, site, kind, title, summary, place,
-                     reading_minutes, author_id, byline, handle, author_key, author_domain""",
+                     reading_minutes, author_id, byline, handle, author_key, author_domain, found_kind""",
         [list(newsletter_ids)],
     )
     return sorted(await cursor.fetchall(), key=lambda one: (one.newsletter_id, one.position))

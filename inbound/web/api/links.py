@@ -10,6 +10,7 @@ from starlette.requests import Request
 
 from inbound.db.pool import Connection
 from inbound.extract.model import Kind
+from inbound.library import corrections
 from inbound.library.model import Status, StoredLink
 from inbound.library.paging import Page
 from inbound.library.read import authors, links, listing
@@ -58,6 +59,10 @@ class Decision(Input):
 
 class Decisions(Decision):
     ids: list[Id] = Field(max_length=decisions.MAX_BULK)
+
+
+class Correction(Input):
+    kind: Kind
 
 
 class NewInterests(Input):
@@ -109,6 +114,20 @@ async def set_status(request: Request, connection: Connection, given: ById, body
     if body.seen and link.status != body.status:
         raise HTTPException(409, f"seen: the link is {link.status} by now, so it was left alone.")
     return link
+
+
+@api("PUT", "/api/links/{id}/kind")
+async def set_kind(connection: Connection, given: ById, body: Correction) -> StoredLink:
+    """Correct a link. That holds for its place and style in the publication's later issues."""
+    await corrections.correct(connection, given.id, body.kind)
+    return await get_link(connection, given)
+
+
+@api("DELETE", "/api/links/{id}/kind")
+async def forget_kind(connection: Connection, given: ById) -> StoredLink:
+    """Undo a correction, and all that was learned from it."""
+    await corrections.forget(connection, given.id)
+    return await get_link(connection, given)
 
 
 @api("POST", "/api/links/{id}/split")
