@@ -1,13 +1,12 @@
 """A mail's body as a document that is safe to show. The policy would hold even if the cleaning failed."""
 
 import re
-from html import escape
 
 import nh3
 
 from inbound.mail.body.limits import check_size
 from inbound.mail.body.nesting import check_markup
-from inbound.mail.body.plain_text import URL
+from inbound.mail.body.plain_text import as_html
 from inbound.mail.model import Mail
 
 SANDBOX = "allow-popups allow-popups-to-escape-sandbox"  # a link opens in a tab of its own
@@ -52,7 +51,7 @@ def sanitised(mail: Mail, remote_images: bool) -> str:
         html = _BODY_TAG.sub(r"<\1div", mail.html)  # nh3 drops the body, and its colours with it
     else:
         check_size(mail.text or "")
-        html = _as_html(mail.text or "This mail has no text.")
+        html = f'<pre dir="auto">{as_html(mail.text or "This mail has no text.")}</pre>'
 
     def allow(_tag: str, name: str, value: str) -> str | None:
         embedded = value.lstrip().lower().startswith("data:")
@@ -70,9 +69,3 @@ def sanitised(mail: Mail, remote_images: bool) -> str:
         url_schemes={"http", "https", "mailto", "data"},
         url_relative="deny",
     )
-
-
-def _as_html(text: str) -> str:
-    pieces = [escape(piece) for piece in re.split(f"({URL})", text)]
-    pieces[1::2] = [f'<a href="{url}">{url}</a>' for url in pieces[1::2]]
-    return f'<pre dir="auto">{"".join(pieces)}</pre>'

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, WEB_VERSION
+from inbound.extract.issue.receipts import is_receipt
 from inbound.extract.model import Link
 from inbound.mail.body.document import Document, Line
 from inbound.mail.model import Mail
-from inbound.text.phrases import Phrases, Words
+from inbound.text.phrases import Words
 from inbound.urls.platforms import PRIVATE_POST
 from inbound.urls.resolve import resolve
 
@@ -19,19 +20,12 @@ _SHORTEST_SENTENCE = 50  # characters; shorter lines are labels, bylines and but
 # In words: the least text that makes a mail worth reading for itself, and the most that is only a blurb.
 _SHORTEST_ESSAY = 150
 _LONGEST_BLURB = 100
+_MOST_OF_THE_TEXT = 0.7
+_TITLE_SIZE = 22  # pixels
+_SMALL_PRINT_SIZE = 12
 _TITLE_LINES = 15  # a post's own title is among the first lines
-_FOOTER_LINKS = 15
+_FOOTER_LINES = 10
 
-_RECEIPT = Phrases("""
-    receipt, invoice, your order, order confirmation, order number, order total, your payment
-    payment received, payment method
-    amount paid, amount due, amount charged, total paid, subtotal, your purchase, has shipped
-    tracking number, booking confirmation, booking reference, rechnung, quittung, ihre bestellung
-    deine bestellung, bestellnummer, zahlungsbestätigung, facture, votre reçu, votre commande, factura, recibo
-    tu pedido, su pedido, seu pedido, fatura, fattura, ricevuta, tuo ordine, factuur, je bestelling, kvitto
-    faktura, ваш заказ, квитанция, 領収書, 請求書, ご注文, 订单, 发票, 收据, 영수증
-""")
-_AMOUNT = re.compile(r"[$€£¥₹₽₩] ?\d|\d ?[€₽円元원]|\d[.,]\d\d\b|#? ?\d{4}")
 _REPLY = re.compile(r"(?:re|aw|sv|antw|回复) ?[:：]", re.IGNORECASE)
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
@@ -49,18 +43,20 @@ def issue_entry(mail: Mail, document: Document, links: Sequence[Link]) -> IssueE
     """None for a plain link digest, a receipt and a private note. The caller has left out account mail."""
     articles = [link for link in links if link.kind == "article"]
     lengths = [_prose_words(line) for line in document.lines]
-    prose = sum(lengths)
-    own, title_line = _own_post(mail, document, articles, lengths)
+    prose, target = sum(lengths), resolve(mail.post_url or "")
+    own = next((link for link in articles if target and link.url_hash == target.url_hash), None)
+    own = own or (articles[0] if articles and _is_own_title(mail, document, articles, lengths) else None)
     if own is None:
-        if articles and not _is_more_than_blurbs(prose, links):
+        is_long = prose >= _SHORTEST_ESSAY
+        if (articles and not _is_more_than_blurbs(prose, links)) or is_receipt(mail, document, is_long):
             return None
-        if prose < _SHORTEST_ESSAY and (_is_receipt(mail, document) or not _is_newsletter(mail, document)):
-            return None
-        if (not mail.bulk and _REPLY.match(mail.subject or "")) or _is_receipt_with_small_print(
-            mail, document
+        if not mail.bulk and (
+            _REPLY.match(mail.subject or "") or not (is_long or _offers_to_leave(document))
         ):
             return None
-    target = resolve(mail.post_url or "")
+    title_line = next(
+        (n for n, line in enumerate(document.lines[:_TITLE_LINES]) if own and line.text == own.title), -1
+    )
     heading = next((line.text for line in document.lines[:_TITLE_LINES] if line.runs[0].look.heading), None)
     return IssueEntry(
         title=(own and own.title) or mail.subject or heading or mail.publication or "Untitled",
@@ -80,7 +76,12 @@ def _word_count(text: str) -> int:
 def _prose_words(line: Line) -> int:
     text, run = line.text, line.runs[-1]
     is_link = run.anchor is not None and len(line.runs) == 1
-    if is_link or run.look.heading or run.look.size < 12 or len(text.encode()) < _SHORTEST_SENTENCE:
+    if (
+        is_link
+        or run.look.heading
+        or run.look.size < _SMALL_PRINT_SIZE
+        or len(text.encode()) < _SHORTEST_SENTENCE
+    ):
         return 0
     return _word_count(text)
 
@@ -91,55 +92,26 @@ def _is_more_than_blurbs(prose: int, links: Sequence[Link]) -> bool:
     return prose - blurbs >= max(_SHORTEST_ESSAY, blurbs * 0.75)
 
 
-def _own_post(
-    mail: Mail, document: Document, articles: list[Link], lengths: list[int]
-) -> tuple[Link | None, int]:
-    """The link that is the issue itself, and its line. A digest too may be named after its first link."""
-    if not articles:
-        return None, -1
-    post = resolve(mail.post_url or "")
-    first = next((link for link in articles if post and link.url_hash == post.url_hash), articles[0])
-    others = {link.href for link in articles if link is not first}
-    start = next((a.first for a in document.anchors if a.href == first.href and a.text), -1)
-    if post and first.url_hash == post.url_hash:
-        return first, start if start < _TITLE_LINES else -1
+def _is_own_title(mail: Mail, document: Document, articles: list[Link], lengths: list[int]) -> bool:
+    """Whether the first article is the issue itself. A digest too may be named after its first article."""
+    first, others = articles[0], {link.href for link in articles[1:]}
+    start = next((a.first for a in document.anchors if a.href == first.href and a.text), 0)
     end = next((a.first for a in document.anchors if a.href in others and a.first > start), len(lengths))
-    start = start if start < _TITLE_LINES or sum(lengths[:start]) < _LONGEST_BLURB else -1
-    following = sum(lengths[start + 1 : end]) if sum(lengths[: max(start, 0)]) < _LONGEST_BLURB else 0
+    under_it = sum(lengths[start + 1 : end]) if sum(lengths[:start]) < _LONGEST_BLURB else 0
     title, subject = Words(first.title or "").text, Words(mail.subject or "").text
-    if title and (title in subject or (subject and subject in title)) and len(title) * 2 > len(subject):
-        platform_post = PRIVATE_POST.match(first.href) or "/p/" in first.url
-        is_own = following >= _SHORTEST_ESSAY or (platform_post and sum(lengths) >= _LONGEST_BLURB)
-        is_own = is_own or bool(PRIVATE_POST.match(first.href))
-    else:
-        is_own = (
-            start >= 0 and not others and following >= _SHORTEST_ESSAY * 2 and _is_heading(document, start)
+    if subject and (title in subject or subject in title) and len(title) * 2 > len(subject):
+        on_platform = PRIVATE_POST.match(first.href) or (
+            "/p/" in first.url and sum(lengths) >= _LONGEST_BLURB
         )
-    return (first, start) if is_own else (None, -1)
+        return bool(on_platform) or under_it >= _SHORTEST_ESSAY
+    is_most = under_it >= max(_SHORTEST_ESSAY * 2, sum(lengths) * _MOST_OF_THE_TEXT)
+    return is_most and document.lines[start].runs[0].look.size >= _TITLE_SIZE
 
 
-def _is_heading(document: Document, index: int) -> bool:
-    return index < len(document.lines) and document.lines[index].runs[0].look.size >= 22
-
-
-def _is_newsletter(mail: Mail, document: Document) -> bool:
-    labels = (Words(anchor.text) for anchor in document.anchors[:3] + document.anchors[-_FOOTER_LINKS:])
-    ending = (Words(line.text) for line in document.lines[-5:])
-    return mail.bulk or any(
-        ACTIONS.occurs_in(text) or WEB_VERSION.occurs_in(text) for text in (*labels, *ending)
-    )
-
-
-def _is_receipt(mail: Mail, document: Document) -> bool:
-    texts = [mail.subject or "", *(line.text for line in document.lines[:60] if len(line.text) < 100)]
-    return any(_RECEIPT.occurs_in(Words(text)) for text in texts) and any(map(_AMOUNT.search, texts))
-
-
-def _is_receipt_with_small_print(mail: Mail, document: Document) -> bool:
-    """An essay may have such a word in its title, but has no labelled amounts as well."""
-    return _RECEIPT.occurs_in(Words(mail.subject or "")) and _is_receipt(
-        Mail(), Document([line for line in document.lines if not line.runs[0].look.heading])
-    )
+def _offers_to_leave(document: Document) -> bool:
+    """A forward has lost the header fields that mark a newsletter, but not its footer."""
+    texts = map(Words, [line.text for line in document.lines[-_FOOTER_LINES:]])
+    return any(ACTIONS.occurs_in(text) or WEB_VERSION.occurs_in(text) for text in texts)
 
 
 def _summary(lines: list[Line]) -> str | None:

@@ -41,13 +41,15 @@ _MARKUP = re.compile(
 _MAX_COPIES = 2 * MAX_TAGS
 # Below these a mail cannot keep a parser busy, whatever its shape. It is measured exactly once parsed.
 _HARMLESS_SIZE, _HARMLESS_TAGS = 110_000, 5_000
+_LONG_TAG = re.compile(rf"<[^>]{{{2 * MAX_ATTRIBUTES}}}")
 
 
 def check_markup(html: str) -> None:
     check_size(html)
     tags = html.count("<")
     check(tags, MAX_TAGS, "HTML tags")
-    if len(html) > _HARMLESS_SIZE or tags > _HARMLESS_TAGS or _may_multiply(html, tags):
+    has_long_tag = len(html) > _HARMLESS_SIZE and _LONG_TAG.search(html)
+    if has_long_tag or tags > _HARMLESS_TAGS or _may_multiply(html, tags):
         _follow_tags(html)
 
 

@@ -64,10 +64,10 @@ def read_text(text: str) -> Document:
 
 
 def as_html(text: str) -> str:
-    """With its URLs linked, and a paragraph for each run of lines."""
+    """Escaped, and with its URLs linked. Line ends stay as they are."""
     pieces = [escape(piece) for piece in re.split(f"({URL})", text)]
     pieces[1::2] = [f'<a href="{url}">{url}</a>' for url in pieces[1::2]]
-    return "<p>" + re.sub(r"\n\s*\n", "</p><p>", "".join(pieces)).replace("\n", "<br>") + "</p>"
+    return "".join(pieces)
 
 
 def _cited(text: str, notes: dict[str, str]) -> set[str]:

@@ -111,7 +111,7 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
     return look if inner == look else inner  # the walk remembers looks by identity
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _inherit(look: Look, style: _Style, heading: bool, listed: bool, region: str, hidden: bool) -> Look:
     size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
     colour = look.colour if style.colour is None else style.colour
@@ -143,7 +143,7 @@ def _region(names: str) -> str:
     return _REGIONS.get(found[0], found[0]) if found else ""
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _parse(css: str) -> _Style:
     values = {name: value.strip() for name, value in _PROPERTY.findall(css.lower())}
     font = values.get("font", "")

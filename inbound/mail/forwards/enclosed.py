@@ -27,6 +27,6 @@ def _titled(message: Mail) -> str:
 
 def _as_section(message: Mail) -> str:
     # The cell closes whatever a message leaves open.
-    body = _FRAME.sub("", message.html) if message.html else as_html(message.text or "")
+    body = _FRAME.sub("", message.html) if message.html else as_html(message.text or "").replace("\n", "<br>")
     title = f"<h2>{escape(message.subject)}</h2>" if message.subject and not message.html else ""
     return f"<table><tr><td>{title}{body}</td></tr></table>"
