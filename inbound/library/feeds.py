@@ -1,4 +1,4 @@
-"""What feeds keep between requests: which addresses are revoked, and which id an entry has."""
+"""What only feeds ask of the library."""
 
 from collections.abc import Sequence
 
@@ -32,3 +32,13 @@ async def first_urls(connection: Connection, link_ids: Sequence[int]) -> dict[in
         "SELECT id, coalesce(first_url, url) FROM links WHERE id = ANY(%s)", [list(link_ids)]
     )
     return dict(await cursor.fetchall())
+
+
+async def mail_with_images(connection: Connection, newsletter_ids: Sequence[int]) -> set[int]:
+    """Those of a publication whose remote images the reader has turned on."""
+    cursor = await connection.execute(
+        """SELECT newsletters.id FROM newsletters JOIN publications ON publications.id = publication_id
+           WHERE newsletters.id = ANY(%s) AND remote_images""",
+        [list(newsletter_ids)],
+    )
+    return {newsletter_id for (newsletter_id,) in await cursor.fetchall()}

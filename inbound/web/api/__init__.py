@@ -2,9 +2,9 @@
 
 from starlette.routing import Route
 
-from inbound.web.api import links, mail, openapi, pipeline, sources
+from inbound.web.api import feeds, links, mail, openapi, pipeline, sources
 from inbound.web.api.endpoint import as_routes
 
-ENDPOINTS = [*links.api.endpoints, *mail.api.endpoints, *sources.api.endpoints, *pipeline.api.endpoints]
+ENDPOINTS = [one for part in (links, mail, sources, feeds, pipeline) for one in part.api.endpoints]
 
 routes: list[Route] = [*as_routes(ENDPOINTS), openapi.route(ENDPOINTS)]

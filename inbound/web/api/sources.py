@@ -1,14 +1,12 @@
-"""Publications, sender rules and feeds."""
+"""Publications and sender rules."""
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
 
 from inbound.db.pool import Connection
 from inbound.library import senders
 from inbound.library.paging import Page, page_in_memory
 from inbound.library.read import publications
 from inbound.library.write import deleting, editing, muting
-from inbound.web import feeds
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Input, Paged, Text
 
@@ -31,10 +29,6 @@ class BySender(Input):
 
 class NewRule(Input):
     rule: senders.Rule
-
-
-class ByFeed(Input):
-    id: Text
 
 
 @api("GET", "/api/publications")
@@ -103,18 +97,3 @@ async def forget_rule(connection: Connection, given: BySender) -> None:
     """Forget a rule. If it muted the sender, their links come back."""
     if not await muting.set_rule(connection, given.sender, None):
         raise HTTPException(404, "sender: there is no rule for it.")
-
-
-@api("GET", "/api/feeds")
-async def list_feeds(request: Request, given: Paged) -> Page[feeds.Feed]:
-    """List the Atom feeds. Each URL holds a token that reads only that feed."""
-    listed = await feeds.list_feeds(request)
-    return page_in_memory(
-        listed, given.limit, given.after, lambda feed: f"{feed.publication_id or 0:020}{feed.id != 'top'}"
-    )
-
-
-@api("POST", "/api/feeds/{id}/revoke")
-async def revoke_feed(request: Request, given: ByFeed) -> feeds.Feed:
-    """Make a feed's URL stop working, and give its new one."""
-    return await feeds.revoke_feed(request, given.id)

@@ -93,7 +93,7 @@ async def test_every_list_pages_through_each_item_once(api, pool, pipeline):
             page = (await api.get(f"/api/{name}", params={"limit": 2, "after": page["next"]})).json()
             seen += page["items"]
         assert (seen, whole["next"]) == (whole["items"], None), name
-        assert len(seen) == (5 if name == "feeds" else 3), name
+        assert len(seen) == (7 if name == "feeds" else 3), name
 
 
 async def test_a_decision_moves_a_link_between_lists(api, pool):

@@ -19,6 +19,13 @@ class Entry:
     updated: datetime
     author: str | None
     html: str
+    footer: str
+    text_in: int | None  # the mail whose whole text may take the place of `html`
+
+    @property
+    def size(self) -> int:
+        """In bytes, as written."""
+        return len(tostring(_element(self), encoding="utf-8"))
 
 
 def atom_feed(feed_id: str, title: str, home: str, address: str, entries: Sequence[Entry]) -> bytes:
@@ -27,13 +34,21 @@ def atom_feed(feed_id: str, title: str, home: str, address: str, entries: Sequen
         feed, feed_id, title, home, max((entry.updated for entry in entries), default=_NEVER), "inbound"
     )
     SubElement(feed, "link", rel="self", href=address)
-    for entry in entries:
-        element = SubElement(feed, "entry")
-        _describe(element, entry.id, entry.title, entry.url, entry.updated, entry.author)
-        if entry.html:
-            SubElement(element, "content", type="html").text = entry.html
-    document = '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(feed, encoding="unicode")
+    feed.extend(map(_element, entries))
+    return as_document(feed)
+
+
+def as_document(root: Element) -> bytes:
+    document = '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode")
     return _FORBIDDEN.sub(" ", document).encode()
+
+
+def _element(entry: Entry) -> Element:
+    element = Element("entry")
+    _describe(element, entry.id, entry.title, entry.url, entry.updated, entry.author)
+    if content := entry.html + entry.footer:
+        SubElement(element, "content", type="html").text = content
+    return element
 
 
 def _describe(

@@ -1,0 +1,111 @@
+"""What a feed holds. Feed readers remember an entry by its id, so how one is made must not change."""
+
+import uuid
+from dataclasses import replace
+from html import escape
+
+from inbound.db.pool import Connection
+from inbound.library.feeds import first_urls, mail_with_images
+from inbound.library.model import Newsletter, StoredLink
+from inbound.library.read.links import LinkQuery, first_links, shared
+from inbound.library.read.newsletters import Article, NewsletterQuery, articles_of, find_newsletters
+from inbound.library.texts.read import shared_texts
+from inbound.urls.shareable import absolute, shareable, shareable_text
+from inbound.web.feeds.addresses import publication_of
+from inbound.web.feeds.atom import Entry
+
+MAX_ENTRIES = 50
+MAX_ENTRIES_OF_PUBLICATION = 20
+MAX_LINKS_PER_ISSUE = 50
+MAX_BYTES = 2_000_000  # of all entries; hosted feed readers give up on a few megabytes
+
+_LINKS = {
+    "top": LinkQuery(group="story"),
+    "liked": LinkQuery(status="liked", kind="all", sort="decided", group="story"),
+    "saved": LinkQuery(status="saved", kind="all", sort="decided", group="story"),
+}
+
+
+async def entries_of(connection: Connection, feed_id: str, base: str) -> list[Entry]:
+    if feed_id in _LINKS:
+        brief = await _links(connection, _LINKS[feed_id], base)
+    else:
+        brief = await _issues(connection, publication_of(feed_id), base)
+    return await _with_full_texts(connection, brief)
+
+
+def urn(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, name).urn
+
+
+async def _with_full_texts(connection: Connection, brief: list[Entry]) -> list[Entry]:
+    """Every entry that fits in brief comes first. The room that is left goes to texts, from the top."""
+    entries, room = [], MAX_BYTES
+    for entry in brief:
+        if entry.size <= room:
+            entries.append(entry)
+            room -= entry.size
+    with_images = await mail_with_images(connection, [entry.text_in for entry in entries if entry.text_in])
+    for number, entry in enumerate(entries):
+        if entry.text_in and (text := (await shared_texts(connection, [entry.text_in])).get(entry.text_in)):
+            full = replace(entry, html=text.with_images if entry.text_in in with_images else text.html)
+            if full.html.strip() and (growth := full.size - entry.size) <= room:
+                entries[number] = full
+                room -= growth
+    return entries
+
+
+async def _links(connection: Connection, query: LinkQuery, base: str) -> list[Entry]:
+    links = await first_links(connection, query, MAX_ENTRIES)
+    # A story keeps the id of its first link, whichever of its links is shown.
+    urls = await first_urls(connection, [number for link in links for number in (link.id, link.story_id)])
+    return [
+        _link_entry(shared(link), urls.get(link.story_id) or urls.get(link.id, link.url), base)
+        for link in links
+    ]
+
+
+def _link_entry(link: StoredLink, first_url: str, base: str) -> Entry:
+    others = ", ".join(_anchor(other.url, other.title, base) for other in link.others)
+    return Entry(
+        id=urn(first_url),
+        title=link.title or link.url,
+        url=absolute(link.url, base),
+        updated=link.decided_at or link.first_seen,
+        author=(link.author and (link.author.name or link.author.handle)) or link.site,
+        html=f"<p>{escape(link.summary)}</p>" if link.summary else "",
+        footer=f"<p>Also: {others}</p>" if others else "",
+        text_in=link.text_in,
+    )
+
+
+async def _issues(connection: Connection, publication_id: int | None, base: str) -> list[Entry]:
+    query = NewsletterQuery(publication=publication_id, shared=True)
+    limit = MAX_ENTRIES_OF_PUBLICATION if publication_id else MAX_ENTRIES
+    issues = (await find_newsletters(connection, query, limit)).items
+    articles = await articles_of(connection, [issue.id for issue in issues], MAX_LINKS_PER_ISSUE)
+    return [
+        _issue_entry(issue, [article for article in articles if article.newsletter_id == issue.id], base)
+        for issue in issues
+    ]
+
+
+def _issue_entry(issue: Newsletter, articles: list[Article], base: str) -> Entry:
+    return Entry(
+        id=urn(f"inbound:newsletter:{issue.id}:{issue.received_at.isoformat()}"),
+        title=shareable_text(issue.subject or "(no subject)"),
+        url=f"{base}mail/{issue.id}",
+        updated=issue.received_at,
+        author=issue.sender_name or issue.sender_address,
+        html="".join(
+            f"<p>{_anchor(shareable(article.url), shareable_text(article.title or ''), base)}"
+            f"<br>{escape(shareable_text(article.summary or ''))}</p>"
+            for article in articles
+        ),
+        footer="",
+        text_in=issue.id,
+    )
+
+
+def _anchor(url: str, title: str | None, base: str) -> str:
+    return f'<a href="{escape(absolute(url, base))}">{escape(title or url)}</a>'
