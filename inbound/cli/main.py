@@ -26,6 +26,7 @@ COMMANDS = {
     "dismiss": ("dead_letters", "dismiss", "Keep dead letters, but stop reporting them."),
     "webhooks": ("webhooks", "webhooks", "List or resend undelivered events."),
     "reprocess": ("library.reprocess", "reprocess", "Extract links from stored mail again."),
+    "export": ("export", "export", "Write all mail as an mbox, or liked and saved stories as notes."),
     "backup": ("backup", "backup", "Write the whole library to a file."),
     "restore": ("backup", "restore", "Read a backup into an empty library."),
     "serve": ("serve", "serve", "Run the listeners only."),
