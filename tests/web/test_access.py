@@ -9,7 +9,7 @@ from structlog.testing import capture_logs
 from inbound.web import access, guard
 from inbound.web.app import create_app
 from inbound.web.pages.sign_in import WRONG_PER_MINUTE
-from tests.support.web import HTML, sign_in
+from tests.support.web import HTML, confirmation_mail, sign_in
 
 OPEN = {*guard.INGEST_PATHS, "/healthz", "/readyz", "/sign-in"}
 
@@ -48,7 +48,7 @@ async def test_every_change_with_a_session_needs_its_csrf_token(client, pool, se
     await sign_in(client, settings)
 
     for method, path in guarded(pool, settings):
-        if method not in ("GET", "HEAD"):
+        if method not in ("GET", "HEAD") and path != "/mcp":  # which takes no session at all
             for sent in ({}, {"data": {"csrf": "é"}}, {"headers": {"X-CSRF-Token": of_another_session}}):
                 assert (path, (await client.request(method, path, **sent)).status_code) == (path, 403)
 
@@ -211,3 +211,14 @@ async def test_the_read_token_reads_the_api_and_nothing_else(pool, settings):
 
 async def test_a_form_sent_after_the_session_ended_leads_to_signing_in(client):
     assert (await client.post("/revoke-feed", headers=HTML)).headers["location"] == "/sign-in"
+
+
+async def test_the_read_token_gets_no_account_mail(pool, settings, pipeline, api):
+    await pipeline.deliver(confirmation_mail("https://garten.example/confirm?token=9f8e7d6c5b4a39281706"))
+    settings = settings.model_copy(update={"read_token": "a-token-that-only-reads"})
+    async with another_process(pool, settings) as reader:
+        reader.headers["Authorization"] = f"Bearer {settings.read_token}"
+        for path in ("newsletters/1", "newsletters/1/original", "newsletters/1/text", "intakes/1/original"):
+            assert [(await one.get(f"/api/{path}")).status_code for one in (api, reader)] == [200, 404]
+        for path in ("newsletters", "confirmations"):
+            assert [len((await one.get(f"/api/{path}")).json()["items"]) for one in (api, reader)] == [1, 0]

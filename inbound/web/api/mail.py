@@ -57,7 +57,9 @@ async def list_newsletters(
 ) -> Page[ListedNewsletter]:
     """List or search all mail, newest first. The read token's search finds no held or account mail."""
     if not (given.q or "").strip():
-        query = newsletters.NewsletterQuery(given.verdict, given.publication)
+        query = newsletters.NewsletterQuery(
+            given.verdict, given.publication, account=not request.state.read_only
+        )
         page = await newsletters.find_newsletters(connection, query, given.limit, given.after)
         return Page([_listed(newsletter, []) for newsletter in page.items], page.next)
     hits = await search_issues(
@@ -79,9 +81,12 @@ def _listed(newsletter: Newsletter, passage: list[Piece]) -> ListedNewsletter:
 
 
 @api("GET", "/api/newsletters/{id}")
-async def get_newsletter(connection: Connection, given: ById) -> Newsletter:
+async def get_newsletter(request: Request, connection: Connection, given: ById) -> Newsletter:
     """Read one mail's sender, verdict and authentication."""
-    return found(await newsletters.get_newsletter(connection, given.id), "newsletter")
+    newsletter = await newsletters.get_newsletter(connection, given.id)
+    # Account mail would let the read token do more than read.
+    is_hidden = newsletter and newsletter.account and request.state.read_only
+    return found(None if is_hidden else newsletter, "newsletter")
 
 
 @api("GET", "/api/newsletters/{id}/text")
@@ -93,8 +98,9 @@ async def get_text(request: Request, connection: Connection, given: ById) -> Mar
 
 
 @api("GET", "/api/newsletters/{id}/original")
-async def get_original(connection: Connection, given: ById) -> Original:
+async def get_original(request: Request, connection: Connection, given: ById) -> Original:
     """Download a mail exactly as it came."""
+    await get_newsletter(request, connection, given)
     return Original(found(await original_of(connection, given.id), "newsletter"), f"mail-{given.id}")
 
 
@@ -102,7 +108,7 @@ async def get_original(connection: Connection, given: ById) -> Original:
 async def release(request: Request, connection: Connection, given: ById) -> Newsletter:
     """Let held mail through. Repeating this is harmless; mail that was never held gives 409."""
     await release_held(connection, given.id, request.app.state.settings.webhook_urls)
-    newsletter = await get_newsletter(connection, given)
+    newsletter = await get_newsletter(request, connection, given)
     if not newsletter.released_at:
         raise HTTPException(409, "id: this newsletter is not held.")
     return newsletter
@@ -123,7 +129,10 @@ async def delete_dead_letter(connection: Connection, given: ById) -> None:
 
 
 @api("GET", "/api/confirmations")
-async def list_confirmations(connection: Connection, given: Paged) -> Page[newsletters.Confirmation]:
+async def list_confirmations(
+    request: Request, connection: Connection, given: Paged
+) -> Page[newsletters.Confirmation]:
     """List recent mail that probably asks for a click, with its links exactly as sent."""
     pending = await newsletters.confirmations(connection, datetime.now(UTC), limit=None)
+    pending = [] if request.state.read_only else pending
     return page_in_memory(pending, given.limit, given.after, lambda item: descending(item.newsletter.id))

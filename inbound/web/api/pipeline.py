@@ -16,7 +16,7 @@ from inbound.library.read.counts import Counts, count_library
 from inbound.operations.status.report import Status, read_status
 from inbound.web.api.endpoint import Api, found
 from inbound.web.api.inputs import ById, Id, Limited, Paged
-from inbound.web.api.mail import Original
+from inbound.web.api.mail import Original, get_newsletter
 
 api = Api()
 
@@ -38,8 +38,11 @@ async def get_intake(connection: Connection, given: ById) -> IntakeState:
 
 
 @api("GET", "/api/intakes/{id}/original")
-async def get_intake_original(connection: Connection, given: ById) -> Original:
+async def get_intake_original(request: Request, connection: Connection, given: ById) -> Original:
     """Download a submitted mail exactly as it came, also one that could not be processed."""
+    if request.state.read_only:  # until it is processed, any mail may be account mail
+        newsletter_id = found((await get_intake(connection, given)).newsletter_id, "processed intake")
+        await get_newsletter(request, connection, ById(id=newsletter_id))
     return Original(found(await original_of_intake(connection, given.id), "intake"), f"intake-{given.id}")
 
 
