@@ -57,10 +57,10 @@ $(BIN)/pip:
 
 .venv/runtime.installed: $(PINS) | $(BIN)/pip
 	@echo "Installing inbound into .venv"
-	@$(PIP_INSTALL) --editable '.[speedups]'
+	@$(PIP_INSTALL) --editable '.[speedups,mcp]'
 	@touch $@
 
 .venv/tools.installed: $(PINS) | $(BIN)/pip
 	@echo "Installing inbound and its development tools into .venv"
-	@$(PIP_INSTALL) --editable '.[speedups,dev]'
+	@$(PIP_INSTALL) --editable '.[speedups,mcp,dev]'
 	@touch $@ .venv/runtime.installed

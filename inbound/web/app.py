@@ -10,7 +10,7 @@ from inbound.db.pool import Pool
 from inbound.intake.http import Ingest
 from inbound.intake.providers.routes import provider_routes
 from inbound.settings import Settings
-from inbound.web import api, assets, feeds, health
+from inbound.web import api, assets, feeds, health, mcp
 from inbound.web.error_pages import error_response
 from inbound.web.guard import INGEST_PATH, Guard
 from inbound.web.pages import feed_list, mail, original, pipeline, publications, reading, sign_in
@@ -26,6 +26,7 @@ def create_app(pool: Pool, settings: Settings) -> Starlette:
             *health.routes,
             *api.routes,
             *feeds.routes,
+            *mcp.routes,
             *assets.routes,
             *sign_in.routes,
             *reading.routes,

@@ -87,7 +87,8 @@ def _names_credentials(text: str) -> bool:
 def _headlines(mail: Mail, document: Document) -> int:
     """Links that are a line of their own and read as a title, or that name an article on another site."""
     sender_site = mail.sender.address.rpartition("@")[2] if mail.sender else "@"
-    headings, others = set(), set()
+    headings: set[str] = set()
+    others: set[str] = set()
     for anchor in document.anchors:
         if SLUG.search(anchor.href.partition("?")[0]) and sender_site not in anchor.href:
             headings.add(anchor.href)
