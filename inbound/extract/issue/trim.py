@@ -1,6 +1,7 @@
 """Takes the chrome off an issue: masthead, footer, buttons, trackers, and links that act for the reader."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, groupby
 
@@ -13,7 +14,10 @@ from inbound.text.phrases import Phrases, Words
 from inbound.urls.resolve import resolve
 
 _LARGEST_ICON = 48  # pixels
-_LONGEST_LABEL = 6  # words, as are the next three
+_LONGEST_POINTER = 2  # words, as are the next six
+_LONGEST_PROMPT = 4
+_LONGEST_LABEL = 8
+_LONGEST_SHORT_NOTICE = 20
 _LONGEST_NOTICE = 40
 _SHORTEST_PARAGRAPH = 12
 _LONGEST_FOOTER_PARAGRAPH = 70
@@ -45,7 +49,7 @@ def trimmed(blocks: list[Block], mail: Mail) -> list[Block]:
     blocks = [block for block in blocks if in_table(block) or not _is_chrome(block, mail)]
     blocks = blocks[_masthead_end(blocks, mail) :]
     for block in blocks:
-        block.spans = [span for link in _links(block) for span in _disarmed(link, block, mail)]
+        block.spans = list(_disarmed(block, mail))
     # A rule is kept only between two pieces of text.
     runs = [list(run) for _, run in groupby(blocks, lambda block: block.tag == "hr")]
     inner = range(1, len(runs) - 1)
@@ -82,26 +86,31 @@ def _label(link: list[Span]) -> Words:
 
 def _acts(link: list[Span], mail: Mail) -> bool:
     href, label = (link[0].href or "").strip(), _label(link)
-    if href in mail.list_unsubscribe or (label.count <= _LONGEST_LABEL and ACTIONS.occurs_in(label)):
+    if href in mail.list_unsubscribe or (
+        label.count <= _LONGEST_PROMPT + _LONGEST_POINTER and ACTIONS.occurs_in(label)
+    ):
         return True
     target = resolve(href)
     return target is not None and acts_for_reader(target)
 
 
-def _disarmed(link: list[Span], block: Block, mail: Mail) -> list[Span]:
-    """The words stay. A "click here" acts if its sentence says so."""
-    if link[0].href is None:
-        return link
-    sentence = next((part for part in block.text.split(". ") if link[0].text.strip() in part), "")
-    told = _label(link).count <= 3 and ACTIONS.occurs_in(Words(sentence))
-    return [replace(span, href=None) for span in link] if told or _acts(link, mail) else link
+def _disarmed(block: Block, mail: Mail) -> Iterator[Span]:
+    """A link that acts keeps only its words. A "click here" acts if its sentence says so."""
+    parts = _links(block)
+    texts = ["", *("".join(span.text for span in part) for part in parts), ""]
+    for before, part, after in zip(texts, parts, texts[2:], strict=False):
+        if part[0].href is not None:
+            sentence = Words(f"{before.rpartition('. ')[2][-100:]} {after.partition('. ')[0][:100]}")
+            if (_label(part).count <= _LONGEST_POINTER and ACTIONS.occurs_in(sentence)) or _acts(part, mail):
+                part = [replace(span, href=None) for span in part]
+        yield from part
 
 
 def _is_button(link: list[Span], mail: Mail) -> bool:
     label = _label(link)
-    if label.count > _LONGEST_LABEL + 2:
+    if label.count > _LONGEST_LABEL:
         return False
-    prompted = label.count <= 4 and (PROMPTS.opens(label) or HOUSEKEEPING.occurs_in(label))
+    prompted = label.count <= _LONGEST_PROMPT and (PROMPTS.opens(label) or HOUSEKEEPING.occurs_in(label))
     named = LABELS.is_all_of(label) or _APP_BUTTONS.is_all_of(label) or WEB_VERSION.occurs_in(label)
     return (
         named
@@ -115,16 +124,20 @@ def _is_chrome(block: Block, mail: Mail) -> bool:
     """A row of buttons, or a short notice about the mail itself."""
     words, parts = Words(block.text), _links(block)
     links = [part for part in parts if part[0].href is not None]
-    if block.tag == "pre" or words.count > _LONGEST_NOTICE or not links:
+    if block.tag == "pre" or not links or max(words.count, block.text.count(" ")) > _LONGEST_NOTICE:
         return False
     buttons = [link for link in links if _is_button(link, mail)]
     if not any(_label(part).count for part in parts if part[0].href is None):
         return len(buttons) * 2 >= len(links) and (block.tag == "p" or _acts(links[0], mail))
-    if words.count <= _SHORTEST_PARAGRAPH + 8 and (
+    if words.count <= _LONGEST_SHORT_NOTICE and (
         WEB_VERSION.occurs_in(words) or _VIEW_ON_SITE.match(block.text)
     ):
-        return bool(buttons) or all(_label(link).count <= 2 or "://" in link[0].text for link in links)
-    about_itself = ACTIONS.occurs_in(words) or (words.count < 20 and HOUSEKEEPING.occurs_in(words))
+        return bool(buttons) or all(
+            _label(link).count <= _LONGEST_POINTER or "://" in link[0].text for link in links
+        )
+    about_itself = ACTIONS.occurs_in(words) or (
+        words.count < _LONGEST_SHORT_NOTICE and HOUSEKEEPING.occurs_in(words)
+    )
     return about_itself and len(buttons) == len(links) and not block.containers
 
 
@@ -144,7 +157,11 @@ def _footer_weight(block: Block, mail: Mail, body: float) -> float:
     small = look.size < body - 1
     if block.tag == "p" and (count <= _LONGEST_FOOTER_PARAGRAPH or small):
         linked = any(span.href for span in block.spans)
-        if count <= 4 and not linked and any(table.occurs_in(words) for table in (HOUSEKEEPING, PROMPTS)):
+        if (
+            count <= _LONGEST_PROMPT
+            and not linked
+            and any(table.occurs_in(words) for table in (HOUSEKEEPING, PROMPTS))
+        ):
             return 1  # "Follow us", over icons that are gone
         if (
             _ABOUT_ITSELF.occurs_in(words)
@@ -158,7 +175,11 @@ def _footer_weight(block: Block, mail: Mail, body: float) -> float:
             return _FOOTER_SIGN
         if (small or look.region == "footer") and (HOUSEKEEPING.occurs_in(words) or POLLS.occurs_in(words)):
             return _FOOTER_SIGN / 3
-        if look.region in ("footer", "social") and count <= _LONGEST_NOTICE and (small or count < 8):
+        if (
+            look.region in ("footer", "social")
+            and count <= _LONGEST_NOTICE
+            and (small or count < _LONGEST_LABEL)
+        ):
             return 1
     return -count / 3 if small else -count * 2 - _FOOTER_SIGN * (block.tag != "p")
 
@@ -170,7 +191,7 @@ def _masthead_end(blocks: list[Block], mail: Mail) -> int:
     pictures_matter = sum(len(block.text) for block in blocks) < _LONGEST_CAPTION  # as in a comic
     for index, block in enumerate(blocks[:_LONGEST_MASTHEAD]):
         words = Words(block.text)
-        dated = words.count <= 8 and block.tag == "p" and re.search(r"\b20\d\d\b", block.text)
+        dated = words.count <= _LONGEST_LABEL and block.tag == "p" and re.search(r"\b20\d\d\b", block.text)
         menu = (
             sum(link[0].href is not None for link in _links(block)) > 2 and words.count < _SHORTEST_PARAGRAPH
         )
