@@ -7,8 +7,8 @@ from psycopg.types.json import Json
 
 from inbound.db.pool import Connection
 from inbound.db.rows import copy_rows
+from inbound.library.read.search import as_tsvector
 from inbound.library.write.model import READING_VERSION, Arrival, Contents, StoredMail
-from inbound.text.terms import terms
 
 
 async def stored_fingerprints(connection: Connection, fingerprints: list[bytes]) -> set[bytes]:
@@ -52,7 +52,7 @@ async def record_reading(connection: Connection, mail: StoredMail, contents: Con
 def _row(stored: StoredMail, arrival: Arrival) -> tuple[object, ...]:
     mail, authentication = arrival.mail, arrival.authentication
     name = mail.sender.name if mail.sender else None
-    words = " ".join(terms(f"{mail.subject or ''} {name or ''} {stored.sender_address or ''}"))
+    words = as_tsvector(mail.subject, name, stored.sender_address)
     return (
         stored.id, stored.publication_id, stored.received_at, stored.subject, stored.sender_address,
         stored.forwarded_by, stored.reader_addresses, stored.verdict, stored.reasons, stored.dmarc,
