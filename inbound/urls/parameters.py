@@ -57,6 +57,7 @@ _ON_DOMAIN = {
     "reddit.com": _names("correlation_id ref ref_campaign ref_source post_fullname post_index share_id rdt"),
     "google.com": _names("hist oi pos folt html scisig ei ved"),
     "ft.com": _names("emailId segmentId desktop shareType"),
+    "blendle.com": _names("p t sharer"),
     "quora.com": _names("__nsrc__ __snid3__"),
     "morningbrew.com": _names("mid kid bid access_token"),
     **dict.fromkeys(_MAILCHIMP.split(), _names("e")),

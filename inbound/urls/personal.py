@@ -6,7 +6,7 @@ from inbound.urls.encodings import readings
 
 # Not `logo@2x.png`, `react@18.2.js`, a handle such as `@ann@example.social`, or a profile at `/@ann.lee`.
 _ADDRESS = re.compile(
-    r"(?<![\w.+@-])[\w.+-]{1,64}+@(?:[a-z0-9-]{1,63}+\.){1,8}"
+    r"(?<![\w.+-])(?<![/=]@)(?<!^@)[\w.+-]{1,64}+@(?:[a-z0-9-]{1,63}+\.){1,8}"
     r"(?!(?:png|jpe?g|gif|webp|svg|js|css|json|html?|git|service)\b)[a-z]{2,}",
     re.IGNORECASE,
 )

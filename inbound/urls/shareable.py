@@ -16,6 +16,7 @@ _PERSONAL = re.compile(
     r"|(?:pass(?:word|wd)|(?:subscriber|subs|recipient|contact|member|e?mail)_?(?:id|key|hash|uuid)"
     r"|subscriber|recipient|mbuuid|midsig)=.+"
     r"|r=(?=.*\d)(?=.*[a-z])[0-9a-z]{5,6}"  # Substack's, on a publisher's own domain
+    r"|sid=(?-i:(?=.*[a-z])(?=.*[A-Z])\w{7})"  # Curated's, likewise
     r"|(?:hash|uuid|key)=(?:[0-9a-f]{32}|[0-9a-f]{64})",  # the digest of an address, or a member's key
     re.IGNORECASE,
 )
@@ -35,7 +36,12 @@ _PLAIN = re.compile(
     r"https?://[a-z][a-z0-9-]*+(?:\.[a-z0-9-]++)++(?:[/._-]@?+(?:[a-z0-9]{1,12}+|[A-Za-z][a-z]++)(?!@))*+/?"
 )
 _OWN_PAGE = re.compile(r"/mail/\d+")  # stands for an issue that has no web address
-_URL_IN_TEXT = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?')\]]", re.IGNORECASE)
+# One without a scheme is told from words by its query.
+_URL_IN_TEXT = re.compile(
+    r"(?:https?://|(?<![\w.@/-])(?=(?:[a-z0-9-]++\.)++[a-z]++/[^\s?]{0,200}+\?\w++=))"
+    r"[^\s<>\"]*[^\s<>\".,;:!?')\]]",
+    re.IGNORECASE,
+)
 
 
 def shareable(url: str) -> str:
@@ -60,7 +66,13 @@ def _shareable(url: str, depth: int) -> str:
 
 def shareable_text(text: str) -> str:
     """A title or summary may spell out a link."""
-    return _URL_IN_TEXT.sub(lambda url: shareable(url[0]), text) if "://" in text else text
+    return _URL_IN_TEXT.sub(_shareable_match, text) if "://" in text or "=" in text else text
+
+
+def _shareable_match(url: re.Match[str]) -> str:
+    if url[0].lower().startswith(("http://", "https://")):
+        return shareable(url[0])
+    return shareable(f"https://{url[0]}").removeprefix("https://")
 
 
 def absolute(url: str, base: str) -> str:

@@ -28,6 +28,7 @@ SPELLINGS = {
     "hex": READER.encode().hex(),
     "in json": b64(json.dumps({"to": READER})),
     "after a prefix": f"12.{b64(READER)}",
+    "after an id": b64(f"7702@{READER}"),
     "token": TOKEN,
 }
 
@@ -66,6 +67,7 @@ def test_the_reader_is_taken_out_wherever_and_however_spelt(url, shared, spellin
         ("https://example.org/a?id=7", f"uuid={UUID}&key={DIGEST * 2}"),
         ("https://example.org/a?id=7", "recipient_id=12"),
         ("https://example.org/about?id=7", "r=6jkay"),
+        ("https://example.org/about?id=7", "sid=Abc1xYz"),
     ],
 )
 def test_subscriber_ids_go(kept, personal):
@@ -111,3 +113,4 @@ def test_what_is_no_web_link_gives_nothing(url):
 def test_links_in_a_text():
     text = f"See https://example.org/a?token={CODE}. Or (https://example.org/b?to={READER})"
     assert shareable_text(text) == "See https://example.org/a. Or (https://example.org/b)"
+    assert shareable_text("Share example.org/r/?subscriber=7, or x=1?") == "Share example.org/r/, or x=1?"

@@ -14,6 +14,7 @@ BODIES = {
     "merge_publication": {"into": 1},
     "set_status": {"status": "liked"},
     "set_statuses": {"status": "discarded", "ids": [2]},
+    "set_kind": {"kind": "article"},
     "set_rule": {"rule": "mute"},
 }
 
