@@ -1,14 +1,20 @@
 """Fills an empty library with 50,000 newsletters and 500,000 links from the last three years, in SQL.
 
-Words, authors and publications follow Zipf's law. A tenth of the links are decided, and one in
-twenty is carried again by later mail. The newsletters have no originals.
+Words, authors and publications follow Zipf's law. The newest 20,000 links wait, 5,000 are liked or
+discarded, and the rest are archived. One in twenty is carried again by later mail, and one in fifty shares
+its story. The newsletters have no originals, and the vectors are random.
 """
+
+import random
 
 import psycopg
 
-from inbound.library.triage import scoring
+from inbound.db.pool import connect
+from inbound.library.triage import features
+from inbound.settings import Settings
 
 NEWSLETTERS, LINKS, PUBLICATIONS, AUTHORS = 50_000, 500_000, 300, 40_000
+WAITING, DECIDED = 20_000, 5_000
 # The commonest words of a language are stop words, so the ranks start after them.
 COMMONEST_WORD, RAREST_WORD = 20, 200_000
 
@@ -28,10 +34,8 @@ def _text(words: int) -> str:
 
 _FILL = f"""
     SELECT setseed(0.5);
-    INSERT INTO publications (key, name, address, domain, described_at)
-    SELECT 'from:news@letter' || n || '.example', 'Letter ' || n, 'news@letter' || n || '.example',
-           'letter' || n || '.example', now()
-    FROM generate_series(1, {PUBLICATIONS}) n;
+    INSERT INTO publications (name, address, described_at)
+    SELECT 'Letter ' || n, 'news@letter' || n || '.example', now() FROM generate_series(1, {PUBLICATIONS}) n;
 
     INSERT INTO authors SELECT n, 'writer' || n, 'Writer ' || n, NULL, 'site' || n || '.example'
     FROM generate_series(1, {AUTHORS}) n;
@@ -50,45 +54,32 @@ _FILL = f"""
            {_text(6)} AS title, {_text(18)} AS summary, random() AS fate, random() AS role
     FROM generate_series(1, {LINKS}) n;
 
-    INSERT INTO newsletter_links
+    CREATE TEMPORARY TABLE appearance AS
     SELECT mail, n FROM story UNION
-    SELECT least(mail + {_zipf(1, 300)}, {NEWSLETTERS}), n FROM story, generate_series(1, 3) WHERE n % 20 = 0
-    ORDER BY 1, 2;
-    INSERT INTO link_authors SELECT n, author FROM story ORDER BY n;
-
-    ALTER TABLE story ADD status text, ADD keywords text[];
-    UPDATE story SET keywords = string_to_array(title, ' '),
-        status = CASE WHEN fate < 0.02 THEN 'liked' WHEN fate < 0.03 THEN 'discarded_after_review'
-                      WHEN fate < 0.1 THEN 'discarded' ELSE 'awaiting' END;
+    SELECT least(mail + {_zipf(1, 300)}, {NEWSLETTERS}), n FROM story, generate_series(1, 3) WHERE n % 20 = 0;
     CREATE TEMPORARY TABLE carried AS
-    SELECT link_id AS n, array_agg(DISTINCT publication_id) AS ids, min(received_at) AS first_seen,
+    SELECT n, array_agg(DISTINCT publication_id) AS ids, min(received_at) AS first_seen,
            max(received_at) AS last_seen
-    FROM newsletter_links JOIN newsletters ON id = newsletter_id GROUP BY link_id;
-    CREATE TEMPORARY VIEW planned AS
-    SELECT *, CASE WHEN status <> 'awaiting'
-                   THEN keywords || ('@' || author) || array(SELECT '#' || unnest(ids)) END AS taught
-    FROM story JOIN carried USING (n);
+    FROM appearance JOIN newsletters ON id = mail GROUP BY n;
+    ANALYZE story, appearance, carried;
 
-    INSERT INTO tastes
-    SELECT term, count(*) FILTER (WHERE status = 'liked'), count(*) FILTER (WHERE status = 'discarded'),
-           count(*) FILTER (WHERE status = 'discarded_after_review'), 0
-    FROM planned, unnest(taught) term WHERE status <> 'awaiting' GROUP BY term;
-    ANALYZE tastes, story, carried;
-
-    INSERT INTO links (url_hash, url, site, title, summary, byline, words, keywords, author_id, source_id,
-        publication_ids, first_seen, last_seen, kind, status, decided_at, taught,
-        author_points, keyword_points, recency_points, ages_at, spread_points)
+    INSERT INTO links (url_hash, url, site, title, summary, byline, words, author_id, source_id,
+        publication_ids, first_seen, last_seen, kind, status, decided_at, score, story_id)
     SELECT sha256(int8send(n)), 'https://site' || author || '.example/posts/' || replace(title, ' ', '-'),
            'site' || author || '.example', title, summary, 'Writer ' || author,
            concat_ws(' ', title, summary, 'writer', author, 'site' || author)::tsvector,
-           keywords, author, mail, ids, first_seen, last_seen,
+           author, mail, ids, first_seen, last_seen,
            CASE WHEN role < 0.03 THEN 'sponsor' WHEN role < 0.3 THEN 'mention' ELSE 'article' END,
-           status, CASE WHEN status <> 'awaiting' THEN last_seen END, taught,
-           {scoring.author_points("author")}, {scoring.keyword_points("keywords")},
-           {scoring.recency_points("first_seen", "now()")}, {scoring.ages_at("first_seen", "now()")},
-           {scoring.spread_points("ids")}
-    FROM planned ORDER BY n;
-    DROP TABLE story, carried CASCADE"""
+           status, CASE WHEN status <> 'awaiting' THEN last_seen END, round(10 * fate::numeric, 2),
+           CASE WHEN n % 100 IN (51, 52) THEN n / 100 * 100 + 51 END
+    FROM story JOIN carried USING (n), LATERAL (SELECT CASE
+        WHEN n > {LINKS - WAITING} THEN 'awaiting'
+        WHEN n % {(LINKS - WAITING) // DECIDED} > 0 THEN 'archived'
+        WHEN fate < 0.3 THEN 'liked' WHEN fate < 0.4 THEN 'discarded_after_review' ELSE 'discarded'
+    END) its (status) ORDER BY n;
+    INSERT INTO newsletter_links (newsletter_id, link_id, position, kind, url, title, summary)
+    SELECT mail, n, n % 10, kind, url, title, summary FROM appearance JOIN links ON id = n ORDER BY 1, 2;
+    DROP TABLE story, appearance, carried"""
 
 
 def fill(conninfo: str) -> None:
@@ -99,10 +90,23 @@ def fill(conninfo: str) -> None:
             "SELECT indexname, indexdef FROM pg_indexes WHERE indexname ~ '^(links_by|newsletter_links_by)_'"
         ).fetchall()
         with connection.transaction():
+            connection.execute("SET LOCAL session_replication_role = replica")  # checks no foreign keys
             for name, _ in indexes:
                 connection.execute(f"DROP INDEX {name}")
             connection.execute(_FILL)
             for _, definition in indexes:
                 connection.execute(definition)
+        connection.execute("INSERT INTO newsletter_texts SELECT id, subject, '' FROM newsletters")
         connection.execute("VACUUM ANALYZE")
         connection.execute("CHECKPOINT")
+
+
+async def add_features(conninfo: str) -> None:
+    """Real vectors would take minutes, and ranking costs the same with any."""
+    chance, model = random.Random(0), Settings.model_fields["meaning_model"].default
+    async with await connect(conninfo) as connection:
+        texts = await features.read_texts(connection, await features.outdated_links(connection))
+        await features.write_words(connection, texts)
+        await features.write_vectors(connection, model, texts, [chance.randbytes(384) for _ in texts])
+        await connection.execute("UPDATE link_features SET grouped = true")
+        await connection.execute("VACUUM FULL ANALYZE link_features")

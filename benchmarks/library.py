@@ -1,29 +1,33 @@
 """Lists, searches, decisions and ingest through HTTP, on 50,000 newsletters and 500,000 links."""
 
 import asyncio
+import contextlib
 import http.client
 import itertools
 import json
+import threading
 import time
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator
+from statistics import median
 
-from benchmarks.large_library import COMMONEST_WORD, fill, word
+import psutil
+
+from benchmarks.large_library import COMMONEST_WORD, add_features, fill, word
 from benchmarks.mails import newsletter
 from benchmarks.report import finish, report
 from benchmarks.service import API_TOKEN, Service, percentile, post, scratch_service, wait_until
-from inbound.db.pool import open_pool
-from inbound.library.triage.rescoring import rescore
 
-GOAL_MS, SAMPLES, MAILS = 50, 60, 600
-SORTS = ("score", "date")
+GOAL_MS, SAMPLES, DECISIONS, MAILS = 50, 20, 10, 100
+SORTS = ("best", "date")
 PAGES = ("/", f"/?q={word(COMMONEST_WORD)}", "/mail", "/publications", "/pipeline", "/feeds")
 
 
-def ask(client: http.client.HTTPConnection, path: str, body: object = None) -> tuple[float, bytes]:
+def ask(
+    client: http.client.HTTPConnection, path: str, body: object = None, method: str = ""
+) -> tuple[float, bytes]:
     began = time.perf_counter()
     headers = {"Authorization": f"Bearer {API_TOKEN}"}
-    client.request("PUT" if body else "GET", path, body and json.dumps(body), headers)
+    client.request(method or ("PUT" if body else "GET"), path, body and json.dumps(body), headers)
     response = client.getresponse()
     answer = response.read()
     if response.status != 200:
@@ -34,12 +38,12 @@ def ask(client: http.client.HTTPConnection, path: str, body: object = None) -> t
 def list_groups(client: http.client.HTTPConnection) -> dict[str, list[str]]:
     def links(*choices: Iterable[object], form: str) -> list[str]:
         chosen = itertools.product(*choices)
-        return [f"/api/links?{form.format(*one)}&sort={sort}" for one in chosen for sort in SORTS]
+        return [f"/api/links?{form.format(*one)}&sort={sort}&group=story" for one in chosen for sort in SORTS]
 
     def words(low: int, high: int) -> list[str]:
         return [word(round(low * (high / low) ** (step / 14))) for step in range(15)]
 
-    statuses = ("awaiting", "liked", "discarded", "discarded_after_review", "all")
+    statuses = ("awaiting", "liked", "discarded", "archived", "all")
     deep = ["/api/links?"]
     while len(deep) < SAMPLES:
         deep.append("/api/links?after=" + json.loads(ask(client, deep[-1] + "&limit=200")[1])["next"])
@@ -50,6 +54,7 @@ def list_groups(client: http.client.HTTPConnection) -> dict[str, list[str]]:
             statuses, ("article", "mention", "sponsor", "all"), form="status={}&kind={}"
         ),
         "links, by time of decision": [f"/api/links?status={status}&sort=decided" for status in statuses],
+        "links, by date and score": links(("since=2020-01-01", "until=2020-01-01", "min_score=7"), form="{}"),
         "links, deep pages": deep,
         "links of a publication": links((1, 2, 5, 10, 30, 60, 100, 200, 300), form="publication={}"),
         "links of an author": links((1, 2, 5, 20, 100, 1000, 30_000), form="author={}"),
@@ -78,46 +83,85 @@ def time_reading(service: Service) -> None:
             report(f"{name}, p95", percentile(times, 95), "ms", under=GOAL_MS)
 
 
-async def time_deciding(service: Service) -> None:
-    decisions, rescorings, rewritten = [], [], []
-    async with open_pool(service.conninfo) as pool:
-        await rescore(pool, datetime.now(UTC))
-        for number in range(SAMPLES):
-            with service.connect() as client:
-                path = f"/api/links/{499_999 - 101 * number}/status"
-                decisions.append(ask(client, path, {"status": ("liked", "discarded")[number % 2]})[0])
-            before, began = service.value("SELECT txid_current()"), time.perf_counter()
-            await rescore(pool, datetime.now(UTC))
-            rescorings.append(time.perf_counter() - began)
-            rewritten.append(service.count(f"links WHERE xmin::text::bigint > {before}"))
-    report("decision, p95", percentile(decisions, 95), "ms", under=GOAL_MS)
-    report("scores follow a decision, p95", percentile(rescorings, 95), "s", under=5)
-    report("links rewritten by a decision, p95", percentile(rewritten, 95), "links", under=25_000)
+def wait_for_jobs(service: Service) -> None:
+    due = "status = 'doing' OR status = 'todo' AND coalesce(scheduled_at, now()) <= now() + '3 s'"
+    wait_until(lambda: not service.count(f"procrastinate_jobs WHERE {due}"))
 
 
-def ingest_rate(service: Service) -> float:
-    mails, before = [newsletter(number) for number in range(MAILS)], service.count("newsletters")
+def until_rescored(service: Service) -> float:
+    began = time.perf_counter()
+    wait_until(lambda: not service.count("procrastinate_jobs WHERE task_name = 'rescore'"))
+    return time.perf_counter() - began
+
+
+def time_deciding(service: Service) -> None:
+    decisions, rescorings = [], []
+    for number in range(DECISIONS):
+        with service.connect() as client:
+            path = f"/api/links/{499_999 - 101 * number}/status"
+            decisions.append(ask(client, path, {"status": ("liked", "discarded")[number % 2]})[0])
+        rescorings.append(until_rescored(service))
+    report("decision, median", median(decisions), "ms", under=GOAL_MS)
+    report("the order follows a decision, median", median(rescorings), "s", under=2)
+    report("the order follows a decision, slowest", max(rescorings), "s")
+
+
+def time_bulk_changes(service: Service) -> None:
+    def change(name: str, path: str, body: object, method: str) -> dict:
+        with service.connect() as client:
+            took, answer = ask(client, path, body, method)
+        report(name, took / 1000, "s")
+        report("  and the order follows", until_rescored(service), "s", under=2)
+        return json.loads(answer)
+
+    thousand = {"ids": list(range(490_000, 491_000)), "status": "discarded"}
+    change("discarding 1,000 links", "/api/links/status", thousand, "PUT")
+    cleared = change("archiving all that wait", "/api/links/archive?kind=all", None, "POST")
+    change("undoing that", f"/api/changes/{cleared['undo']}/undo", None, "POST")
+
+
+@contextlib.contextmanager
+def reporting_memory(service: Service) -> Iterator[None]:
+    """The peak of all its processes and PostgreSQL's, with shared pages counted once."""
+    postgres = psutil.Process(service.value("SELECT pg_backend_pid()")).parent()
+    peak, done = [0], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.5):
+            with contextlib.suppress(psutil.Error):
+                processes = {postgres, *postgres.children(), *psutil.Process().children(recursive=True)}
+                peak.append(sum(process.memory_full_info().pss for process in processes))
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield
+    done.set()
+    report("memory of the whole service, peak", max(peak) / 2**20, "MB", under=600)
+
+
+def time_ingest(service: Service) -> None:
+    links = service.count("link_features WHERE vector IS NOT NULL")
+    mails, began = [newsletter(number) for number in range(MAILS)], time.perf_counter()
     with service.connect() as client:
         for raw in mails:
             post(client, raw)
-    service.start_workers()
-    began, stored = time.perf_counter(), service.count("newsletters") - before
     wait_until(lambda: not service.count("inbound_intake WHERE status = 'accepted'"))
-    return (MAILS - stored) / (time.perf_counter() - began)
+    report("ingest from one client", MAILS / (time.perf_counter() - began), "mails/s")
+    wait_for_jobs(service)
+    links = service.count("link_features WHERE vector IS NOT NULL") - links
+    report("the same, with vectors, stories and scores", links / (time.perf_counter() - began), "links/s")
 
 
 def main() -> None:
     with scratch_service(HTML_PARSER="lexbor") as service:
-        service.start_listeners()
-        empty_rate = ingest_rate(service)
-    with scratch_service(HTML_PARSER="lexbor") as service:
         fill(service.conninfo)
+        asyncio.run(add_features(service.conninfo))
         service.start_listeners()
-        time_reading(service)
-        asyncio.run(time_deciding(service))
-        report(
-            "ingest rate, large library against empty", 100 * ingest_rate(service) / empty_rate, "%", over=80
-        )
+        service.start_workers()
+        with reporting_memory(service):
+            time_deciding(service)
+            time_reading(service)
+            time_ingest(service)
+            time_bulk_changes(service)
 
 
 if __name__ == "__main__":

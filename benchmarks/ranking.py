@@ -1,74 +1,115 @@
-"""A simulated reader with fixed tastes: how good is the top ten after 50 decisions?
+"""A real inbox: how many of the first 20 stories does a reader want, after 20 likes and 20 discards?
 
-The reader loves 3 of 20 topics and 4 of 60 authors, and decides wrongly one time in ten. They go through
-the newest links, as someone with no ranking would, so what they see owes nothing to the scores.
+    python -m benchmarks.ranking FOLDER [TASTES]
+
+FOLDER holds .eml files. TASTES is a JSON object that gives each reader's name a list of the titles that they
+want. Without it tastes are rule-made: a reader wants the stories whose title, summary or publication has
+one of some words. Such rules miss stories, so that figure is a floor.
 """
 
-import asyncio
+import json
 import random
-from dataclasses import dataclass
+import re
+import sys
+from pathlib import Path
 from statistics import mean
 
+from benchmarks.library import ask, wait_for_jobs
 from benchmarks.report import finish, report
-from benchmarks.service import scratch_service
-from inbound.db.pool import Pool, open_pool
-from inbound.library.triage.decisions import set_status
-from tests.support.library import Library, link
+from benchmarks.service import Service, scratch_service
 
-DAYS, LINKS_A_DAY, DECISIONS, MISTAKES, READERS = 30, 20, 50, 0.1, 20
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """How many of the first ten waiting links the reader would like."""
-
-    by_score: float
-    by_date: float
-
-
-async def simulate(pool: Pool, readers: int) -> Outcome:
-    """The mean over readers with seeds from 0 up. Each starts by emptying the library."""
-    outcomes = []
-    for seed in range(readers):
-        async with pool.connection() as connection:
-            await connection.execute("TRUNCATE links, newsletter_links, link_authors, tastes")
-        outcomes.append(await _one_reader(pool, seed))
-    return Outcome(mean(one.by_score for one in outcomes), mean(one.by_date for one in outcomes))
+DECISIONS, TOP, ROUNDS = 20, 20, 3
+RULES = {
+    "security": r"secur|sec ?list|vulnerab|attack|malware|privacy|encrypt|exploit|breach|threat",
+    "AI": r"\bai\b|llm|gpt|openai|machine learning|neural|claude|gemini|anthropic|deep learning",
+    "databases": r"database|sql|postgres|redis|mongo|\bquer(y|ies)|kafka|\bdb\b",
+    "money": r"invest|stock|market|bank|fund|econom|bitcoin|crypto|financ|money",
+    "the web": r"javascript|react|css|node|typescript|vue|browser|npm|\bjs\b",
+    "Ruby and Elixir": r"ruby|rails|\bgems?\b|elixir|phoenix|erlang",
+    "operations": r"\bsre\b|incident|outage|kubernetes|docker|microservice|reliab|\baws\b|cloud",
+    "energy": r"solar|\boil\b|coal|\bgas\b|renewab|energy|electric|climate",
+}
 
 
-async def _one_reader(pool: Pool, seed: int) -> Outcome:
-    chance, library, loved = random.Random(seed), Library(pool), set()
-    for day in range(DAYS):
-        stories = []
-        for number in range(LINKS_A_DAY):
-            # An author mostly keeps to one topic. Most of a title's words tell nothing about it.
-            author = chance.randrange(60)
-            topic = author % 20 if chance.random() < 0.7 else chance.randrange(20)
-            words = [f"topic{topic}x{n}" for n in chance.sample(range(8), 2)]
-            words += [f"filler{n}" for n in chance.sample(range(300), 4)]
-            stories.append(link(f"{day}-{number}", " ".join(["the", *words]), by=f"Writer {author}"))
-            if topic < 3 or author >= 56:
-                loved.add(f"{day}-{number}")
-        await library.receive(*stories, sender=f"news@letter{day % 7}.example", days_ago=day)
-
-    for name, story in list((await library.links(sort="date")).items())[:DECISIONS]:
-        likes = (name in loved) != (chance.random() < MISTAKES)
-        await library.call(set_status, [story.id], "liked" if likes else "discarded")
-    await library.rescore()
-    return Outcome(
-        *[len(loved.intersection((await library.names(sort=sort))[:10])) for sort in ("score", "date")]
-    )
+def listed(service: Service, query: str) -> list[dict]:
+    wait_for_jobs(service)
+    links, after = [], ""
+    with service.connect() as client:
+        while after is not None:
+            page = json.loads(ask(client, f"/api/links?group=story&limit=1000&{query}&after={after}")[1])
+            links, after = links + page["items"], page["next"]
+    return links
 
 
-async def main() -> None:
+def put(service: Service, path: str, body: object) -> None:
+    with service.connect() as client:
+        ask(client, path, body)
+
+
+def rule_made(links: list[dict]) -> dict[str, set[int]]:
+    def text(link: dict) -> str:
+        names = [mail["publication"] for mail in link["newsletters"]]
+        return " ".join(filter(None, (link["title"], link["summary"], *names))).lower()
+
+    return {
+        name: {link["id"] for link in links if re.search(rule, text(link))} for name, rule in RULES.items()
+    }
+
+
+def wanted_on_top(service: Service, wanted: set[int], sort: str = "best") -> int:
+    return sum(link["id"] in wanted for link in listed(service, f"sort={sort}")[:TOP])
+
+
+def after_deciding(service: Service, wanted: set[int], others: set[int], seed: int) -> int:
+    chance = random.Random(seed)
+    liked, discarded = (chance.sample(sorted(ids), DECISIONS) for ids in (wanted, others))
+    put(service, "/api/links/status", {"ids": liked, "status": "liked"})
+    put(service, "/api/links/status", {"ids": discarded, "status": "discarded"})
+    found = wanted_on_top(service, wanted)
+    put(service, "/api/links/status", {"ids": liked + discarded, "status": "awaiting"})
+    return found
+
+
+def main(folder: str, tastes_file: str | None = None) -> None:
     with scratch_service() as service:
-        async with open_pool(service.conninfo) as pool:
-            outcome = await simulate(pool, READERS)
-    report("liked in the top ten by date", outcome.by_date, "links")
-    name = f"liked in the top ten by score, after {DECISIONS} decisions"
-    report(name, outcome.by_score, "links", over=2 * outcome.by_date)
+        service.run("import", str(Path(folder).absolute()))
+        service.start_listeners()
+        service.start_workers()
+        links = listed(service, "")
+        ids, tastes = {link["id"] for link in links}, rule_made(links)
+        if tastes_file:
+            titles = json.loads(Path(tastes_file).read_text())
+            tastes = {
+                name: {link["id"] for link in links if link["title"] in titles[name]} for name in titles
+            }
+        report("stories", len(links), "")
+        report(
+            "publications in the first 20",
+            len({str(one["newsletters"][0]["publication"]) for one in links[:TOP]}),
+            "",
+        )
+
+        by_date, by_interest, by_taste = [], [], []
+        for name, wanted in tastes.items():
+            if len(wanted) < DECISIONS + TOP:
+                continue
+            by_date.append(wanted_on_top(service, wanted, "date"))
+            put(service, "/api/interests", {"more": [name]})
+            by_interest.append(wanted_on_top(service, wanted))
+            put(service, "/api/interests", {"more": []})
+            by_taste.append(
+                mean(after_deciding(service, wanted, ids - wanted, seed) for seed in range(ROUNDS))
+            )
+            report(f"{name}: of {len(wanted)} wanted, in the first 20", by_taste[-1], "stories")
+    if not by_taste:
+        raise SystemExit(f"No reader wants {DECISIONS + TOP} of these stories. Give a larger inbox.")
+    report("wanted in the first 20 by date", mean(by_date), "stories")
+    report("wanted in the first 20, with the taste's name as an interest", mean(by_interest), "stories")
+    report("wanted in the first 20 after 40 decisions", mean(by_taste), "stories", over=16)
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    if not 2 <= len(sys.argv) <= 3:
+        raise SystemExit(__doc__)
+    main(*sys.argv[1:])
     finish()
