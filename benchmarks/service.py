@@ -31,6 +31,7 @@ class Service:
             "API_TOKEN": API_TOKEN,
             "RATE_LIMIT": "10000000/hour",
             "DNS_SERVERS": "off",
+            "MEANING_MODEL": "off",
         } | settings
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("INBOUND_")}
         self.environment = inherited | {f"INBOUND_{name}": value for name, value in chosen.items()}

@@ -38,7 +38,7 @@ async def settle(site: Site) -> None:
 def audit(site: Site, acknowledged: set[int]) -> None:
     """Every acknowledged mail is one newsletter, with all its links, and one event that has them too."""
     newsletters = site.rows(
-        """SELECT subject::int, array(SELECT url FROM newsletter_links JOIN links ON links.id = link_id
+        """SELECT subject::int, array(SELECT links.url FROM newsletter_links JOIN links ON links.id = link_id
                                       WHERE newsletter_id = newsletters.id)
            FROM newsletters"""
     )

@@ -97,6 +97,7 @@ class Site:
             yield
 
     def _start(self, command: list[str], restart: bool, **environment: str) -> Daemon:
+        environment["PGAPPNAME"] = str(len(self.daemons))  # tells whose a connection is
         self.daemons.append(Daemon(command, self.service.environment | environment, self.log, restart))
         return self.daemons[-1]
 

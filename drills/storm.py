@@ -5,11 +5,13 @@ import contextlib
 import itertools
 import random
 import signal
+from collections import Counter
 from pathlib import Path
 
 import psycopg
 
 from benchmarks.report import report
+from drills import gates
 from drills.audit import audit, must_be_none, outstanding, settle
 from drills.relay import Relay, sender_domain
 from drills.site import Site, scratch_site
@@ -19,8 +21,22 @@ from tests.support.dns import DnsServer
 from tests.support.processes import eventually
 from tests.support.webhooks import SECRET, WebhookReceiver
 
-SENDERS = 4
-FAULTS = ("kill web", "kill worker", "crash database", "cut connections", "stall DNS", "stall receiver")
+SENDERS = 8
+# Each with the gate at which it strikes, and the processes that go through that gate.
+AIMED_FAULTS = {
+    "kill web in a shared accept": (gates.SHARED_ACCEPT, "kill web"),
+    "kill worker in a batch": (gates.BATCH, "kill worker"),
+    "crash database in a batch": (gates.BATCH, "kill worker"),
+}
+FAULTS = (
+    "kill web",
+    "kill worker",
+    "crash database",
+    "cut connections",
+    "stall DNS",
+    "stall receiver",
+    *AIMED_FAULTS,
+)
 
 
 class Storm:
@@ -33,6 +49,7 @@ class Storm:
         }
         self._longest_stall = 1 if short else 20
         self.relay = Relay(site.ports)
+        self.hits: Counter[str] = Counter()
 
     async def blow(self, mails: int, faults: int) -> None:
         """Send the mails in rounds. A fault strikes each round when part of it is stored."""
@@ -40,6 +57,9 @@ class Storm:
         self._chance.shuffle(kinds)
         for index, kind in enumerate(kinds):
             numbers = range(mails * index // faults, mails * (index + 1) // faults)
+            if kind in AIMED_FAULTS:
+                await self._aim(kind, numbers)
+                continue
             # Counted in mails and not in seconds, so that a fast machine is hit as hard as a slow one.
             moment = self._site.count("newsletters") + self._chance.randrange(1, len(numbers) // 3)
             async with asyncio.TaskGroup() as tasks:
@@ -47,6 +67,27 @@ class Storm:
                     tasks.create_task(self.relay.send(numbers[sender::SENDERS]))
                 await self._until_stored(moment)
                 await self._strike(kind)
+
+    async def _aim(self, kind: str, numbers: range) -> None:
+        """Mail piles up before paused processes, so that they take several at once. Strike when one does."""
+        gate, group = AIMED_FAULTS[kind]
+        await self._site.listening()
+        sending = asyncio.gather(*(self.relay.send([number]) for number in numbers))
+        with gates.closed(self._site, gate) as stopped:
+            paused = [daemon.process for daemon in self._killable[group]]
+            for process in paused:
+                process.send_signal(signal.SIGSTOP)
+            await asyncio.wait([sending], timeout=0.5 if gate == gates.SHARED_ACCEPT else 10)
+            for process in paused:
+                process.send_signal(signal.SIGCONT)
+            with contextlib.suppress(TimeoutError):
+                victim = await eventually(stopped, 20)
+                self.hits[kind] += 1
+                if kind.startswith("crash"):
+                    await self._strike("crash database")
+                else:
+                    victim.process.kill()
+        await sending
 
     async def _until_stored(self, count: int) -> None:
         with self._site.connect() as connection:
@@ -78,6 +119,7 @@ async def storm(logs: Path, mails: int, faults: int, seed: int, short: bool) -> 
             dns.txt(domain, "v=spf1 ip4:127.0.0.1 -all")
         settings = {"DNS_SERVERS": dns.setting, "WEBHOOK_URLS": hook.url, "WEBHOOK_SECRET": SECRET}
         async with scratch_site(logs, **settings) as site, asyncio.TaskGroup() as tasks:
+            gates.install_gates(site)
             followed: list[int] = []
             follower = tasks.create_task(_follow_events(site, followed))
             weather = Storm(site, dns, hook, seed, short)
@@ -91,6 +133,8 @@ async def storm(logs: Path, mails: int, faults: int, seed: int, short: bool) -> 
             posted = {(post.event["id"], post.headers["webhook-id"]) for post in hook.posts}
 
             report("Faults", faults, "")
+            for kind in AIMED_FAULTS:
+                report(f"  {kind}", weather.hits[kind], "", over=0)
             report("  tries that the relay repeated", weather.relay.repeats, "")
             report(
                 "  mails whose attempt was lost", site.count("inbound_intake WHERE failed_attempts > 0"), ""
