@@ -3,6 +3,7 @@
 import ssl
 import subprocess
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 from imapclient import IMAPClient
@@ -18,9 +19,16 @@ USER, PASSWORD, FOLDER = "reader@example.com", "app-password", "Newsletters für
 
 def imap(folder: Path) -> None:
     install("dovecot-imapd")
-    port, log = free_port(), folder / "log"
+    port, starttls_port, log = free_port(), free_port(), folder / "log"
     server_tls(folder)
-    configure("dovecot.conf", folder / "dovecot.conf", folder=folder, port=port, password=PASSWORD)
+    configure(
+        "dovecot.conf",
+        folder / "dovecot.conf",
+        folder=folder,
+        port=port,
+        starttls_port=starttls_port,
+        password=PASSWORD,
+    )
     owned_folder(folder / "mail", "nobody")
     tls = ssl.create_default_context(cafile=folder / "ca.pem")
     with (
@@ -41,7 +49,8 @@ def imap(folder: Path) -> None:
         service.start_listeners()
         wait_until(lambda: service.count("mailboxes WHERE problem IS NOT NULL"), PATIENCE_SECONDS)
         check("a wrong password shows in status", "refused the user name or password" in _status(service))
-        check_newsletters(service, 5)
+        _check_connecting(owner, service, starttls_port, folder)
+        check_newsletters(service, 8)
 
 
 def _check_following(owner: IMAPClient, service: Service) -> None:
@@ -79,6 +88,33 @@ def _check_following(owner: IMAPClient, service: Service) -> None:
     wait_until(lambda: service.count("mailboxes WHERE renumbered AND backlog_uid = 0"), PATIENCE_SECONDS)
     check("a rebuilt folder loses and doubles nothing", taken(5)[4:], [False])
     stop(listeners)
+
+
+def _check_connecting(owner: IMAPClient, service: Service, port: int, folder: Path) -> None:
+    owner.create_folder("Later")
+    leave = '<a href="https://weekly.example/leave">Unsubscribe</a>'
+    owner.append("INBOX", issue(6, leave))
+    owner.append("INBOX", issue(10))  # which has no mark of a newsletter
+    owner.append("Later", issue(11), msg_time=datetime(2020, 5, 1, tzinfo=UTC))
+    owner.append("Later", issue(7, "unreadable"))
+    owner.append("Later", issue(8))
+    (unreadable,) = (path for path in folder.glob("mail/.Later/*/*") if b"unreadable" in path.read_bytes())
+    unreadable.chmod(0)
+    answers = f"y\n{PASSWORD}\nINBOX, Later\n2021-01-01\n"
+    command = [*INBOUND, "connect", USER, "--host", f"127.0.0.1:{port}"]
+    done = subprocess.run(
+        command, input=answers, text=True, env=service.environment, cwd=service.folder, capture_output=True
+    )
+    check("connect finds STARTTLS, and trusts the certificate when told", done.returncode and done.stderr, 0)
+    wait_until(lambda: "did not give 1 message" in _status(service), 2 * PATIENCE_SECONDS, step=3)
+    check(
+        "the running service takes what was chosen, past a damaged message",
+        service.count("inbound_intake"),
+        7,
+    )
+    unreadable.chmod(0o600)
+    wait_until(lambda: not service.count("skipped_messages WHERE cause <> 'oversized'"), PATIENCE_SECONDS)
+    check("and that one once it is mended", service.count("inbound_intake"), 8)
 
 
 def _status(service: Service) -> str:

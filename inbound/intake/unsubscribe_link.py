@@ -66,6 +66,6 @@ def _written_by_hand(header: headers.Header) -> bool:
 
 
 def _as_text(markup: str) -> str:
-    """With each link's address before its words."""
+    """With each link's address before its words, and a # after it lest a final ? end the sentence."""
     own = _QUOTED_FROM_HERE.split(markup, maxsplit=1)[0]
-    return html.unescape(_TAG.sub(" ", _BLOCK_END.sub(" . ", _ANCHOR.sub(r" \1 ", own))))
+    return html.unescape(_TAG.sub(" ", _BLOCK_END.sub(" . ", _ANCHOR.sub(r" \1# ", own))))

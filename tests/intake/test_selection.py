@@ -41,6 +41,7 @@ LEAVE = '<p><a href="https://t.weekly.example/c/81f2">Unsubscribe</a></p>'
     "footer",
     [
         LEAVE,
+        '<a href="https://t.example/1?"><span>Unsubscribe</span></a>',
         '<a href="https://weekly.example/unsubscribe?u=1"><img src="cid:x"></a>',
         '<p>If you no longer wish to receive this, <a href="https://t.example/1">click here</a>.</p>',
         "<p>Newsletter <a class=x href='https://t.example/1'><b>abbestellen</b></a></p>",
