@@ -12,6 +12,7 @@ _URL = re.compile(rf"{_SCHEME}(?::|%3A|%253A)", re.IGNORECASE)
 _URL_IN_TEXT = re.compile(r"https?://[^\s|\"]+")
 _WORD = re.compile(r"[a-z]+")
 _CODE = re.compile(r"(?<![^/=:])(?=[\w-]*?\d[A-Za-z]+\d|[\w-]*?[a-z][A-Z]+[a-z\d])[\w-]{8}")
+_NAMED_PAGE = re.compile(r"/[a-z]{4}[a-z-]*(?:\.\w+)?/?$")
 _SLUG = re.compile(r"/[a-z]+-[a-z]+-[a-z]+-[a-z]+")
 _SHORTEST_CODE = 16  # the base64 of the shortest URLs
 _LONGEST_WORD = 23
@@ -24,20 +25,22 @@ def _words(text: str) -> frozenset[str]:
 
 # Names of parameters and JSON keys.
 _DESTINATION = _words("url u q r l e href link to target uri")
-_SURE_DESTINATION = re.compile(r"redir(?!ect_?uri)|dest|goto|(?:target|encoded|original|link)_?url|murl|ued")
+_SURE_DESTINATION = re.compile(
+    r"redir(?!ect_?uri)|dest|goto|target$|(?:target|encoded|original|link)_?url|murl|ued"
+)
 _NO_DESTINATION = re.compile(
-    r"ref|utm_|next|return|back|continue|source|from$|origin$|via|state|text|body|image|img|media|icon|logo"
+    r"ref|.*refer|src|utm_|next|return|back|continue|source|from$|origin$|via|state|text|body|image|img|media|icon|logo"
     r"|redirect_?uri|unsub|site|home|canonical|iss$|aud$"
 )
 
 # Words of a host or path.
 _REDIRECTING = _words("""
     r l c e t cl ct go out away exit url link links lnk click clicks clk track tracker tracking trk redir
-    redirect redirector safelinks linkprotect
+    redirect redirector safelinks linkprotect hit visit jump email mail
 """)
 # A page that does something with a URL holds one too: a share button, a sign-in page, an archive.
 _ABOUT_A_URL = _words("""
-    share sharer sharing sharearticle intent submit submitlink compose pin save add send forward login signin
+    share sharer sharing sharearticle intent submit submitlink compose pin save add forward login signin
     sign auth oauth authorize sso account accounts subscribe signup unsubscribe optout preferences confirm
     verify reset archive cache translate search validator proxy viewer embed oembed feedback
 """)
@@ -54,11 +57,14 @@ def embedded_url(host: str, path: str, query: str) -> str | None:
     # A code may spell a word by chance, so only short segments are read as words.
     segments = (segment for segment in own_path.split("/") if len(segment) <= _LONGEST_WORD)
     words = set(_WORD.findall(" ".join([*host.split(".")[:-2], *segments]).lower()))
-    if not words.isdisjoint(_ABOUT_A_URL) or "archive" in host or _SLUG.search(own_path):
+    is_about_url = "click" not in words and not words.isdisjoint(_ABOUT_A_URL)
+    if is_about_url or "archive" in host or _SLUG.search(own_path):
         return None
-    if encoded and (found := _in_order(_encoded_urls(path, query))):
-        return found[0][1]
     redirects = not words.isdisjoint(_REDIRECTING) or bool(_CODE.search(own_path))
+    for name, url in _in_order(_encoded_urls(path, query)) if encoded else ():
+        # A page with a name of its own may hold an encoded URL for any reason.
+        if redirects or _names_destination(name) or not _NAMED_PAGE.search(own_path):
+            return url
     if plain and own_path.endswith("/"):
         inner = path[plain.start() :]
         if not inner.startswith("//", len(plain[0])):
@@ -123,7 +129,11 @@ def _pairs(query: str) -> list[tuple[str, str]]:
 
 
 def _in_order(found: Iterator[tuple[str, str]]) -> list[tuple[str, str]]:
-    return sorted(found, key=lambda item: not (item[0] in _DESTINATION or _SURE_DESTINATION.match(item[0])))
+    return sorted(found, key=lambda item: not _names_destination(item[0]))
+
+
+def _names_destination(name: str) -> bool:
+    return name in _DESTINATION or bool(_SURE_DESTINATION.match(name))
 
 
 def _json(text: str) -> object:

@@ -29,7 +29,8 @@ _ANYWHERE = _names("""
     trk_sid sms_click sms_source sms_uph bbeml oft_id oft_k oft_lk oft_d oft_c oft_ck lctg ueid user_email
     sh_kit mkt_hm s_kwcid ef_id nr_email_referer cm_mmc cm_ven cm_cat cm_pla cm_ite $deep_link %24deep_link
     $3p %243p ~campaign referrer_token axios_adlink Echobox
-    wpisrc wpmm wpmk carta-url
+    wpisrc wpmm wpmk carta-url sfnsn sc_channel sc_campaign trkCampaign intcmp int_source int_medium
+    int_campaign dicbo tblci obOrigUrl emci emdi recipient_hashed
 """)
 
 _SUBSTACK = _names("""
@@ -43,7 +44,7 @@ _MEDIUM = _names("sectionName gi")
 _ON_DOMAIN = {
     "substack.com": _SUBSTACK,
     "medium.com": _MEDIUM,
-    "linkedin.com": _names("trk trkEmail midToken midSig otpToken lipi eid trackingId refId fromEmail"),
+    "linkedin.com": _names("rcm trk trkEmail midToken midSig otpToken lipi eid trackingId refId fromEmail"),
     "axios.com": _names("stream"),
     "bloomberg.com": _names("cmpid alcmpid sref srnd"),
     "nytimes.com": _names("campaign_id emc instance_id nl regi_id segment_id te user_id smid smtyp"),

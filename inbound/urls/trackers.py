@@ -69,6 +69,7 @@ FORMS = (
     _form("/mk /tr", r"(?:/mk|/tr)/cl/"),  # Brevo
     _form("/lnk", r"/lnk/[\w-]{10,}/"),  # Mailjet
     _form("/click", r"/click\?s=\d+&li=", subscriber="m e md sh sh2 lctg"),  # LiveIntent
+    _form("mimecast.com", r"/s/\w"),
     _form("cur.at", r"/[^#]", subscriber="sid"),  # Curated
     _form("/tn.jsp", r"/tn\.jsp\?"),  # Constant Contact
     _form("/e", r"/e/er\?|/e/\d+/[\w-]+/\w+/\d+"),  # Eloqua, Pardot
