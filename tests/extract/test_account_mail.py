@@ -54,6 +54,7 @@ ACCOUNT = [
     ),
     ("Endurstilla lykilorð", "<p>Smelltu hér.</p>" + link("Áfram", f"https://example.org/reset/{SECRET}")),
     ("重置您的密码", "<p>请点击下面的按钮。</p>" + link("点击这里") + FOOTER),
+    ("Ваш код: 7741", "<p>Никому не сообщайте.</p>"),
     ("Hasło do konta", "<p>Otrzymaliśmy prośbę o zmianę.</p>" + link("Ustaw nowe hasło") + FOOTER),
     ("Forgot something?", "<p>It happens.</p>" + link("Pick a new password") + FOOTER),
     ("Verify your identity", "<p>Enter this to finish.</p><h1>2 0 4 8 1 7</h1>" + FOOTER),
@@ -94,6 +95,7 @@ NEWSLETTERS = [
         "Passwords, again",
         "Resets\nhttps://a.example/why-password-resets-fail\n\nExpiry\nhttps://b.example/stop-expiring-your-passwords",
     ),
+    ("Password day", link("Ten myths about passwords") + "<p>Number four: they should expire.</p>" + FOOTER),
     ("Spring sale", "<p>Use the code SPRING25 before it expires.</p>" + link("Shop now")),
     ("New post", PROSE + link("Keep reading") + link("Sign in", TRACKED + "2")),
     (

@@ -103,7 +103,7 @@ def _code_points(subject: str, document: Document) -> Iterator[int]:
     announced = bool(words.CODE.search(subject.lower()))
     in_subject = _ONE_TIME_CODE.search(subject)
     if in_subject and announced:
-        yield 4 if len(in_subject[0]) >= _USUAL_CODE_LENGTH else 3
+        yield 4 if len(in_subject[0]) >= _USUAL_CODE_LENGTH or not document.anchors else 3
     before = ""
     for line in document.lines:
         if code := _ONE_TIME_CODE.search(line.text):
@@ -122,7 +122,7 @@ def _link_points(mail: Mail, document: Document, bare: bool, named: bool) -> Ite
         target, label = resolve(anchor.href), anchor.text.lower()
         if target is None or not label or words.LEAVING.search(f"{label} {target.path.lower()}"):
             continue
-        after_story = after_story or bool(words.READING.match(label))  # what follows is the footer
+        after_story = after_story or _leads_to_story(label)  # what follows is the footer
         if _signs_in(target):
             yield 3 + first
         elif is_personal(target) and not after_story:
@@ -133,6 +133,11 @@ def _link_points(mail: Mail, document: Document, bare: bool, named: bool) -> Ite
             stands_out = named or (first and (at_home or button))
             yield says_so * (1 + 2 * first) + (at_home or button) + 2 * (bare and stands_out)
         first = first and not (target.opaque or target.path)  # a masthead leads to the home page
+
+
+def _leads_to_story(label: str) -> bool:
+    is_about_passwords = is_title(label) and words.CREDENTIALS.search(label)
+    return bool(words.READING.match(label) or (is_about_passwords and not words.REQUEST.search(label)))
 
 
 def _is_request(label: str) -> bool:

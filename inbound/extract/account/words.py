@@ -60,7 +60,7 @@ _PASSWORD = r"""
     סיסמ رمز_عبور nenosiri
 """
 _SIGNING_IN = r"""
-    sign(?:ing|ed)?[-\s]?in\b log(?:ging|ged)?[-\s]?[io]n magic_link two[-\s](?:factor|step) 2fa
+    sign(?:ing|ed)?[-\s]?in\b log(?:ging|ged)?[-\s]?[io]n magic_link two[-\s](?:factor|step) 2fa verify_your
     (?:your|my|ihr|dein|je|uw|ditt?|din)\w{0,2}_(?:\w+_)?(?:account|konto) (?:votre|ton)_compte [ts]u_cuenta
     sua_conta tuo_account anmelde einlogg zugang connexion connecte iniciar?_ses inicio_de_ses acceso acesso
     accedi accesso inlog innlog logga_in kirjau logowan zaloguj přihl prihl bejelentkez belépés autentific
@@ -68,6 +68,13 @@ _SIGNING_IN = r"""
     تسجيل_الدخول התחבר
 """
 CREDENTIALS = _any(_PASSWORD + _SIGNING_IN)
+
+# What tells "Choose a new password" from a headline about passwords.
+REQUEST = _any(r"""
+    reset new\b change choose your\b my\b here\b neu änder zurück nouveau réinit chang nuev cambi
+    restablec nov[aoé] redefin nuov reimpost nieuw wijzig nytt? återställ uusi now[ey] zmie yeni
+    нов смен сброс đặt_lại 設定 重置 설정
+""")
 
 CODE = _any(r"""
     code\b c[oó]digo codice \bcod(?:ul)?\b k[oó]d koodi \botp\b \bpin\b \btan\b код κωδικ コード
@@ -94,6 +101,6 @@ ACCOUNT_SENDER = _any(r"account secur auth(?!or) log-?in sign-?in passwor verif 
 
 SIGNING_IN_URL = re.compile(
     r"(?<![a-z])(?:reset|passwor[dt]|recover|forgot|magic|log[-_]?in|sign[-_]?in|auth(?!or)|sso|otp|session"
-    r"|unlock|invit|(?:oob)?code=|(?:[a-z]*token|ticket|nonce)=)",
+    r"|unlock|invit|(?:oob)?code=|key=[\w-]{20}|(?:[a-z]*token|ticket|nonce)=)",
     re.IGNORECASE,
 )
