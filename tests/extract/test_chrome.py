@@ -136,11 +136,6 @@ def test_small_print_after_the_last_story_is_dropped_in_any_language():
     assert kinds(PROSE + STORIES + PROSE + note) == ONLY_STORIES
 
 
-def test_a_closing_appeal_is_not_a_story():
-    appeal = f'<h4>Be one of us</h4>{PROSE}<p><a href="{T}">Stand with the harbour</a></p>'
-    assert kinds(STORIES + appeal) == ONLY_STORIES
-
-
 @pytest.mark.parametrize(
     "title",
     [

@@ -198,3 +198,24 @@ def test_adverts_jobs_and_offers_inside_the_flow_stay_off_the_list(heading, kind
 def test_a_job_among_the_stories_is_a_mention():
     job = f'<h2><a href="{page(9)}">Senior Crane Engineer at Rope Co (Remote)</a></h2><p>{BLURB}</p>'
     assert [link.kind for link in links(STORIES + job)] == ["article"] * 4 + ["mention"]
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        'Port users may now opt out of tolls. (<a href="%s">Reuters</a>)',
+        'Port users may now opt out of tolls. <a href="%s">Read more</a>',
+        'The new crane is powered by tides, pilots <a href="%s">claim</a>.',
+        'A pilot filmed the whole storm. (<a href="%s">YouTube</a>)',
+    ],
+)
+def test_an_item_follows_its_list_whatever_its_words(odd):
+    items = filled('<li>{title}. (<a href="{a}">SOURCE</a>)</li>') + f"<li>{odd % tracker(9)}</li>"
+    assert [link.kind for link in links(f"{PROSE}<ul>{items}</ul>{PROSE * 9}")] == ["article"] * 5
+
+
+def test_the_publishers_other_newsletters_are_not_stories():
+    others = cards('<li><a href="{b}">Daily {n}</a> for those who rise with the tide</li>')
+    assert kinds(f"{STORIES}<p>You may like our other newsletters:</p><ul>{others}</ul>{PROSE}") == [
+        ("article", title) for title in TITLES
+    ]

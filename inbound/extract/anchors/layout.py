@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
+from inbound.extract.anchors.markers import find_lists
 from inbound.extract.anchors.names import is_byline
 from inbound.mail.body.document import Document, Line, Look
 from inbound.text.phrases import Words
@@ -44,6 +45,7 @@ class Layout:
         # The weight of each line that is a heading, and 0 for the others.
         self.headings = [self._heading_weight(line) for line in self.lines]
         self.heading_lines = [index for index, weight in enumerate(self.headings) if weight]
+        self.lists = find_lists(self.lines, self.headings)
 
     @cached_property
     def recurring_headings(self) -> set[str]:

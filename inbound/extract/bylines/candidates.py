@@ -41,7 +41,6 @@ _ASIDE = re.compile(
 _PROSE = re.compile(r"(?:[\w’',]+ ){1,2}(?:[a-z][a-z’',]* ){5}")
 # In characters:
 _LONGEST_LINE, _LONGEST_DETAILS, _LONGEST_KICKER, _LONGEST_BLURB = 200, 70, 30, 600
-_LARGEST = 16  # pixels; where cards have no blurb, a byline can be larger than most of the text
 _LINES_BELOW = 4
 
 
@@ -71,8 +70,6 @@ def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byli
         yield _in_button(anchor)
     for index in card:
         text = layout.lines[index].text
-        if index == anchor.line and anchor.pointer and not (anchor.before or anchor.after):
-            continue
         if len(text) <= _LONGEST_LINE and index != story.line and not _PROSE.match(text):
             yield _on_line(layout, story, index)
         if index >= story.line and len(text) >= SHORTEST_BLURB and text != story.title:
@@ -150,7 +147,7 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     linked = first.anchor is not None and first.anchor.href != story.anchor.element.href
     if index - story.line > _LINES_BELOW and not small:
         return None
-    if layout.is_large(look) and (look.size > _LARGEST or weight(look) >= layout.headings[story.line]):
+    if layout.is_large(look) and weight(look) >= layout.headings[story.line]:
         return None
     # Above a title, plain capitalised words tend to name a section, unless they say where or when.
     kicker = above and not (linked or " in " in text or "·" in text)

@@ -10,6 +10,7 @@ from inbound.extract.roles import Dropped
 _LONGEST_PROMPT, _LONGEST_NOTICE = 5, 12  # words
 _LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
 _NEAR = 70  # characters
+_READING = frozenset({"read", "more", "source", "story"})  # a pointer with one of these does not act
 _ADDRESSING = frozenset({"your", "my", "our", "this", "these", "here", "me"})
 
 
@@ -65,5 +66,6 @@ def chrome_by_context(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
             return None
     around = layout.words(line)
     if ACTIONS.occurs_in(around):
-        return Dropped.ACTS if anchor.pointer else Dropped.HOUSEKEEPING
+        acts = anchor.pointer and _READING.isdisjoint(anchor.words.words)
+        return Dropped.ACTS if acts else Dropped.HOUSEKEEPING
     return Dropped.HOUSEKEEPING if HOUSEKEEPING.occurs_in(around) or WEB_VERSION.occurs_in(around) else None

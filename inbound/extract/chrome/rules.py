@@ -1,8 +1,9 @@
 """Drops chrome: the links that belong to the mail and not to its content."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from inbound.extract.anchors.facts import NOWHERE, AnchorFacts
+from inbound.extract.anchors.facts import NOWHERE, AnchorFacts, by_line
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.chrome.addresses import acts_for_reader, chrome_by_address, has_slug, may_act
 from inbound.extract.chrome.labels import chrome_by_context, chrome_by_label
@@ -23,6 +24,8 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     for anchor in anchors:
         if reason := _unseen(anchor) or _by_appearance(layout, anchor, anchor in headlines):
             roles[anchor] = reason
+    for anchor in _items_among_stories(layout, anchors, roles):
+        del roles[anchor]
     roles = find_polls(layout, anchors) | find_footer(layout, anchors, roles, headlines) | roles
 
     acting = {anchor.element.href for anchor in roles if roles[anchor] is Dropped.ACTS}
@@ -64,6 +67,17 @@ def _headlines(layout: Layout, anchors: list[AnchorFacts]) -> set[AnchorFacts]:
         if sure:
             found.add(anchor)
     return found
+
+
+def _items_among_stories(layout: Layout, anchors: list[AnchorFacts], roles: Roles) -> Iterator[AnchorFacts]:
+    """Where few items of a list read like chrome, their words are a coincidence."""
+    links = by_line(anchors)
+    for marker, items in layout.lists:
+        if len(items) >= _FEWEST_IN_SERIES and marker != "link":
+            linked = [links[index] for index in items if index in links]
+            doubted = [on_line[0] for on_line in linked if all(roles.get(a) in _DOUBTFUL for a in on_line)]
+            if len(doubted) * _FEWEST_IN_SERIES <= len(linked):
+                yield from (anchor for anchor in doubted if anchor.shape == "inline")
 
 
 def _is_prominent(layout: Layout, anchor: AnchorFacts) -> bool:

@@ -5,17 +5,15 @@ from bisect import bisect_right
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
 from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout
 from inbound.extract.anchors.pointers import READ_ON, is_pointer
-from inbound.extract.chrome.addresses import has_slug
 from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, LABELS
 from inbound.extract.roles import Dropped, Roles, Story, article
-from inbound.extract.stories.titles import bold_lead, first_sentence, reach, title_line
+from inbound.extract.stories.titles import first_sentence, reach, title_line
 from inbound.extract.stories.words import OFFERS
 from inbound.text.phrases import Words
 
 _LONGEST_BUTTON = 14  # words
 _LONGEST_TAIL = 3  # characters after a "read more", such as an arrow
 _LONGEST_NOTE = 20  # and after an address in plain text
-_FEWEST_STORIES = 3  # that show what this mail's stories look like
 
 
 def follow_buttons(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
@@ -27,8 +25,6 @@ def follow_buttons(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
         if not _is_button(layout, anchor):
             continue
         position = bisect_right(starts, anchor.line)
-        if position < len(starts) and _is_kicker(layout, anchor, starts[position]):
-            continue
         owners = [*earlier[max(position - 1, 0) : position], *found[-1:]]
         above = max(owners, key=lambda story: story.anchor.line, default=None)
         role: Story | Dropped | None
@@ -42,28 +38,7 @@ def follow_buttons(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
             roles[anchor] = role
         if isinstance(role, Story):
             found.append(role)
-    if found and _are_asides(layout, found, earlier):
-        roles = {anchor: role for anchor, role in roles.items() if role not in found}
-    elif found and _is_appeal(layout, found[-1], earlier + found[:-1]):
-        roles[found[-1].anchor] = Dropped.HOUSEKEEPING
     return roles
-
-
-def _are_asides(layout: Layout, found: list[Story], headlines: list[Story]) -> bool:
-    """A button or two under the subheadings of an essay are not its stories."""
-    if len(headlines) != 1 or len(found) >= _FEWEST_STORIES:
-        return False
-    post = headlines[0].line
-    return all(post < story.line and layout.headings[post] > layout.headings[story.line] for story in found)
-
-
-def _is_appeal(layout: Layout, last: Story, others: list[Story]) -> bool:
-    """Many mails close by asking for something, in a block that looks like none of their stories."""
-    if len(others) < _FEWEST_STORIES or last.anchor.pointer or last.kind != "article":
-        return False
-    size = layout.headings[last.line]
-    unlike = all(story.line < last.line and layout.headings[story.line] != size for story in others)
-    return unlike and not has_slug(last.anchor.target)
 
 
 def _is_button(layout: Layout, anchor: AnchorFacts) -> bool:
@@ -82,21 +57,17 @@ def _is_button(layout: Layout, anchor: AnchorFacts) -> bool:
     return not anchor.before[-1:].isalpha() or anchor.words.unspaced or is_pointer(Words(anchor.before))
 
 
-def _is_kicker(layout: Layout, anchor: AnchorFacts, headline: int) -> bool:
-    """It shares a box with the headline below it, and so ends nothing above."""
-    return headline - anchor.line <= 2 and layout.boundary(anchor.line - 1, headline) == anchor.line
-
-
 def _is_in_reach(anchor: AnchorFacts, story: Story) -> bool:
     has_button = story.anchor.line != story.line
     return anchor.line - story.anchor.line <= (1 if has_button else reach(anchor))
 
 
 def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story | Dropped | None:
-    title = bold_lead(layout, heading) if heading == anchor.line else layout.lines[heading].text
+    title = layout.lines[heading].text
     blurb = " ".join(line.text for line in layout.lines[heading + 1 : anchor.line][-2:])
     words = Words(title if anchor.pointer else f"{title} {blurb}")
-    if ACTIONS.occurs_in(words) or HOUSEKEEPING.occurs_in(words) or LABELS.is_all_of(words):
+    about_mail = ACTIONS.occurs_in(words) or HOUSEKEEPING.occurs_in(words) or LABELS.is_all_of(words)
+    if about_mail and not _reads_on(anchor):
         return Dropped.HOUSEKEEPING
     if not anchor.pointer and (len(blurb) < SHORTEST_BLURB or blurb.endswith(":")):
         return None
@@ -105,12 +76,16 @@ def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story |
     return article(anchor, "the link under an unlinked headline", title, heading)
 
 
+def _reads_on(button: AnchorFacts) -> bool:
+    words = button.words
+    return READ_ON.opens(words) and words.count < LONGEST_LABEL and "here" not in words.words
+
+
 def _after_teaser(layout: Layout, anchor: AnchorFacts) -> Story | None:
     """With no headline, a "read more" is titled by the first sentence of the text that it continues."""
-    index, words = anchor.line if anchor.before else anchor.line - 1, anchor.words
+    index = anchor.line if anchor.before else anchor.line - 1
     teaser = layout.lines[index]
-    reads_on = READ_ON.opens(words) and words.count < LONGEST_LABEL and "here" not in words.words
     ends_item = anchor.bare and teaser.runs[0].look.listed
-    if index < 0 or not (reads_on or ends_item) or len(teaser.text) < SHORTEST_BLURB:
+    if index < 0 or not (_reads_on(anchor) or ends_item) or len(teaser.text) < SHORTEST_BLURB:
         return None
     return article(anchor, "continues a teaser", first_sentence(teaser.text), index)

@@ -47,7 +47,9 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
             reason = "a link on a line of its own"
         else:
             continue
-        roles[anchor] = article(anchor, reason, _whole_title(layout, anchor))
+        roles[anchor] = article(
+            anchor, reason, layout.lines[anchor.line].text if anchor.shape == "inline" else anchor.text
+        )
     return roles
 
 
@@ -111,15 +113,3 @@ def _is_in_series(
     described = anchor.shape == "leading" and len(anchor.after) > _SHORTEST_HEADLINE
     series = members >= _FEWEST_IN_SERIES and (titled * 3 >= members or layout.stands_out(anchor.look))
     return has_sibling and (described or series)
-
-
-def _whole_title(layout: Layout, anchor: AnchorFacts) -> str:
-    if anchor.shape == "inline":
-        return layout.lines[anchor.line].text
-    title = anchor.text
-    if layout.stands_out(anchor.look):  # a headline may be broken over lines
-        for line in layout.lines[anchor.line + 1 : min(anchor.element.last, anchor.line + 2) + 1]:
-            if line.runs[0].look != anchor.look or line.shared_depth <= layout.closeness(anchor.line):
-                break
-            title += " " + line.text
-    return title

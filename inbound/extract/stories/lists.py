@@ -1,26 +1,19 @@
 """Lists whose items are prose with a link somewhere inside. A list is judged whole, and its items follow."""
 
-import re
-from collections.abc import Iterator
-from itertools import groupby, takewhile
-from typing import Literal
+from itertools import takewhile
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.roles import Roles, Story
+from inbound.extract.anchors.markers import Marker
+from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
-from inbound.extract.stories.words import LINK_LISTS
+from inbound.extract.stories.words import LINK_LISTS, OWN_OFFERS
 from inbound.mail.body.document import Line, single_spaced
 
-# What shows a line to be an item: a bullet, a number, a bold opening, or only its links.
-Marker = Literal["bullet", "number", "lead", "link"]
-
-_NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:[.)/:] |[、．\ufe0f])")
-_OPENING_SIGNS = "“\"‘'([«„$#@"
 _FEWEST_ITEMS, _LONG_LIST = 3, 5
 _LINKED_SHARE, _NEARLY_ALL = 0.6, 0.8
 _MOST_LINKS_PER_ITEM = 2.2  # on average: with more, the links are citations
-_LONGEST_PARAGRAPH = 450  # characters, of an item that has no marker
+_LONGEST_INTRODUCTION = 40  # characters before its colon
 _LONGEST_SECTION_NAME = 6  # words
 
 
@@ -29,8 +22,12 @@ def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
         return {}
     headlines = {story.line for story in earlier}
     roles: Roles = {}
-    for marker, items in _series(layout, links, headlines):
-        if _lists_links(layout, marker, items, links, headlines):
+    for marker, items in layout.lists:
+        if links.keys().isdisjoint(items):
+            continue
+        if items[0] and _introduces_offers(layout, items[0] - 1):
+            roles |= {link: Dropped.HOUSEKEEPING for index in items for link in links.get(index, ())}
+        elif _lists_links(layout, marker, items, links, headlines):
             for index in items:
                 if index in links and index not in headlines:
                     story = _item(layout.lines[index], links[index])
@@ -38,29 +35,9 @@ def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     return roles
 
 
-def _series(
-    layout: Layout, links: dict[int, list[AnchorFacts]], headlines: set[int]
-) -> Iterator[tuple[Marker, list[int]]]:
-    """Runs of lines with one marker. Numbered lines are one series, whatever stands between them."""
-    markers = [
-        None if layout.headings[index] and index not in links else _marker(line, index in links)
-        for index, line in enumerate(layout.lines)
-    ]
-    yield "number", [index for index, marker in enumerate(markers) if marker == "number"]
-    for marker, run in groupby(range(len(markers)), markers.__getitem__):
-        if marker and marker != "number":
-            yield marker, list(run)
-
-
-def _marker(line: Line, linked: bool) -> Marker | None:
-    first, opening = line.runs[0], line.text[0]
-    if not opening.isalpha() and _NUMBER.match(line.text):
-        return "number"
-    if first.look.listed or not (opening.isalnum() or opening in _OPENING_SIGNS):
-        return "bullet"
-    if first.look.bold and not line.runs[-1].look.bold:
-        return "lead"
-    return "link" if linked and len(line.runs) > 1 and len(line.text) <= _LONGEST_PARAGRAPH else None
+def _introduces_offers(layout: Layout, index: int) -> bool:
+    text = layout.lines[index].text
+    return text[-1] == ":" and OWN_OFFERS.occurs_in(layout.words(text[-_LONGEST_INTRODUCTION:]))
 
 
 def _lists_links(
@@ -70,14 +47,14 @@ def _lists_links(
     linked = [links[index] for index in items if index in links]
     known = len(headlines.intersection(items))
     count = sum(index in links or index in headlines for index in items)
-    if not linked or count < len(items) * _LINKED_SHARE:
+    if count < len(items) * _LINKED_SHARE:
         return False
     sourced = sum(on_line[-1].is_source for on_line in linked)
     if sourced >= max(2, count * _LINKED_SHARE):
         return True
     heading = _heading_over(layout, items[0], headlines)
     if heading is not None and _names_link_list(layout, heading):
-        return count > 1 or marker == "bullet"
+        return count >= _FEWEST_ITEMS or (marker == "bullet" and count == len(items))
     if count < _FEWEST_ITEMS:
         return False
     full = count >= len(items) * _NEARLY_ALL
@@ -90,7 +67,7 @@ def _lists_links(
     if marker == "link":  # paragraphs are a list only if they fill their section
         ends_section = items[-1] + 1 == len(layout.lines) or layout.headings[items[-1] + 1]
         return heading is not None and bool(ends_section) and count > _FEWEST_ITEMS
-    return heading is not None or known >= 2 or (full and (marker == "number" or count >= _LONG_LIST))
+    return known >= 2 or (full and (heading == items[0] - 1 or marker == "number" or count >= _LONG_LIST))
 
 
 def _opens_part_of_story(line: Line) -> bool:

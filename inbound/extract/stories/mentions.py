@@ -9,7 +9,7 @@ from inbound.extract.stories.cards import Cards
 _HEADING_DISTANCE = 4  # lines
 # In characters:
 _LONGEST_SHORT_MAIL = 1_000
-_LONGEST_OPENING, _LONGEST_CLOSING = 250, 1_000
+_LONGEST_OPENING, _LONGEST_CLOSING = 250, 2_000
 _LONGEST_NOTE, _LONGEST_SIGN_OFF = 120, 350
 _LABEL_CONTEXT = 40  # with more text than this around it, a link is in a sentence
 
@@ -46,7 +46,7 @@ def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> R
         target = anchor.target
         is_label = anchor.is_label and not anchor.bare and not _is_in_sentence(anchor)
         owner = owners.get(anchor.line)
-        if target.opaque and (anchor.words.text in titles or (owner and _names(layout, anchor, owner))):
+        if target.opaque and anchor.words.text in titles:
             roles[anchor] = Dropped.REPEAT
         elif target.opaque if anchor.pointer and not anchor.bare else is_label and anchor.shape == "alone":
             roles[anchor] = Dropped.BUTTON
@@ -59,12 +59,6 @@ def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> R
         else:
             roles[anchor] = mention(anchor, "cited in passing")
     return roles
-
-
-def _names(layout: Layout, anchor: AnchorFacts, story: Story) -> bool:
-    """Whether a link in a story's blurb only repeats words of its title or its button."""
-    words = f" {anchor.words.text} "
-    return words in f" {layout.words(story.title or '').text} {story.anchor.words.text} "
 
 
 def _is_in_sentence(anchor: AnchorFacts) -> bool:

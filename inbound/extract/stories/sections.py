@@ -13,7 +13,7 @@ from inbound.text.phrases import Words, first_word
 
 _NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
 _LONGEST_MARK, _LONGEST_TAG, _LONGEST_SECTION_NAME = 80, 20, 60  # characters
-_LONGEST_ADVERT, _FOOTNOTE_REACH = 14, 30  # lines
+_LONGEST_ADVERT = 14  # lines
 _TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,40})[)\]】）]")
 _JOB = re.compile(
     r"(?:[A-Z][\w/-]{1,20},? ){1,4}(?:Engineer|Developer|Manager|Designer|Analyst|Scientist|Editor)s?"
@@ -49,10 +49,7 @@ def _paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]
         if len(text) > _LONGEST_MARK or not (words := _mark(layout, index, index in titles)):
             continue
         only_a_logo_follows = words.text.endswith(_DANGLING) and not (index and layout.opens_box(index))
-        if text[0] == "*" != text[-1]:  # a footnote that explains the stars
-            above = range(max(index - _FOOTNOTE_REACH, 0), index)
-            yield from (starred for starred in above if layout.lines[starred].text.endswith("*"))
-        elif owner and index > owner.line and _closes_card(layout, index, owner, cards[owner]):
+        if owner and index > owner.line and _closes_card(layout, index, owner, cards[owner]):
             yield from cards[owner]
         elif not only_a_logo_follows and (PAID_BY.opens(words) or not words.text.endswith(" sponsor")):
             yield from _advert_from(layout, index, titles)

@@ -2,8 +2,8 @@
 
 import re
 
-from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout
+from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.anchors.layout import Layout
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Line
@@ -13,7 +13,7 @@ from inbound.text.phrases import Words
 LONGEST_TITLE = 160  # characters
 SENTENCE_END = re.compile(r"[.!?](?<![A-Z.].)(?<!Inc.|Ltd.)[”’\"']?(?: |$|(?=[A-Z][a-z]))|[。！？]")
 TITLE_FIELD = re.compile(r"(?:Title|Titel|Titre|Título|Titolo|タイトル|标题|제목) ?[:：] ?")
-_SHORTEST_LEAD, _SHORTEST_SENTENCE, _LONGEST_SENTENCE = 10, 20, 240
+_SHORTEST_SENTENCE, _LONGEST_SENTENCE = 20, 240
 _LONGEST_WORD = 30
 _POINTER_REACH, _BUTTON_REACH = 16, 6
 
@@ -26,23 +26,20 @@ def reach(button: AnchorFacts) -> int:
 def title_line(layout: Layout, anchor: AnchorFacts, above: Story | None) -> int | None:
     """Looks no further up than the story before."""
     floor = above.anchor.line if above else -1
-    if anchor.line > floor and anchor.before and len(bold_lead(layout, anchor.line)) > _SHORTEST_LEAD:
-        return anchor.line
     linked = above is not None and above.line == floor
     first = max(floor + 1, anchor.line - reach(anchor))
     for index in reversed(range(first, anchor.line)):
         if layout.plain and TITLE_FIELD.match(layout.lines[index].text):
             return index
-        if can_title(layout, index):
-            if linked and _is_subtitle(layout, index, floor):
-                return None
-            return _best_near(layout, anchor, index, first)
+        if can_title(layout, index) and not _is_detail(layout, index, anchor):
+            if linked and index - floor <= 2 and layout.headings[index] < layout.headings[floor]:
+                return None  # the subtitle of the headline above
+            # The heading may name a section, around a box that has a title of its own.
+            inner = _opening_line(layout, anchor, index + 1)
+            return (
+                inner if inner and layout.opens_box(inner) and inner > index + (not layout.plain) else index
+            )
     return None if linked and not anchor.bare else _opening_line(layout, anchor, first)
-
-
-def bold_lead(layout: Layout, index: int) -> str:
-    run = layout.lines[index].runs[0]
-    return run.text if layout.stands_out(run.look) and not run.anchor and not layout.headings[index] else ""
 
 
 def first_sentence(text: str) -> str:
@@ -63,33 +60,10 @@ def can_title(layout: Layout, index: int) -> bool:
     return not any(run.anchor for run in line.runs) and not is_pointer(layout.words(line.text))
 
 
-def _is_subtitle(layout: Layout, heading: int, headline: int) -> bool:
-    lighter = layout.headings[heading] < layout.headings[headline]
-    return lighter and heading - headline <= 2 and layout.closeness(heading) >= layout.closeness(headline)
-
-
-def _best_near(layout: Layout, anchor: AnchorFacts, heading: int, first: int) -> int:
-    """The nearest heading may name a section around the link's own box, or be a subtitle."""
-    inner = _opening_line(layout, anchor, heading + 1)
-    if layout.plain:
-        return inner if inner and layout.opens_box(inner) else heading
-    if inner and heading + 1 < inner < anchor.line - 1:
-        return inner
-    if not _has_blurb(layout, heading, anchor.line + 1):  # a name, a date or a price in bold, after the blurb
-        for upper in reversed(range(first, heading)):
-            if layout.headings[upper] > layout.headings[heading] and can_title(layout, upper):
-                opens_card = layout.boundary(upper - 1, anchor.line) == upper
-                boxed = opens_card or layout.closeness(heading) >= layout.closeness(upper)
-                return upper if boxed and _has_blurb(layout, upper, heading) else heading
-    upper = heading - 1
-    if upper < first or not can_title(layout, upper) or layout.opens_box(heading):
-        return heading
-    heavier = layout.headings[upper] > layout.headings[heading]
-    return upper if heavier and layout.words(layout.lines[upper].text).count >= LONGEST_LABEL else heading
-
-
-def _has_blurb(layout: Layout, heading: int, stop: int) -> bool:
-    return any(len(line.text) >= SHORTEST_BLURB for line in layout.lines[heading + 1 : stop])
+def _is_detail(layout: Layout, index: int, button: AnchorFacts) -> bool:
+    """A date or a price in bold, between the blurb and the button."""
+    line = layout.lines[index]
+    return index == button.line - 1 and not layout.is_large(line.runs[0].look) and line.text[0].isdigit()
 
 
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:
