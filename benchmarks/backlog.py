@@ -5,21 +5,21 @@ import time
 from benchmarks.mails import newsletter
 from benchmarks.report import finish, report
 from benchmarks.service import Service, post, scratch_service, wait_until
-from inbound.intake.store import ENQUEUE_PROCESS_JOB
-from inbound.jobs.kinds import LATER, PROCESS
+from inbound.jobs.kinds import BULK, PROCESS, RETRY
 
 MAILS, BACKLOG = 1000, 50_000
 
-# Rows with no original, whose jobs end at once: they stand behind the mail that is timed.
-IMPORTS = f"""
+# Rows with no original, which stand behind the mail that is timed.
+_BACKLOG = f"""
+    WITH job AS (
+        INSERT INTO procrastinate_jobs (queue_name, task_name, priority, scheduled_at, args)
+        SELECT '{PROCESS.queue}', '{PROCESS.task}', {{priority}}, {{due}},
+               jsonb_build_object('intake_id', nextval('inbound_intake_id_seq'))
+        FROM generate_series(1, {BACKLOG}) RETURNING id, (args->>'intake_id')::bigint AS intake_id)
     INSERT INTO inbound_intake (id, imported, fingerprint, process_job_id)
-    SELECT id, imported, sha256(id::text::bytea), {ENQUEUE_PROCESS_JOB}
-    FROM (SELECT nextval('inbound_intake_id_seq') AS id, true AS imported
-          FROM generate_series(1, {BACKLOG})) fresh"""
-RETRIES = f"""
-    SELECT count(enqueue_job('{PROCESS.queue}', '{PROCESS.task}', {LATER}, '{{"intake_id": 0}}',
-                             now() + interval '1 hour'))
-    FROM generate_series(1, {BACKLOG})"""
+    SELECT intake_id, true, sha256(intake_id::text::bytea), id FROM job"""
+IMPORTS = _BACKLOG.format(priority=BULK, due="NULL")
+RETRIES = _BACKLOG.format(priority=RETRY, due="now() + interval '1 hour'")
 
 
 def send(service: Service, numbers: range) -> None:

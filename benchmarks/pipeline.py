@@ -26,7 +26,7 @@ def main() -> None:
 
         report("accept, 100 kB, p50", percentile(accepted[WARM_UP:], 50), "ms")
         report("accept, 100 kB, p99", percentile(accepted[WARM_UP:], 99), "ms", under=10)
-        report("POST to stored, html5lib, p50", percentile(stored[WARM_UP:], 50), "ms", under=50)
+        report("POST to stored, html5lib, p50", percentile(stored[WARM_UP:], 50), "ms", under=40)
         (parser,) = psutil.Process(worker.pid).children()
         for name, process in (("web", web), ("worker", worker), ("parser", parser)):
             report(

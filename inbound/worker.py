@@ -3,105 +3,32 @@
 Run it with `procrastinate --app=inbound.worker.app worker`.
 """
 
-import contextlib
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from functools import partial
 from typing import Literal
 
 import procrastinate
-from procrastinate.connector import Notify
-from psycopg_pool import AsyncConnectionPool
 
-from inbound.db.database import open_database
-from inbound.db.outages import BriefOutages
-from inbound.db.pool import Connection, Pool, open_pool, plan_once
-from inbound.errors import SetupError
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
+from inbound.jobs.connector import Connector
 from inbound.jobs.later import run_in_chunks
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
-from inbound.jobs.sandbox import Sandbox
-from inbound.jobs.wake_ups import relay_wake_ups
 from inbound.library.triage.expiry import archive_expired, forget_old_records
 from inbound.library.triage.preparing import prepare_links
 from inbound.library.triage.rescoring import rescore
-from inbound.logs import configure_logging
-from inbound.process.analyse import Analyser
 from inbound.process.index import index_texts
 from inbound.process.job import attempt
-from inbound.process.reading import read
+from inbound.process.runtime import Runtime
 from inbound.retention.sweep import sweep
-from inbound.settings import Settings, load_settings
 
 Job = Callable[..., Awaitable[None]]
 Chunk = Callable[[], Awaitable[bool]]
 
-# Read at start-up, so that the first real mail does not wait for the parsers to load.
-WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>A story</a>"
-
-
-class Runtime(procrastinate.PsycopgConnector):
-    """What jobs share. It is the connector because that is all the stock worker opens and closes."""
-
-    settings: Settings
-    analyser: Analyser
-    sandbox: Sandbox
-    mail_pool: Pool
-    upkeep_pool: Pool
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._resources = contextlib.AsyncExitStack()
-
-    async def open_async(self, pool: AsyncConnectionPool | None = None) -> None:
-        configure_logging(BriefOutages())
-        try:
-            await self._open()
-        except SetupError as error:
-            # Procrastinate would print its causes too, and those may quote a secret.
-            raise SystemExit(f"Error: {error}") from None
-
-    async def _open(self) -> None:
-        settings = self.settings = load_settings()
-        async with contextlib.AsyncExitStack() as resources:
-            # Together these have as many connections as any other process's one pool.
-            pool = self.upkeep_pool = await resources.enter_async_context(open_database(settings, size=3))
-            conninfo = str(pool.conninfo)
-            self.mail_pool = await resources.enter_async_context(open_pool(conninfo, 3, plan_once))
-            queue_pool = await resources.enter_async_context(open_pool(conninfo, 2, _for_the_queue))
-            sandbox = self.sandbox = await resources.enter_async_context(contextlib.aclosing(Sandbox()))
-            await sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
-            self.analyser = Analyser(self.mail_pool, settings, sandbox)
-            if settings.webhook_urls and settings.webhook_secret:
-                from inbound.events.courier import delivering  # spares everyone else the import of httpx
-
-                couriers = delivering(pool, settings.webhook_urls, settings.webhook_secret)
-                await resources.enter_async_context(couriers)
-            await super().open_async(queue_pool)
-            self._resources = resources.pop_all()
-
-    async def listen_notify(self, on_notification: Notify, channels: Iterable[str]) -> None:
-        await relay_wake_ups(partial(super().listen_notify, channels=channels), on_notification)
-
-    async def close_async(self) -> None:
-        await self._resources.aclose()
-        self._async_pool = None
-
-
-async def _for_the_queue(connection: Connection) -> None:
-    await plan_once(connection)
-    # Planned while the queue was empty, a fetch would sort a whole backlog instead of walking its index.
-    await connection.execute("SET enable_sort = off")
-    # Taking and finishing a job need not wait for the disk: if a crash forgets either, the job runs
-    # again and finds its intake processed. Enqueueing and storing mail never use these connections.
-    await connection.execute("SET synchronous_commit = off")
-
-
 runtime = Runtime()
 app = procrastinate.App(
-    connector=runtime,
+    connector=Connector(runtime.running),
     worker_defaults={
         "concurrency": 4,
         "delete_jobs": "successful",

@@ -1,22 +1,23 @@
 """Forward-only migrations: Procrastinate's from its package, then ours from migrations/."""
 
 import runpy
-from importlib.util import find_spec
 from pathlib import Path
 
 import psycopg
+from procrastinate.schema import SchemaManager
 
 from inbound.db.pool import Connection
 from inbound.errors import SetupError
 
 OURS = Path(__file__).with_name("migrations")
+THEIRS = Path(SchemaManager.get_migrations_path())
 OLDEST_SERVER = 15
 _LOCK = "hashtext('inbound.migrate')"
 
 
 def known_migrations() -> dict[str, Path]:
     """Every migration that this code knows, by its recorded name, in order."""
-    theirs = sorted(_procrastinate_sql().glob("migrations/*.sql"))
+    theirs = sorted(THEIRS.glob("*.sql"))
     ours = sorted([*OURS.glob("*.sql"), *OURS.glob("*.py")])
     return {f"procrastinate/{path.stem}": path for path in theirs} | {path.stem: path for path in ours}
 
@@ -48,7 +49,7 @@ async def migrate(connection: Connection, through: str | None = None) -> list[st
         ours = [name for name in pending if "/" not in name and (through is None or name <= through)]
         if len(pending) == len(known):
             # Procrastinate's schema is the sum of its migrations.
-            await _apply(connection, _procrastinate_sql() / "schema.sql", theirs)
+            await _apply(connection, THEIRS.with_name("schema.sql"), theirs)
             theirs = []
         for name in theirs + ours:
             await _apply(connection, known[name], [name])
@@ -82,10 +83,3 @@ def _require_suitable_server(connection: Connection) -> None:
         raise SetupError(f"The database server is too old. Use PostgreSQL {OLDEST_SERVER} or later.")
     if connection.info.parameter_status("server_encoding") != "UTF8":
         raise SetupError("The database cannot hold all text. Create it with `createdb -E UTF8 -T template0`.")
-
-
-def _procrastinate_sql() -> Path:
-    # Found without importing the package, which most commands do not need.
-    spec = find_spec("procrastinate")
-    assert spec and spec.origin
-    return Path(spec.origin).with_name("sql")

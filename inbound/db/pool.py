@@ -2,7 +2,7 @@
 
 import contextlib
 import select
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from typing import Any, TypeAlias
 
 import orjson
@@ -66,14 +66,7 @@ async def connect(conninfo: str) -> Connection:
 
 
 @contextlib.asynccontextmanager
-async def open_pool(
-    conninfo: str, size: int = POOL_SIZE, set_up: Callable[[Connection], Awaitable[None]] | None = None
-) -> AsyncIterator[Pool]:
-    async def configure(connection: Connection) -> None:
-        await _configure(connection)
-        if set_up:
-            await set_up(connection)
-
+async def open_pool(conninfo: str, size: int = POOL_SIZE) -> AsyncIterator[Pool]:
     async def check(connection: Connection) -> None:
         # An idle connection has nothing to read unless the server has left, so this costs no round trip.
         poller = select.poll()
@@ -91,7 +84,7 @@ async def open_pool(
         min_size=1,
         max_size=size,
         open=False,
-        configure=configure,
+        configure=_configure,
         check=check,
         timeout=WAIT_SECONDS,
         # Giving up early lets the next caller try at once; the pool's own back-off grows to minutes.
@@ -99,16 +92,6 @@ async def open_pool(
     )
     async with pool:
         yield pool
-
-
-async def plan_once(connection: Connection, until_commit: bool = False) -> None:
-    """For look-ups by key that cost more to plan than to run. Made while the tables are small, their one
-    plan must not scan them when they are large."""
-    await connection.execute(
-        """SELECT set_config('plan_cache_mode', 'force_generic_plan', %(local)s),
-                  set_config('enable_seqscan', 'off', %(local)s)""",
-        {"local": until_commit},
-    )
 
 
 async def _configure(connection: Connection) -> None:

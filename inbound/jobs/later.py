@@ -11,7 +11,7 @@ from inbound.db.pool import Connection, Pool
 from inbound.jobs.kinds import LATER, PROCESS, JobKind
 from inbound.jobs.queue import defer, new_job
 
-STAND_BACK_SECONDS = 1.0
+STAND_BACK_SECONDS = 2.0
 # Then the job hands over to a new one, so that a worker that is asked to stop does not wait long.
 WORK_SECONDS = 3.0
 

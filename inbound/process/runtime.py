@@ -1,0 +1,50 @@
+"""What the jobs of one worker share."""
+
+import contextlib
+import gc
+from collections.abc import AsyncIterator
+
+from inbound.db.database import open_database
+from inbound.db.outages import BriefOutages
+from inbound.db.pool import Pool, open_pool
+from inbound.jobs.sandbox import Sandbox
+from inbound.logs import configure_logging
+from inbound.process.analyse import Analyser
+from inbound.process.reading import read
+from inbound.settings import Settings, load_settings
+
+# Read at start-up, so that the first real mail does not wait for the parsers to load.
+WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>A story</a>"
+
+
+class Runtime:
+    settings: Settings
+    analyser: Analyser
+    sandbox: Sandbox
+    mail_pool: Pool
+    upkeep_pool: Pool
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[Pool]:
+        """Yields the pool for the queue."""
+        configure_logging(BriefOutages())
+        settings = self.settings = load_settings()
+        async with (
+            # Apart, so that no kind of work can starve another. Together they are as large as one usual pool.
+            open_database(settings, size=3) as self.upkeep_pool,
+            open_pool(str(self.upkeep_pool.conninfo), size=4) as self.mail_pool,
+            open_pool(str(self.upkeep_pool.conninfo), size=1) as queue_pool,
+            contextlib.aclosing(Sandbox()) as self.sandbox,
+            self._delivering_webhooks(),
+        ):
+            await self.sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
+            self.analyser = Analyser(self.mail_pool, settings, self.sandbox)
+            gc.freeze()  # What is loaded by now stays, and the collector need not look at it again.
+            yield queue_pool
+
+    def _delivering_webhooks(self) -> contextlib.AbstractAsyncContextManager[None]:
+        if not (self.settings.webhook_urls and self.settings.webhook_secret):
+            return contextlib.nullcontext()
+        from inbound.events.courier import delivering  # spares everyone else the import of httpx
+
+        return delivering(self.upkeep_pool, self.settings.webhook_urls, self.settings.webhook_secret)
