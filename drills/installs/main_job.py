@@ -55,5 +55,6 @@ def do_main_job(client: httpx.Client) -> None:
     must_hold("the page lists their stories", listed[0]["title"].split()[0] in client.get("/").text)
 
     client.put(f"/api/links/{listed[0]['id']}/status", json={"status": "liked"})
-    wait_until(lambda: client.get("/api/stats").json()["pipeline"]["meaning"] == "ready", 300, step=1)
-    must_hold("the sentence model ranks them", len({story["score"] for story in stories(client)}) > 1)
+    wait_until(lambda: any(story["reasons"] for story in stories(client)), 120)
+    wait_until(lambda: "meaning model" not in client.get("/api/stats").text, 300, step=1)
+    must_hold("they are ranked, with the sentence model", len({one["score"] for one in stories(client)}) > 1)

@@ -8,6 +8,7 @@ from inbound.intake.failures import redrive
 from inbound.operations.status.report import read_status
 from tests.support.library import link
 from tests.support.mails import newsletter
+from tests.support.processes import free_port
 
 
 @pytest.fixture
@@ -127,3 +128,14 @@ async def test_it_says_when_stories_are_ranked_without_meaning(library, status):
     await library.rescore()
     (notice,) = [trouble for trouble in (await status()).troubles if trouble.kind == "meaning"]
     assert notice.text.startswith("The meaning model has not been fetched yet")
+
+
+async def test_a_screening_model_that_fails_is_a_problem_while_it_is_set(pipeline, status):
+    await add_worker(pipeline)
+    pipeline.configure(screening_url=f"http://127.0.0.1:{free_port()}/v1", screening_model="guard")
+    await pipeline.deliver(newsletter())
+
+    async with pipeline.pool.connection() as connection:
+        [problem] = (await read_status(connection, pipeline.settings)).problems
+    assert problem.startswith("The screening model did not check 1 mail: ")
+    assert (await status()).problems == ()

@@ -11,6 +11,7 @@ from inbound.library.read.newsletters import count_outdated
 from inbound.library.read.publications import quiet_publications
 from inbound.library.triage.meaning_model import why_no_meaning
 from inbound.operations.status.gauges import Gauges
+from inbound.process.screening_failures import screening_failure
 from inbound.settings import Settings
 from inbound.text.clean import printable
 
@@ -58,9 +59,17 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
         ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
         *(Trouble("sync", progress) for progress in await mailbox_progress(connection)),
+        *await _of_screening(connection, settings),
         *await _of_the_library(connection),
         *await _of_ranking(connection, settings),
     ]
+
+
+async def _of_screening(connection: Connection, settings: Settings) -> list[Trouble]:
+    if not (settings.screening_url and (failure := await screening_failure(connection))):
+        return []
+    text = f"The screening model did not check {_counted(failure.mails, 'mail', 'mails')}: {failure.cause}."
+    return [Trouble("screening", text, "Check INBOUND_SCREENING_URL and the model's server.")]
 
 
 async def _of_ranking(connection: Connection, settings: Settings) -> list[Trouble]:
