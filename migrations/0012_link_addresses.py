@@ -38,9 +38,9 @@ async def migrate(connection: Connection) -> None:
         await connection.cursor().executemany(
             "UPDATE events SET data = %s WHERE id = %s",
             [
-                (Json(new), event_id)
+                (Json(cleaned), event_id)
                 for event_id, data, reader in rows
-                if (new := shareable_data(data, reader)) != data
+                if (cleaned := shareable_data(data, reader)) != data
             ],
         )
 

@@ -3,11 +3,10 @@
 from hashlib import sha256
 
 import pytest
-from psycopg.types.json import Json
 
 from inbound.db.migrate import migrate
 from inbound.db.pool import connect
-from tests.support.mails import newsletter
+from tests.support.mails import STORY, newsletter
 from tests.support.postgres import cloned_database
 
 TRACKED = "https://blog.example.org/beans?ito=mail"
@@ -30,16 +29,12 @@ async def database_url(postgresql_server, monkeypatch):
                         status != "awaiting",
                     ],
                 )
-            data = {"links": [{"id": 3, "url": PRIVATE, "title": None, "kind": "article"}]}
-            await connection.execute(
-                "INSERT INTO events (type, data) VALUES ('newsletter.received', %s)", [Json(data)]
-            )
             await migrate(connection)
         monkeypatch.setenv("INBOUND_DATABASE_URL", conninfo)
         yield conninfo
 
 
-async def test_they_are_found_again_and_their_events_hold_no_token(api, pipeline):
+async def test_they_are_found_again(pipeline):
     await pipeline.deliver(
         newsletter(stories=[(TRACKED, "How to grow beans"), (PRIVATE, "A post about peas")])
     )
@@ -50,5 +45,13 @@ async def test_they_are_found_again_and_their_events_hold_no_token(api, pipeline
         ("liked",),
         ("discarded",),
     ]
+
+
+async def test_their_events_lose_the_token(api, pipeline, library):
+    await pipeline.deliver(newsletter())
+    await pipeline.rows("UPDATE events SET data = replace(data::text, %s, %s)::json", STORY[0], PRIVATE)
+    await pipeline.rows("DELETE FROM inbound_migrations WHERE name = '0012_link_addresses'")
+    await library.call(migrate)
+
     [link] = (await api.get("/api/events")).json()["items"][0]["data"]["links"]
     assert link["url"] == PRIVATE.partition("&token")[0]
