@@ -97,6 +97,16 @@ async def test_a_running_service_follows_what_is_connected_until_it_is_disconnec
     assert saved(tmp_path) == []
 
 
+async def test_connecting_takes_over_a_folder_that_the_settings_name(pipeline, server, connect, tmp_path):
+    given = {"host": server.address, "user": USER, "password": PASSWORD, "folder": FOLDER}
+    pipeline.configure(imap_ca_file=tmp_path / "ca.pem", **{f"imap_{name}": given[name] for name in given})
+    await connect("--folder", "INBOX", "--folder", FOLDER, "--since", "2021-01-01")
+    server.add(newsletter("Too old"), datetime(2020, 5, 1, tzinfo=UTC))
+    async with following(pipeline):
+        await server.rounds(6)
+    assert (server.sign_ins, await pipeline.count("inbound_intake")) == (2, 0)
+
+
 async def test_a_folder_that_has_gone_stops_no_other(pipeline, server, connect):
     await connect("--folder", "INBOX", "--folder", FOLDER, "--everything")
     del server.folders["INBOX"]

@@ -47,12 +47,16 @@ async def follow_mailboxes(pool: Pool, settings: Settings) -> None:
 
 
 def _sources(settings: Settings) -> set[Source]:
-    sources: set[Source] = {account} if (account := accounts.account_in(settings)) else set()
+    sources: set[Source] = set()
     for path in accounts.saved_files(settings.data_dir):
         try:
             sources.add(accounts.load(path))
         except SetupError:
             sources.add(path)
+    # A folder has one position, so one that has been connected is no longer followed by the settings.
+    connected = {name for source in sources for name in _names(source)}
+    if (account := accounts.account_in(settings)) and connected.isdisjoint(_names(account)):
+        sources.add(account)
     return sources
 
 
