@@ -36,7 +36,8 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
         explanations = _explain(raw, settings.html_parser) if explaining else []
     except PermanentFailure as failure:
         raise click.ClickException(str(failure)) from None
-    mail, links = reading.mail, reading.contents.links
+    mail = reading.mail
+    links = [link for link in reading.contents.links if link.href]  # without an entry for the issue itself
     if b"\0" in raw and not (mail.sender or mail.subject or links):
         raise click.ClickException(f"{file.name}: {why_not_mail(raw)}")
 
@@ -73,7 +74,7 @@ def _author(link: Link) -> str:
     return (author and (author.name or author.handle or author.domain)) or ""
 
 
-def _as_json(mail: Mail, links: tuple[Link, ...]) -> dict[str, object]:
+def _as_json(mail: Mail, links: list[Link]) -> dict[str, object]:
     return {
         "subject": mail.subject,
         "sender": mail.sender or {"name": None, "address": None},

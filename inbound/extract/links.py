@@ -1,11 +1,13 @@
 """Finds the links in a mail: facts about each anchor, then a role and a reason, then assembly."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from inbound.extract.account import confirmation_links, is_account_mail
+from inbound.extract.account import Action, confirmation_links, is_account_mail
 from inbound.extract.anchors.facts import AnchorFacts, gather_facts
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.assemble import assemble
+from inbound.extract.bylines.candidates import NO_BYLINE
 from inbound.extract.bylines.choose import byline_links, find_bylines
 from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
@@ -43,14 +45,18 @@ class Explanation:
     reason: str
 
 
-def extract_links(mail: Mail, document: Document) -> list[Link]:
-    """One link for each page, in the order of the mail."""
-    return list(_read(mail, document)[1].values())
+def extract_links(mail: Mail, document: Document, confirmations: Sequence[Action] = ()) -> list[Link]:
+    """One link for each page, in the order of the mail. The caller has ruled out account mail."""
+    return list(_read(mail, document, confirmations)[1].values())
 
 
 def explain(mail: Mail, document: Document) -> list[Explanation]:
     """What became of each anchor, and why."""
-    roles, links = _read(mail, document)
+    if is_account_mail(mail, document):
+        return [
+            Explanation(anchor.href, anchor.text, False, "in account mail") for anchor in document.anchors
+        ]
+    roles, links = _read(mail, document, confirmation_links(mail, document))
     explanations = []
     for anchor, role in roles.items():
         if isinstance(role, Story):
@@ -62,21 +68,20 @@ def explain(mail: Mail, document: Document) -> list[Explanation]:
     return explanations
 
 
-def _read(mail: Mail, document: Document) -> tuple[Roles, dict[AnchorFacts, Link]]:
+def _read(
+    mail: Mail, document: Document, confirmations: Sequence[Action]
+) -> tuple[Roles, dict[AnchorFacts, Link]]:
     layout, anchors = Layout(document), gather_facts(document)
-    if is_account_mail(mail, document):
-        return dict.fromkeys(anchors, Dropped.ACCOUNT_MAIL), {}
-    roles = _find_roles(mail, document, layout, anchors)
+    roles = _find_roles(mail, layout, anchors, {action.href for action in confirmations})
     stories = [role for role in roles.values() if isinstance(role, Story)]
     targets = find_destinations(mail, anchors, stories)
     return roles, assemble(targets, find_places(mail, layout, stories))
 
 
-def _find_roles(mail: Mail, document: Document, layout: Layout, anchors: list[AnchorFacts]) -> Roles:
+def _find_roles(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirming: set[str]) -> Roles:
     def undecided() -> list[AnchorFacts]:
         return [anchor for anchor in anchors if anchor not in roles]
 
-    confirming = {action.href for action in confirmation_links(mail, document)}
     roles = find_chrome(mail, layout, anchors, confirming)
     for find_stories in _STORY_FINDERS:
         roles |= find_stories(layout, undecided(), stories_in(roles))
@@ -87,10 +92,10 @@ def _find_roles(mail: Mail, document: Document, layout: Layout, anchors: list[An
     roles |= byline_links(undecided(), bylines)
     roles |= find_mentions(layout, undecided(), cards)
     for story, card in cards.items():
-        byline = bylines.get(story)
-        described = replace(story, summary=find_blurb(layout, story, card, byline.line if byline else None))
-        if byline:
-            described = replace(described, byline=byline.name, title=byline.title or story.title)
-        roles[story.anchor] = described
+        byline = bylines.get(story) or NO_BYLINE
+        summary = find_blurb(layout, story, card, byline.line)
+        roles[story.anchor] = story._replace(
+            title=byline.title or story.title, summary=summary, byline=byline.name
+        )
     roles |= mark_sections(layout, cards, roles)
     return {anchor: roles[anchor] for anchor in anchors} | roles  # in the order of the mail

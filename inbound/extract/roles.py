@@ -1,8 +1,7 @@
 """What an anchor can turn out to be: a story, or dropped for a reason. Each anchor gets one role, once."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.model import Kind
@@ -11,7 +10,6 @@ from inbound.extract.model import Kind
 class Dropped(StrEnum):
     """The values are what `inbound parse --explain` prints."""
 
-    ACCOUNT_MAIL = "in account mail"
     ACTS = "acts for the reader"
     NOT_SHOWN = "shows nothing of its own"
     NOT_WEB = "not an http or https address"
@@ -37,8 +35,7 @@ class Dropped(StrEnum):
 Form = Literal["card", "item", "citation"]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Story:
+class Story(NamedTuple):
     anchor: AnchorFacts
     kind: Kind
     reason: str  # for people: no rule reads it
@@ -49,6 +46,7 @@ class Story:
     byline: str | None = None
 
 
+Story.__hash__ = object.__hash__  # type: ignore[method-assign]
 Roles = dict[AnchorFacts, Story | Dropped]
 
 

@@ -41,7 +41,7 @@ def _contents(mail: Mail, document: Document) -> Contents:
     actions = tuple(Action(without_tags(one.text), one.href) for one in confirmation_links(mail, document))
     if is_account_mail(mail, document):
         return Contents(confirmation_links=actions, account=True)
-    links, minutes = extract_links(mail, document), None
+    links, minutes = extract_links(mail, document, actions), None
     if entry := issue_entry(mail, document, links):
         own = _own_link(mail, document, entry, links)
         links = [own, *(link for link in links if link.url_hash != own.url_hash)]
@@ -57,7 +57,7 @@ def _contents(mail: Mail, document: Document) -> Contents:
 
 
 def _own_link(mail: Mail, document: Document, entry: IssueEntry, links: list[Link]) -> Link:
-    """The issue itself, as a link."""
+    """The issue itself, as a link. It has no href unless the mail links to it."""
     if own := next((link for link in links if link.url_hash == entry.replaces), None):
         return own._replace(kind="article", title=entry.title, summary=entry.summary or own.summary)
     if target := resolve(entry.url or ""):
@@ -65,7 +65,7 @@ def _own_link(mail: Mail, document: Document, entry: IssueEntry, links: list[Lin
         return Link(
             target.url,
             target.url_hash,
-            target.url,
+            "",
             target.site,
             "article",
             entry.title,

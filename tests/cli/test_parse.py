@@ -58,3 +58,11 @@ async def test_a_picture_is_not_mail_but_a_text_without_headers_is(cli, tmp_path
 
     assert (picture.exit_code, text.exit_code) == (1, 0)
     assert "some.png: This is not mail" in picture.output
+
+
+async def test_an_essay_with_no_link_to_itself_is_not_among_its_own_links(cli):
+    essay = "<p>The writer spent a season on the quay, and came back with an odd answer.</p>" * 30
+    raw = (
+        f"From: a@quay.example\nSubject: Cranes\nList-Id: <quay.example>\nContent-Type: text/html\n\n{essay}"
+    )
+    assert json.loads((await cli("parse", "--json", "-", input=raw)).output)["links"] == []

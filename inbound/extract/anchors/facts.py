@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Literal, NamedTuple
 
 from inbound.extract.anchors.layout import SIZE_STEP, weight
 from inbound.extract.anchors.pointers import is_pointer
@@ -22,6 +21,7 @@ _LABEL = re.compile(r"\W*+\w[\w.,()&/]{0,14}(?: [\w.,()&/]{1,15}){0,2} ?[:：|·
 _SEPARATOR = re.compile(r"[.,!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via\b)")
 _LETTER = re.compile(r"[^\W\d_]")
 _BARE_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,6}/\S*")
+_NO_WORDS = Words("")
 _CONTEXT = 300  # characters kept on each side of a link
 _LONGEST_TAIL = 5  # characters after the last link of a line, such as a bracket or an arrow
 _LONGEST_CARD = 20  # lines in one link
@@ -30,11 +30,12 @@ _FEWEST_REPEATS = 3
 
 # A link that is "alone" fills its line. A "leading" one opens it, and is set off from the rest.
 Shape = Literal["picture", "alone", "leading", "inline"]
+Resolver = Callable[[str], Target | None]
 
 
-@dataclass(frozen=True, eq=False)
-class AnchorFacts:
+class AnchorFacts(NamedTuple):  # a frozen dataclass takes four times as long to make
     element: Anchor
+    resolve: Resolver
     line: int
     look: Look
     text: str  # of a picture, its alt text
@@ -47,10 +48,10 @@ class AnchorFacts:
     bare: bool = False  # its text is an address
     pointer: bool = False  # its text leads to a story without naming it
 
-    @cached_property
+    @property
     def target(self) -> Target:
         """Resolved on first use, which half of all anchors never reach."""
-        return resolve(self.element.href) or NOWHERE
+        return self.resolve(self.element.href) or NOWHERE
 
     @property
     def style(self) -> tuple[float, bool, bool]:
@@ -75,6 +76,10 @@ class AnchorFacts:
         return self.is_label and self.before[-1] in "([（.!?。|·" and not self.text.endswith(".")
 
 
+# Anchors and stories are keys by identity: hashing all their fields would be slow.
+AnchorFacts.__hash__ = object.__hash__  # type: ignore[method-assign]
+
+
 def by_line(anchors: list[AnchorFacts]) -> dict[int, list[AnchorFacts]]:
     """Those that have text."""
     lines: dict[int, list[AnchorFacts]] = {}
@@ -87,18 +92,21 @@ def by_line(anchors: list[AnchorFacts]) -> dict[int, list[AnchorFacts]]:
 def gather_facts(document: Document) -> list[AnchorFacts]:
     """For each anchor, in order."""
     repeated = _repeated_labels(document.anchors)
+    resolver = cache(resolve)  # a picture, a title and a button often share an href
     found: dict[Anchor, AnchorFacts] = {}
     for index in sorted({_main_line(anchor, document.lines) for anchor in document.anchors if anchor.text}):
-        for facts in _on_line(document.lines[index], index, repeated):
+        for facts in _on_line(document.lines[index], index, repeated, resolver):
             known = found.get(facts.element)
             if known is None or _rank(facts.look, facts.text) > _rank(known.look, known.text):
                 found[facts.element] = facts
-    return [found.get(anchor) or _without_text(anchor) for anchor in document.anchors]
+    return [found.get(anchor) or _without_text(anchor, resolver) for anchor in document.anchors]
 
 
-def _without_text(anchor: Anchor) -> AnchorFacts:
+def _without_text(anchor: Anchor, resolver: Resolver) -> AnchorFacts:
     alt = anchor.alt or ""
-    return AnchorFacts(anchor, anchor.first, anchor.look, alt, Words(alt), "picture")
+    return AnchorFacts(
+        anchor, resolver, anchor.first, anchor.look, alt, Words(alt) if alt else _NO_WORDS, "picture"
+    )
 
 
 def _repeated_labels(anchors: list[Anchor]) -> set[str]:
@@ -119,7 +127,14 @@ def _main_line(anchor: Anchor, lines: list[Line]) -> int:
     return max(span, key=lambda index: _rank(lines[index].runs[-1].look, lines[index].text))
 
 
-def _on_line(line: Line, index: int, repeated: set[str]) -> Iterator[AnchorFacts]:
+def _on_line(line: Line, index: int, repeated: set[str], resolver: Resolver) -> Iterator[AnchorFacts]:
+    if len(line.runs) == 1 and (anchor := line.runs[0].anchor):  # as most are
+        look, words = line.runs[0].look, Words(line.text)
+        bare, pointer = _points(line.text, words, look, repeated)
+        yield AnchorFacts(
+            anchor, resolver, index, look, line.text, words, "alone", bare=bare, pointer=pointer
+        )
+        return
     groups = _group_by_link(line.runs)
     texts = [group[0].text if len(group) == 1 else "".join([run.text for run in group]) for group in groups]
     links = [(number, anchor) for number, group in enumerate(groups) if (anchor := group[0].anchor)]
@@ -143,11 +158,15 @@ def _on_line(line: Line, index: int, repeated: set[str]) -> Iterator[AnchorFacts
             shape = "alone"
         else:
             shape = "leading" if _is_set_off(look, words, groups[number + 1][0], after) else "inline"
-        bare = "." in text and " " not in text and _BARE_URL.fullmatch(text) is not None
-        pointer = bare or is_pointer(words) or (text in repeated and not look.heading)
-        yield AnchorFacts(
-            anchor, index, look, text, words, shape, before, after, next_link, len(links) - 1, bare, pointer
-        )
+        bare, pointer = _points(text, words, look, repeated)
+        around = (before, after, next_link, len(links) - 1)
+        yield AnchorFacts(anchor, resolver, index, look, text, words, shape, *around, bare, pointer)
+
+
+def _points(text: str, words: Words, look: Look, repeated: set[str]) -> tuple[bool, bool]:
+    """Whether a link is a bare address, and whether it is a pointer of any kind."""
+    bare = "." in text and " " not in text and _BARE_URL.fullmatch(text) is not None
+    return bare, bare or is_pointer(words) or (text in repeated and not look.heading)
 
 
 def _group_by_link(runs: list[Run]) -> list[list[Run]]:

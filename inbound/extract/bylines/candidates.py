@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout, weight
@@ -51,14 +51,16 @@ class Evidence(IntEnum):
     STATED = 2  # with "By"
 
 
-@dataclass(frozen=True, slots=True)
-class Byline:
+class Byline(NamedTuple):
     name: str
     slot: tuple[object, ...]  # its side of the title and its look: a newsletter keeps these for every story
     evidence: Evidence
     line: int | None = None  # None where it shares a line with the title or the blurb
     likely: bool = True  # it reads as a name
     title: str | None = None  # what is left of a title that held it
+
+
+NO_BYLINE = Byline("", (), Evidence.NONE)
 
 
 def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byline | None]:
@@ -96,6 +98,8 @@ def _in_button(anchor: AnchorFacts) -> Byline | None:
 def _beside_link(anchor: AnchorFacts) -> Byline | None:
     """The name after a title, with "by", in brackets or after a dash, or in "Ada Quill's" before it."""
     after = anchor.after
+    if not (after or anchor.before or anchor.next_link):
+        return None
     if by := OPENING_MARK.match(after + " "):
         return _stated(after[by.end() :] or anchor.next_link, ("beside the title",))
     if anchor.next_link and anchor.is_set_apart and after.count(" ") == 0:

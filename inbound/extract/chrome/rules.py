@@ -22,7 +22,9 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     headlines = _headlines(layout, anchors)
     roles: Roles = {}
     for anchor in anchors:
-        if reason := _unseen(anchor) or _by_appearance(layout, anchor, anchor in headlines):
+        if reason := (anchor.shape == "picture" and _unseen(anchor)) or _by_appearance(
+            layout, anchor, anchor in headlines
+        ):
             roles[anchor] = reason
     for anchor in _items_among_stories(layout, anchors, roles):
         del roles[anchor]
@@ -41,8 +43,8 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
             roles[anchor] = Dropped.HOUSEKEEPING
         elif reason := _by_target(anchor, anchor in headlines, own_names):
             roles[anchor] = reason
-    for anchor in anchors:
-        if roles.get(anchor) in _DOUBTFUL and _is_prominent(layout, anchor) and _is_harmless(anchor, acting):
+    for anchor, role in list(roles.items()):
+        if role in _DOUBTFUL and _is_prominent(layout, anchor) and _is_harmless(anchor, acting):
             roles[anchor] = mention(anchor, "looks like a headline, but reads like chrome")
     return find_menus(layout, anchors, roles) | roles
 
@@ -101,8 +103,6 @@ def _has_blurb(layout: Layout, anchor: AnchorFacts) -> bool:
 
 
 def _unseen(anchor: AnchorFacts) -> Dropped | None:
-    if anchor.shape != "picture":
-        return None
     if anchor.element.text or anchor.element.alt is None:  # its text went to the link before it
         return Dropped.NOT_SHOWN
     return Dropped.ICON if (anchor.element.width or _SMALLEST_PICTURE) < _SMALLEST_PICTURE else None

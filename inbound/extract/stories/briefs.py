@@ -31,7 +31,7 @@ def _run_on_list(links: list[AnchorFacts]) -> list[Story]:
     for link in links:
         opening, closing = SENTENCE_END.split(link.before)[-1], SENTENCE_END.split(link.after)[0]
         title = f"{opening} {link.text}{' ' * closing[:1].isalnum()}{closing}".strip()
-        stories.append(Story(link, "article", "a sentence in a list of links", title, link.line, "item"))
+        stories.append(Story(link, "article", "a sentence in a list of links", title, link.line, "citation"))
     return stories if sum(len(story.title or "") for story in stories) <= LONGEST_TITLE * len(stories) else []
 
 

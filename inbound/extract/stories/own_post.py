@@ -7,6 +7,7 @@ from inbound.mail.body.document import Anchor
 from inbound.mail.forwards.words import PREFIX
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
+from inbound.urls.resolve import resolve
 
 _PROSE_PER_STORY = 1_000  # characters: with less, the mail is a digest and no post
 
@@ -25,7 +26,7 @@ def find_own_post(mail: Mail, layout: Layout, anchors: list[AnchorFacts], roles:
         return {}
     look = layout.lines[line].runs[0].look
     from_header = AnchorFacts(
-        Anchor(mail.post_url, look, line, line), line, look, subject, Words(subject), "alone"
+        Anchor(mail.post_url, look, line, line), resolve, line, look, subject, Words(subject), "alone"
     )
     anchor = next((anchor for anchor in anchors if roles.get(anchor) is Dropped.WEB_VERSION), from_header)
     return {anchor: article(anchor, "the post that this mail holds", subject, line)}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from inbound.extract.anchors.facts import LONGEST_LABEL
 from inbound.extract.anchors.layout import SIZE_STEP, Layout
@@ -34,9 +33,9 @@ def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> Roles:
         if not isinstance(story, Story):
             continue
         if story.line in paid or layout.region(anchor.look) == "sponsor":
-            marked[anchor] = replace(story, kind="sponsor", reason="marked as paid")
+            marked[anchor] = story._replace(kind="sponsor", reason="marked as paid")
         elif story.kind == "article" and (story.line in notices or _JOB.match(story.title or "")):
-            marked[anchor] = replace(story, kind="mention", reason="listed among jobs, events or offers")
+            marked[anchor] = story._replace(kind="mention", reason="listed among jobs, events or offers")
     return marked
 
 
@@ -61,7 +60,7 @@ def _is_tagged(layout: Layout, index: int) -> bool:
     tags = _TAG.findall(text, 0, _LONGEST_TAG) if text[0] in "([【（" else []
     if text[-1] in ")]】）":
         tags += _TAG.findall(text[-2 * _LONGEST_TAG :])
-    if (colon := text.find(":", 0, _LONGEST_TAG)) > 0:
+    if (colon := text.find(":", 0, _LONGEST_TAG)) > 0 and first_word(text) in _OPENINGS:
         tags.append(text[:colon])
     if (
         len(runs) > 1
@@ -70,7 +69,9 @@ def _is_tagged(layout: Layout, index: int) -> bool:
         and len(runs[-1].text) < _LONGEST_TAG
     ):
         tags.append(runs[-1].text)
-    return any(PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(layout.words, tags))
+    return bool(tags) and any(
+        PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(layout.words, tags)
+    )
 
 
 def _mark(layout: Layout, index: int, is_title: bool) -> Words | None:
