@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 
+from inbound.extract.account import confirmation_links, is_account_mail
 from inbound.extract.links import extract_links
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
@@ -41,7 +42,8 @@ def document(html=None, **fields):
 
 
 def links(html=None, **fields):
-    return extract_links(Mail(html=html, **fields), document(html, **fields))
+    mail, body = Mail(html=html, **fields), document(html, **fields)
+    return [] if is_account_mail(mail, body) else extract_links(mail, body, confirmation_links(mail, body))
 
 
 def articles(html=None, **fields):
