@@ -39,7 +39,7 @@ class Routes:
         await self.pipeline.rows("DELETE FROM mailboxes")
         async with imap_server(self.pipeline, self.folder) as server, following(self.pipeline):
             uid = server.add(b"Return-Path: <bounce@weekly.example>\r\n" + MAIL)
-            query = "SELECT backlog_uid FROM mailboxes WHERE checked_at IS NOT NULL"
+            query = "SELECT backlog_uid FROM mailboxes WHERE problem IS NOT NULL OR backlog_left = 0"
             await eventually(lambda: server.commands.count("UID_FETCH") > 1)
             ((backlog_uid,),) = await eventually(lambda: self.pipeline.rows(query))
         return backlog_uid < uid

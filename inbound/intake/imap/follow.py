@@ -109,6 +109,8 @@ async def _round(connection: Connection, folders: list[FolderSync]) -> None:
     for done, folder in enumerate(folders):
         try:
             await folder.round((ends_at - time.monotonic()) / (len(folders) - done))
+            problem = None
         except FolderRefused as refused:  # the other folders go on
-            await mailboxes.note_check(connection, [folder.name], describe(refused))
+            problem = describe(refused)
+        await mailboxes.note_check(connection, [folder.name], problem)
     await asyncio.sleep(ends_at - time.monotonic())

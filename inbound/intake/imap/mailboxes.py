@@ -84,7 +84,7 @@ async def note_backlog(connection: Connection, name: str, left: int) -> None:
     await connection.execute(
         """UPDATE mailboxes SET backlog_left = %(left)s, backlog_total = greatest(backlog_total, %(left)s),
                                 backlog_uid = CASE WHEN %(left)s = 0 THEN 0 ELSE backlog_uid END,
-                                problem = NULL, checked_at = now()
+                                checked_at = now()
            WHERE name = %(name)s""",
         {"name": name, "left": left},
     )
