@@ -14,7 +14,7 @@ RETURN ARRAY(
     WHERE other IS NOT NULL);
 
 -- Kept only in the index. The cost tells the planner never to compute it for a search.
-CREATE FUNCTION search_keys(terms text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000
+CREATE FUNCTION search_keys(terms text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 100000
 RETURN (SELECT array_to_tsvector(string_to_array(terms, ' ') || pair_keys(terms)));
 
 CREATE INDEX newsletter_texts_by_key ON newsletter_texts USING gin (search_keys(terms));

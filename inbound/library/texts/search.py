@@ -1,7 +1,7 @@
 """Finding issues by their text, subject, sender or publication."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from inbound.db.pool import Connection
@@ -21,27 +21,24 @@ RANKED_TOGETHER = 200
 _MOST_IDS = 1000
 _USUAL_CHARACTERS = 8000  # of an issue, against which BM25 weighs a text's length
 
+# Each IN is read from its index once, into a hash. The mail is then walked by date until the page is full,
+# so a word that every issue has costs little more than a rare one.
 _MATCHES = """
-    WITH found AS MATERIALIZED (
-        SELECT newsletter_id AS id, false AS named FROM newsletter_texts
-        WHERE search_keys(terms) @@ (SELECT concat_ws(' & ', %(keys)s::text, string_agg(pair, ' & '))::tsquery
-                                     FROM unnest(%(pairs)s::text[]) phrase, unnest(pair_keys(phrase)) pair)
-        UNION ALL
-        SELECT id, true FROM newsletters WHERE words @@ %(query)s::tsquery
-        UNION ALL
-        SELECT id, true FROM newsletters WHERE publication_id = ANY(%(publications)s)
-    ), ordered AS MATERIALIZED (
-        SELECT id, named, received_at
-        FROM (SELECT id, bool_or(named) AS named FROM found GROUP BY id) one_each JOIN newsletters USING (id)
-        WHERE id <= %(newest)s AND (%(private)s OR (verdict <> 'held' AND NOT account AND NOT muted))
-          AND (%(publication)s::bigint IS NULL OR publication_id = %(publication)s)
-          AND (%(verdict)s::text IS NULL OR verdict = %(verdict)s)
-        ORDER BY named AND %(ranked)s DESC, received_at DESC, id DESC
-    )
-    SELECT id, named FROM ordered
-    WHERE named OR %(phrases)s::text[] = '{}'
-       OR (SELECT ' ' || terms || ' ' FROM newsletter_texts WHERE newsletter_id = id) LIKE ALL(%(phrases)s)
-    OFFSET %(offset)s LIMIT %(limit)s"""
+    SELECT id FROM newsletters
+    WHERE id <= %(newest)s AND (%(private)s OR (verdict <> 'held' AND NOT account AND NOT muted))
+      AND (%(publication)s::bigint IS NULL OR publication_id = %(publication)s)
+      AND (%(verdict)s::text IS NULL OR verdict = %(verdict)s)
+      AND CASE WHEN publication_id = ANY(%(publications)s)
+                 OR id IN (SELECT id FROM newsletters WHERE words @@ (SELECT %(query)s::tsquery))
+               THEN %(by_name)s
+               WHEN %(by_text)s AND id IN (
+                   SELECT newsletter_id FROM newsletter_texts WHERE search_keys(terms) @@ (
+                       SELECT concat_ws(' & ', %(keys)s::text, string_agg(pair, ' & '))::tsquery
+                       FROM unnest(%(pairs)s::text[]) phrase, unnest(pair_keys(phrase)) pair))
+               THEN %(phrases)s::text[] = '{}' OR (SELECT ' ' || terms || ' ' FROM newsletter_texts
+                                                   WHERE newsletter_id = id) LIKE ALL(%(phrases)s)
+          END
+    ORDER BY received_at DESC, id DESC LIMIT %(limit)s"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +53,8 @@ class _Scope:
     publication: int | None = None
     verdict: Verdict | None = None
     newest: int = MAX_ID  # mail that arrives between two pages must not move the rest
-    ranked: bool = False
+    by_name: bool = True  # matches in the subject, sender or publication
+    by_text: bool = True  # the others
 
 
 async def search_issues(
@@ -73,11 +71,11 @@ async def search_issues(
     """Only a `private` search, which is the owner's own, finds held, muted and account mail."""
     search = Search.parse(q)
     offset, newest = read_cursor(after, order, _read_offset) if after else (0, await _newest(connection))
-    scope = _Scope(private, publication, verdict, newest, order == "relevance")
-    if scope.ranked:
+    scope = _Scope(private, publication, verdict, newest)
+    if order == "relevance":
         ids = await _most_relevant(connection, search, scope, offset, limit + 1)
     else:
-        ids = list(await _matches(connection, search, scope, offset, limit + 1))
+        ids = (await _matches(connection, search, scope, offset + limit + 1))[offset:]
     page = page_of(ids, limit, order, lambda _: (offset + limit, newest))
     newsletters = await newsletters_by_id(connection, page.items)
     cursor = await connection.execute(
@@ -90,15 +88,12 @@ async def search_issues(
 
 async def matching_issue_ids(connection: Connection, q: str) -> list[int]:
     """The newest issues that a search finds."""
-    return list(await _matches(connection, Search.parse(q), _Scope(), 0, _MOST_IDS))
+    return await _matches(connection, Search.parse(q), _Scope(), _MOST_IDS)
 
 
-async def _matches(
-    connection: Connection, search: Search, scope: _Scope, offset: int, limit: int
-) -> dict[int, bool]:
-    """By id, whether the search names the issue or its publication."""
-    if not (search.words or search.phrases):
-        return {}
+async def _matches(connection: Connection, search: Search, scope: _Scope, limit: int) -> list[int]:
+    if not (limit and (search.words or search.phrases)):
+        return []
     cursor = await connection.execute(
         _MATCHES,
         asdict(scope)
@@ -110,12 +105,11 @@ async def _matches(
             ],
             "phrases": list(map(_like_pattern, search.phrases)),
             "publications": await publications_named(connection, search),
-            "offset": offset,
             "limit": limit,
         },
         prepare=False,
     )
-    return dict(await cursor.fetchall())
+    return [mail for (mail,) in await cursor.fetchall()]
 
 
 async def publications_named(connection: Connection, search: Search) -> list[int]:
@@ -128,16 +122,17 @@ async def _most_relevant(
     connection: Connection, search: Search, scope: _Scope, offset: int, limit: int
 ) -> list[int]:
     skipped = offset % RANKED_TOGETHER
-    wanted = math.ceil((skipped + limit) / RANKED_TOGETHER) * RANKED_TOGETHER
-    named = await _matches(connection, search, scope, offset - skipped, wanted)
+    wanted = math.ceil((offset + limit) / RANKED_TOGETHER) * RANKED_TOGETHER
+    named = await _matches(connection, search, replace(scope, by_text=False), wanted)
+    others = await _matches(connection, search, replace(scope, by_name=False), wanted - len(named))
+    ids = [*named, *others][offset - skipped :]
     cursor = await connection.execute(
-        "SELECT newsletter_id, terms FROM newsletter_texts WHERE newsletter_id = ANY(%s)", [list(named)]
+        "SELECT newsletter_id, terms FROM newsletter_texts WHERE newsletter_id = ANY(%s)", [ids]
     )
     scores = {mail: _score(search, text) for mail, text in await cursor.fetchall()}
-    place = {mail: index // RANKED_TOGETHER for index, mail in enumerate(named)}
-    return sorted(named, key=lambda mail: (place[mail], not named[mail], -scores.get(mail, 0)))[skipped:][
-        :limit
-    ]
+    unnamed = set(others)
+    keys = {mail: (n // RANKED_TOGETHER, mail in unnamed, -scores.get(mail, 0)) for n, mail in enumerate(ids)}
+    return sorted(ids, key=keys.__getitem__)[skipped : skipped + limit]
 
 
 def _score(search: Search, spaced_terms: str) -> float:
