@@ -219,3 +219,22 @@ def test_the_publishers_other_newsletters_are_not_stories():
     assert kinds(f"{STORIES}<p>You may like our other newsletters:</p><ul>{others}</ul>{PROSE}") == [
         ("article", title) for title in TITLES
     ]
+
+
+def test_a_card_whose_blurb_sells_is_a_mention():
+    offer = (
+        f'<h2><a href="{page(9)}">An evening of knots</a></h2><p>Join us on the quay, and bring a rope.</p>'
+    )
+    assert [link.kind for link in links(STORIES + offer)] == ["article"] * 4 + ["mention"]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        '<h2>{title}</h2><p style="font-size:12px">The quay in fog. <a href="{a}">Source</a></p>' + PROSE * 5,
+        "<h2>{title}</h2>" + PROSE * 5 + '<p><a href="{a}">Listen to the talk of day {n}</a></p>',
+    ],
+)
+def test_the_sections_of_an_essay_are_not_stories(section):
+    essay = f'<h1><a href="{page(9)}">On cranes</a></h1>{PROSE}{cards(section)}'
+    assert [link.title for link in links(essay) if link.kind == "article"] == ["On cranes"]

@@ -12,6 +12,7 @@ SHORTEST_BLURB = 50  # characters
 SIZE_STEP = 2  # pixels: the least difference in size that a reader notices
 BOLD_WEIGHT = 1.5  # bold type stands out as much as type that is this much larger
 SHORT_MAIL = 600  # characters
+_PROSE_PER_STORY = 1_000
 _LONGEST_HEADING = 220
 _LONGEST_BOLD_SENTENCE = 70
 _LONGEST_BULLET = 4
@@ -56,6 +57,10 @@ class Layout:
     def words(self, text: str) -> Words:
         """Several links may share a line, and several rules read one."""
         return self._words.get(text) or self._words.setdefault(text, Words(text))
+
+    def is_essay(self, stories: int) -> bool:
+        """Whether there is so much text for each story that most links must be citations."""
+        return self.length > _PROSE_PER_STORY * (stories + 1)
 
     def is_large(self, look: Look) -> bool:
         return look.size >= self.body_size + SIZE_STEP or (look.heading and look.size >= self.body_size - 1)

@@ -9,7 +9,8 @@ from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.cards import Cards
 
 _LARGE_SAMPLE = 5  # texts in a slot
-_LEAST_SHARE_OF_STORIES, _LEAST_SHARE_OF_SLOT = 0.15, 0.35
+_MANY_STORIES = 15
+_LEAST_SHARE_OF_SLOT = 0.35
 _MOST, _NEARLY_ALL = 0.5, 0.9
 
 
@@ -48,7 +49,8 @@ def _holds_names(slot: list[Byline], stories: int) -> bool | None:
         return False
     # One capitalised word may be a name or a topic, and counts neither way.
     telling = sum(" " in byline.name or not byline.name[0].isupper() for byline in slot)
-    return len(names) >= max(2, stories * _LEAST_SHARE_OF_STORIES, telling * _LEAST_SHARE_OF_SLOT) or None
+    enough = 2 if stories < _MANY_STORIES else 3
+    return len(names) >= max(enough, telling * _LEAST_SHARE_OF_SLOT) or None
 
 
 def byline_links(anchors: list[AnchorFacts], bylines: dict[Story, Byline]) -> Roles:

@@ -18,7 +18,9 @@ def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]
     links = by_line(anchors)
     found = [story for index in links if layout.headings[index - 1] for story in _run_on_list(links[index])]
     taken = {line for story in earlier + found for line in (story.line, story.anchor.line)}
-    return {story.anchor: story for story in found + _under_headings(layout, links, taken)}
+    briefs = _under_headings(layout, links, taken)
+    found += [] if layout.is_essay(len(earlier + briefs)) else briefs
+    return {story.anchor: story for story in found}
 
 
 def _run_on_list(links: list[AnchorFacts]) -> list[Story]:

@@ -8,10 +8,10 @@ from inbound.extract.anchors.pointers import READ_ON, is_pointer
 from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, LABELS
 from inbound.extract.roles import Dropped, Roles, Story, article
 from inbound.extract.stories.titles import first_sentence, reach, title_line
-from inbound.extract.stories.words import OFFERS
 from inbound.text.phrases import Words
 
 _LONGEST_BUTTON = 14  # words
+_LONGEST_TEASER = 1_000  # characters
 _LONGEST_TAIL = 3  # characters after a "read more", such as an arrow
 _LONGEST_NOTE = 20  # and after an address in plain text
 
@@ -51,7 +51,8 @@ def _is_button(layout: Layout, anchor: AnchorFacts) -> bool:
         headed = any(layout.headings[max(anchor.line - 2, 0) : anchor.line]) and anchor.neighbours < 2
         if opens_line or headed:
             return True
-    if not anchor.pointer or len(anchor.after) > _LONGEST_TAIL:
+    in_caption = layout.is_small(anchor.look) and not _reads_on(anchor)
+    if not anchor.pointer or len(anchor.after) > _LONGEST_TAIL or in_caption:
         return False
     # "… and so it ended. Read more", or "The full story is here."
     return not anchor.before[-1:].isalpha() or anchor.words.unspaced or is_pointer(Words(anchor.before))
@@ -71,8 +72,9 @@ def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story |
         return Dropped.HOUSEKEEPING
     if not anchor.pointer and (len(blurb) < SHORTEST_BLURB or blurb.endswith(":")):
         return None
-    if OFFERS.opens(anchor.words):
-        return Story(anchor, "mention", "the button of an offer or an event", title, heading)
+    length = sum(len(line.text) for line in layout.lines[heading + 1 : anchor.line + 1])
+    if length > _LONGEST_TEASER and not (_reads_on(anchor) or layout.plain):
+        return None  # the text is there for itself
     return article(anchor, "the link under an unlinked headline", title, heading)
 
 

@@ -11,7 +11,6 @@ from inbound.extract.stories.card_parts import find_card_parts, find_details, wi
 
 _TIMESTAMP = re.compile(r".{0,20}(?:\d:\d\d\b.{0,20}\b20\d\d|\b20\d\d\b.{0,20}\d:\d\d).{0,20}")
 _SIGNED_WITH_HANDLE = re.compile(r".{0,60}@\w{2,30}")
-_PROSE_PER_HEADLINE = 1_000  # characters: more than this for each headline makes the mail an essay
 _SIBLING_DISTANCE = 6  # lines
 _SHORTEST_HEADLINE, _LONGEST_HEADLINE = 25, 300  # characters
 _FEWEST_IN_SERIES = 3
@@ -28,13 +27,15 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
     roles |= find_card_parts(layout, [anchor for anchor in candidates if anchor not in roles])
     candidates = without_buttons(layout, [anchor for anchor in candidates if anchor not in roles])
 
-    essay = layout.length > _PROSE_PER_HEADLINE * (len(candidates) + 1)
+    essay = layout.is_essay(len(candidates))
     members = Counter([anchor.style for anchor in candidates])
     long_ones = {anchor for anchor in candidates if _is_long(anchor)}
     titled = Counter([anchor.style for anchor in long_ones])
     for number, anchor in enumerate(candidates):
         look, long = anchor.look, anchor in long_ones
         near = candidates[max(number - 1, 0) : number + 2]
+        if essay and anchor.shape == "leading":  # scattered through prose, such links are no series
+            near = [other for other in near if abs(other.line - anchor.line) == 1]
         huge = look.heading or look.size >= layout.body_size * _TITLE_SCALE
         headed = anchor.shape == "leading" and anchor.text[0].isupper() and layout.headings[anchor.line - 1]
         if layout.is_large(look) and (huge or members[anchor.style] > 1 or long or not essay):

@@ -9,8 +9,6 @@ from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 from inbound.urls.resolve import resolve
 
-_PROSE_PER_STORY = 1_000  # characters: with less, the mail is a digest and no post
-
 
 def find_own_post(mail: Mail, layout: Layout, anchors: list[AnchorFacts], roles: Roles) -> Roles:
     """Gives the subject as a title to the link that stands for the whole mail."""
@@ -19,7 +17,7 @@ def find_own_post(mail: Mail, layout: Layout, anchors: list[AnchorFacts], roles:
     stories = stories_in(roles)
     if len(stories) == 1 and stories[0].anchor.bare and not stories[0].title:
         return {stories[0].anchor: article(stories[0].anchor, "the one address in the mail", subject)}
-    if not mail.post_url or layout.length < _PROSE_PER_STORY * len(stories):
+    if not mail.post_url or (stories and not layout.is_essay(len(stories))):
         return {}
     line = next((index for index in layout.heading_lines if layout.lines[index].text == subject), None)
     if line is None or any(story.title == subject for story in stories):

@@ -1,7 +1,7 @@
 """Stories that only a picture links to."""
 
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import Layout
+from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.chrome.addresses import has_slug
 from inbound.extract.roles import Dropped, Roles, Story, article
@@ -53,5 +53,7 @@ def _headings(
     for picture in pictures:
         index = picture.line + offset
         if 0 <= index < len(layout.lines) and index not in linked and can_title(layout, index):
-            found[index] = picture
+            blurb = any(len(line.text) >= SHORTEST_BLURB for line in layout.lines[index + 1 : index + 3])
+            if blurb or picture.look.heading:
+                found[index] = picture
     return {picture: index for index, picture in found.items()} if len(found) > 1 or not offset else {}

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from inbound.extract.anchors.facts import LONGEST_LABEL
 from inbound.extract.anchors.layout import SIZE_STEP, Layout
+from inbound.extract.chrome.places import MASTHEAD_LINES
 from inbound.extract.roles import Roles, Story
 from inbound.extract.stories.cards import Cards
-from inbound.extract.stories.words import NOTICES, OWN_OFFERS, PAID, PAID_BY, PAID_FOR
+from inbound.extract.stories.words import NOTICES, OFFERS, OWN_OFFERS, PAID, PAID_BY, PAID_FOR, PITCHES
 from inbound.text.phrases import Words, first_word
 
 _NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
@@ -34,9 +35,19 @@ def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> Roles:
             continue
         if story.line in paid or layout.region(anchor.look) == "sponsor":
             marked[anchor] = story._replace(kind="sponsor", reason="marked as paid")
-        elif story.kind == "article" and (story.line in notices or _JOB.match(story.title or "")):
-            marked[anchor] = story._replace(kind="mention", reason="listed among jobs, events or offers")
+        elif story.kind == "article" and (story.line in notices or _is_offer(layout, story)):
+            marked[anchor] = story._replace(kind="mention", reason="a job, an event or an offer")
     return marked
+
+
+def _is_offer(layout: Layout, story: Story) -> bool:
+    """By its title, its button or its blurb. A post that opens the mail is none, whatever it sells."""
+    anchor = story.anchor
+    if story.title != anchor.text and not anchor.text.islower() and OFFERS.opens(anchor.words):
+        return True
+    if story.line < MASTHEAD_LINES:
+        return False
+    return bool(_JOB.match(story.title or "")) or PITCHES.occurs_in(Words(story.summary or ""))
 
 
 def _paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]:
@@ -48,7 +59,10 @@ def _paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]
         if len(text) > _LONGEST_MARK or not (words := _mark(layout, index, index in titles)):
             continue
         only_a_logo_follows = words.text.endswith(_DANGLING) and not (index and layout.opens_box(index))
-        if owner and index > owner.line and _closes_card(layout, index, owner, cards[owner]):
+        if text[0] == "*" != text[-1]:  # a footnote that explains the stars
+            above = range(max(index - _LONGEST_ADVERT, 0), index)
+            yield from (starred for starred in above if layout.lines[starred].text.endswith("*"))
+        elif owner and index > owner.line and _closes_card(layout, index, owner, cards[owner]):
             yield from cards[owner]
         elif not only_a_logo_follows and (PAID_BY.opens(words) or not words.text.endswith(" sponsor")):
             yield from _advert_from(layout, index, titles)

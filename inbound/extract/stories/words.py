@@ -63,3 +63,11 @@ OWN_OFFERS = Phrases("""
     work with us, i can help, we can help, whenever you're ready, support us, support my, shameless plug
     plugs, merch, deals, referral, from our shop, housekeeping, in eigener sache
 """)
+
+# In a blurb, these ask the reader to attend or to buy.
+PITCHES = Phrases("""
+    rsvp, join us, register now, register today, register here, register for free, save your seat
+    save your spot, reserve your, get tickets, get your ticket, use code, use the code, promo code
+    discount code, your free trial, book a demo, get a demo, try it free, try it for free, apply now
+    sign up today, sign up now, off your first, jetzt anmelden, inscrivez vous
+""")
