@@ -52,9 +52,7 @@ async def issues(pool: Pool, settings: Settings, wanted: int) -> None:
 @with_database
 async def mute(pool: Pool, settings: Settings, wanted: int) -> None:
     """Take a publication's waiting stories off the list and the feeds. Its mail is kept."""
-    async with pool.connection() as connection:
-        require(await muting.set_muted(connection, wanted, True), wanted)
-    click.echo("Muted.")
+    await _set_muted(pool, wanted, True)
 
 
 @publications.command()
@@ -62,9 +60,7 @@ async def mute(pool: Pool, settings: Settings, wanted: int) -> None:
 @with_database
 async def unmute(pool: Pool, settings: Settings, wanted: int) -> None:
     """Bring a muted publication's stories back."""
-    async with pool.connection() as connection:
-        require(await muting.set_muted(connection, wanted, False), wanted)
-    click.echo("Unmuted.")
+    await _set_muted(pool, wanted, False)
 
 
 @publications.command()
@@ -95,3 +91,9 @@ async def merge(pool: Pool, settings: Settings, wanted: int, into: int, yes: boo
         confirm(f"Merge {source} into {target}?", yes)
         require(await editing.merge(connection, wanted, into), wanted)
     click.echo("Merged.")
+
+
+async def _set_muted(pool: Pool, wanted: int, muted: bool) -> None:
+    async with pool.connection() as connection:
+        require(await muting.set_muted(connection, wanted, muted), wanted)
+    click.echo("Muted." if muted else "Unmuted.")

@@ -21,7 +21,7 @@ _SET_FACTS = """
 
 
 async def refresh_links(connection: Connection, link_ids: Iterable[int]) -> None:
-    """The caller has locked the library and these links. One that has no source left is deleted."""
+    """The caller has locked these links. One that has no source left is deleted."""
     ids = sorted(link_ids)
     for start in range(0, len(ids), _LINKS_AT_ONCE):
         await _refresh(connection, ids[start : start + _LINKS_AT_ONCE])
