@@ -10,7 +10,7 @@ from inbound.db.pool import Connection
 from inbound.db.rows import columns, copy_rows, draw_ids
 from inbound.library.write.entries import Entry, entry_of, is_headlined, is_safer, rank
 from inbound.library.write.model import Appearance, StoredMail
-from inbound.library.write.own_text import keep_issues_apart
+from inbound.library.write.publications.own_text import keep_issues_apart
 from inbound.library.write.refresh import refresh_links, search_words
 
 

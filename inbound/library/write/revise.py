@@ -12,9 +12,9 @@ from inbound.library.write.locks import lock_library, lock_links_of
 from inbound.library.write.model import Appearance, Contents, StoredMail, appearances_of
 from inbound.library.write.muting import apply_rules
 from inbound.library.write.newsletters import mails_by_id, record_reading
-from inbound.library.write.own_text import keep_issues_apart
 from inbound.library.write.publications.assign import assign_publications, drop_empty_publications
 from inbound.library.write.publications.identity import claim_of
+from inbound.library.write.publications.own_text import keep_issues_apart
 from inbound.library.write.withheld import take_withheld, withhold
 from inbound.mail.model import Mail
 
