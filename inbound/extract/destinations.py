@@ -46,7 +46,7 @@ def _public_post(mail: Mail, anchors: list[AnchorFacts], stories: list[Story]) -
         for anchor in anchors
         if anchor.line <= post.line + _POST_HEADER and anchor.shape != "inline" and anchor.is_label
     ]
-    for target in filter(None, map(resolve, [*_own_address(mail), *buttons])):
+    for target in filter(None, map(resolve, [*buttons, *_own_address(mail)])):
         if (public := PUBLIC_POST.match(target.url)) and (page := resolve(public[0])):
             return dict.fromkeys(same, page)
     return {}

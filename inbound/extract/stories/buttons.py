@@ -12,6 +12,7 @@ from inbound.text.phrases import Words
 
 _LONGEST_BUTTON = 14  # words
 _LONGEST_TEASER = 1_000  # characters
+_HERE = frozenset({"here", "hier", "ici", "aquí", "aqui", "qui"})  # "click here" leads anywhere
 _LONGEST_TAIL = 3  # characters after a "read more", such as an arrow
 _LONGEST_NOTE = 20  # and after an address in plain text
 
@@ -31,7 +32,8 @@ def follow_buttons(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
         if (heading := title_line(layout, anchor, above)) is not None:
             role = _under_heading(layout, anchor, heading)
         elif above and _is_in_reach(anchor, above):  # a link that is known to lead elsewhere stays
-            role = Dropped.CARD_PART if anchor.target.opaque else None
+            same = anchor.target.opaque or anchor.target.url_hash == above.anchor.target.url_hash
+            role = Dropped.CARD_PART if same else None
         else:
             role = _after_teaser(layout, anchor)
         if role:
@@ -80,7 +82,7 @@ def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story |
 
 def _reads_on(button: AnchorFacts) -> bool:
     words = button.words
-    return READ_ON.opens(words) and words.count < LONGEST_LABEL and "here" not in words.words
+    return READ_ON.opens(words) and words.count < LONGEST_LABEL and _HERE.isdisjoint(words.words)
 
 
 def _after_teaser(layout: Layout, anchor: AnchorFacts) -> Story | None:

@@ -48,7 +48,7 @@ def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> R
         owner = owners.get(anchor.line)
         if target.opaque and anchor.words.text in titles:
             roles[anchor] = Dropped.REPEAT
-        elif target.opaque if anchor.pointer and not anchor.bare else is_label and anchor.shape == "alone":
+        elif _is_stray_button(anchor, is_label, on_card=owner is not None):
             roles[anchor] = Dropped.BUTTON
         elif anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
             roles[anchor] = Dropped.BYLINE
@@ -59,6 +59,13 @@ def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> R
         else:
             roles[anchor] = mention(anchor, "cited in passing")
     return roles
+
+
+def _is_stray_button(anchor: AnchorFacts, is_label: bool, on_card: bool) -> bool:
+    """A pointer is worth keeping only for an address that can be read and that no story stands for."""
+    if anchor.pointer and not anchor.bare:
+        return anchor.target.opaque or (on_card and anchor.shape == "alone")
+    return is_label and anchor.shape == "alone"
 
 
 def _is_in_sentence(anchor: AnchorFacts) -> bool:
