@@ -35,7 +35,8 @@ def welcome(settings: Settings, on_terminal: bool) -> str:
         f"curl -H {_token_header(settings, on_terminal)} -H 'Content-Type: message/rfc822' "
         f"--data-binary {shlex.quote(f'@{samples()[0]}')} {shlex.quote(f'{address}/api/ingest/email')}"
     )
-    return f"inbound is listening on {address}\n{sign_in}\nSend it a sample newsletter:\n\n  {curl}\n"
+    first_mail = "Follow your mailbox with `inbound connect`, or send a sample newsletter:"
+    return f"inbound is listening on {address}\n{sign_in}\n{first_mail}\n\n  {curl}\n"
 
 
 def _token_header(settings: Settings, on_terminal: bool) -> str:
