@@ -11,13 +11,17 @@ CREATE INDEX links_by_story ON links (story_id) WHERE story_id IS NOT NULL;
 DROP INDEX links_by_score;
 CREATE INDEX links_by_score ON links (status, kind, score, first_seen, (-id)) WHERE status <> 'awaiting';
 
+-- With these columns, the waiting links are counted and sorted without reading their wide rows.
+DROP INDEX links_by_date;
+CREATE INDEX links_by_date ON links (status, kind, first_seen, id) INCLUDE (story_id, muted, score, added_at);
+
 -- Every decision rewrites this table, so it is narrow, indexes no score, and leaves room in its pages.
 CREATE TABLE scores (
     link_id bigint PRIMARY KEY,
     value double precision NOT NULL,
     position double precision NOT NULL,
-    points smallint[] NOT NULL, -- for each of ranking.model.FACTORS
-    named_words bigint[] NOT NULL,
+    points bytea NOT NULL, -- a number for each of ranking.model.FACTORS
+    named_words bytea NOT NULL,
     similar_id bigint,
     more_id bigint,
     less_id bigint

@@ -47,10 +47,13 @@ class Interest(NamedTuple):
 class Score(NamedTuple):
     link_id: int
     score: float
-    position: float  # the score, less a little for each better link of its publication
-    points: list[int]  # in hundredths, for each of FACTORS; they add up to the score less 5
+    points: bytes  # packed hundredths, for each of FACTORS; they add up to the score less 5
     # What the reasons name.
-    words: list[int]
+    words: bytes
     similar_id: int | None
     more_id: int | None
     less_id: int | None
+    # What the order needs besides.
+    kind: str
+    first_seen: datetime
+    publication_ids: list[int]

@@ -32,9 +32,10 @@ class Encoded:
 
 
 class Space:
-    def __init__(self, sample: Sequence[Features], dimensions: int) -> None:
+    def __init__(self, sample: Sequence[Features]) -> None:
         """`sample` shows what is usual."""
-        self._size, self._dimensions = len(sample) + _UNSEEN_LINKS, dimensions
+        self._size = len(sample) + _UNSEEN_LINKS
+        self._dimensions = dimensions = next((len(link.vector) for link in sample if link.vector), 1)
         self._counts = {factor: keys.column_sums() for factor, keys in _keys(sample).items()}
         read = [link for link in sample if link.vector]
         vectors = unpack([link.vector for link in read], dimensions)

@@ -41,7 +41,7 @@ class Sparse:
 
     @classmethod
     def of_words(cls, rows: Sequence[bytes]) -> Self:
-        keys = np.frombuffer(b"".join(rows), "<u4")
+        keys = np.frombuffer(b"".join(rows), "<i4")
         return cls._ones([len(row) // keys.itemsize for row in rows], keys.astype(np.int64))
 
     @classmethod

@@ -1,6 +1,7 @@
 """The words of a story, as numbers that are quick to store and compare."""
 
 import struct
+from collections.abc import Sequence
 from zlib import crc32
 
 from inbound.text.terms import keywords, terms
@@ -13,9 +14,17 @@ def singular(word: str) -> str:
 
 def numbered_words(*texts: str | None) -> dict[int, str]:
     words = (word for text in texts for word in keywords(terms(text or "")))
-    return {crc32(singular(word).encode()): word for word in words}
+    return {crc32(singular(word).encode()) >> 1: word for word in words}
 
 
 def pack_words(*texts: str | None) -> bytes:
-    numbers = sorted(numbered_words(*texts))
-    return struct.pack(f"<{len(numbers)}I", *numbers)
+    return pack_numbers(sorted(numbered_words(*texts)))
+
+
+def pack_numbers(numbers: Sequence[int]) -> bytes:
+    """psycopg takes ten times as long over an array."""
+    return struct.pack(f"<{len(numbers)}i", *numbers)
+
+
+def unpack_numbers(packed: bytes) -> list[int]:
+    return [number for (number,) in struct.iter_unpack("<i", packed)]

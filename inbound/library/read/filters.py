@@ -49,6 +49,10 @@ _CONDITIONS = {
                          THEN id IN (SELECT link_id FROM scores WHERE value >= %(min_score)s)
                          ELSE score >= %(min_score)s END""",
 }
+# Of a story's links, the first in this order stands for it. One that came after the decision never does.
+# Then comes trust, which is the top bits of source_rank, and then a direct address.
+PRECEDENCE = """coalesce(added_at > decided_at, false), source_rank >> 4 DESC, site IS NULL, inherited,
+                source_rank DESC, id"""
 _IS_BLOCKED = "(status = 'awaiting' AND id IN (SELECT link_id FROM blocked_links))"
 
 
@@ -77,20 +81,10 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
         conditions.append(_IS_BLOCKED if query.blocked else f"NOT {_IS_BLOCKED}")
     sql = " AND ".join(conditions)
     if query.group:
-        sql += f""" AND (story_id IS NULL OR NOT EXISTS (
-            SELECT FROM links other WHERE other.story_id = links.story_id AND kind = ANY(%(kinds)s) AND {sql}
-                                      AND ({precedence("other")}) < ({precedence("links")})))"""
+        sql += f""" AND (story_id IS NULL OR id = (
+            SELECT id FROM links other WHERE other.story_id = links.story_id AND kind = ANY(%(kinds)s)
+              AND {sql} ORDER BY {PRECEDENCE} LIMIT 1))"""
     return Filter(sql, values, statuses, kinds, is_narrow=bool(narrowing) or query.blocked)
-
-
-def precedence(link: str) -> str:
-    """SQL whose least value picks the link that stands for a story.
-
-    One that came after the decision never does. Then comes trust, which is the top bits of source_rank,
-    and then a direct address.
-    """
-    return f"""coalesce({link}.added_at > {link}.decided_at, false), -({link}.source_rank >> 4),
-               {link}.site IS NULL, {link}.inherited, -{link}.source_rank, {link}.id"""
 
 
 async def _publications_named(connection: Connection, text: str) -> list[int]:

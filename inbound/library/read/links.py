@@ -7,9 +7,9 @@ from typing import Any
 from inbound.db.pool import Connection
 from inbound.library.model import LinkAuthor, OtherLink, Source, StoredLink
 from inbound.library.paging import MAX_PAGE_SIZE, PAGE_SIZE, Page
+from inbound.library.read.filters import PRECEDENCE
 from inbound.library.read.filters import LinkQuery as LinkQuery
 from inbound.library.read.filters import Sort as Sort
-from inbound.library.read.filters import precedence
 from inbound.library.read.listing import find_link_ids, first_link_ids
 from inbound.library.read.reasons import with_reasons
 from inbound.urls.shareable import shareable, shareable_text
@@ -35,7 +35,7 @@ _DETAILS = f"""
     array(SELECT json_build_array(id, url, site, title,
                                   (SELECT name FROM publications WHERE id = other.publication_ids[1]))
           FROM links other WHERE other.story_id = links.story_id AND other.id <> links.id AND NOT other.muted
-          ORDER BY {precedence("other")} LIMIT {MAX_OTHERS})"""
+          ORDER BY {PRECEDENCE} LIMIT {MAX_OTHERS})"""
 
 
 async def find_links(

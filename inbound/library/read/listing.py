@@ -62,16 +62,22 @@ async def count_links(connection: Connection, query: LinkQuery) -> Count:
 
 async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Status, int]:
     """For the tabs. Only the waiting are counted past COUNT_CAP."""
-    counts = {}
     wanted = await filter_of(connection, replace(query, status="awaiting"))
-    for status in get_args(Status):
-        cursor = await connection.execute(
-            f"SELECT count(*) FROM (SELECT {_MATCHES.format(wanted.sql)} LIMIT %(cap)s) counted",
-            wanted.values | {"statuses": [status], "cap": None if status == "awaiting" else COUNT_CAP},
-            prepare=False,
-        )
-        [(counts[status],)] = await cursor.fetchall()
-    return counts
+    # Only the archive is so large that counting it must stop early, and a search must not read its index.
+    archived = "status || '' = 'archived'" if query.q else "status = 'archived'"
+    cursor = await connection.execute(
+        f"""SELECT status, count(*) {_MATCHES.format(wanted.sql)} GROUP BY status
+            UNION ALL
+            SELECT 'archived', count(*) FROM (
+                SELECT FROM links WHERE {archived} AND kind = ANY(%(kinds)s) AND {wanted.sql}
+                LIMIT {COUNT_CAP}) counted""",
+        wanted.values | {"statuses": [status for status in get_args(Status) if status != "archived"]},
+        prepare=False,
+    )
+    return dict.fromkeys(get_args(Status), 0) | {
+        status: count if status == "awaiting" else min(count, COUNT_CAP)
+        for status, count in await cursor.fetchall()
+    }
 
 
 def _without(wanted: Filter, ids: list[int], by_story: bool) -> Filter:

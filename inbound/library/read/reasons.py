@@ -10,7 +10,7 @@ from psycopg.rows import args_row
 from inbound.db.pool import Connection
 from inbound.library.model import Reason, StoredLink
 from inbound.ranking.model import FACTORS, NEUTRAL, Factor
-from inbound.ranking.words import numbered_words
+from inbound.ranking.words import numbered_words, unpack_numbers
 
 _READ = """
     SELECT link_id, value, points, named_words, similar_link.title, similar_link.status,
@@ -24,8 +24,8 @@ _READ = """
 class _Grounds(NamedTuple):
     link_id: int
     score: float
-    points: list[int]
-    words: list[int]
+    points: bytes
+    words: bytes
     similar_title: str | None
     similar_status: str | None
     more: str | None
@@ -46,7 +46,7 @@ def _explained(link: StoredLink, grounds: _Grounds | None) -> StoredLink:
         return replace(link, reasons=[Reason("earlier", points, "As it was last ranked")] if points else [])
     reasons = [
         _reason(factor, points / 100, link, grounds)
-        for factor, points in zip(FACTORS, grounds.points, strict=True)
+        for factor, points in zip(FACTORS, unpack_numbers(grounds.points), strict=True)
         if points
     ]
     # The score is taken again, since it may have changed since the link was read.
@@ -62,7 +62,9 @@ def _reason(factor: Factor, points: float, link: StoredLink, grounds: _Grounds) 
             return Reason(factor, points, f"Its subject {suits} your choices so far")
         case "keywords":
             words = numbered_words(link.summary, link.title)
-            named = ", ".join(f"“{words[number]}”" for number in grounds.words if number in words)
+            named = ", ".join(
+                f"“{words[number]}”" for number in unpack_numbers(grounds.words) if number in words
+            )
             return Reason(factor, points, f"You have {judged} stories with {named or 'some of its words'}")
         case "site":
             return Reason(factor, points, f"You have {judged} stories from {link.site or 'its site'}")

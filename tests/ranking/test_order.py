@@ -1,0 +1,113 @@
+import random
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+import pytest
+
+from inbound.ranking import taste
+from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
+from inbound.ranking.model import FACTORS, Example, Features, Interest
+from inbound.ranking.order import Scorer, mix
+from inbound.ranking.vectors import pack
+from inbound.ranking.words import pack_words, unpack_numbers
+
+NOW = datetime(2027, 1, 1, tzinfo=UTC)
+
+
+def story(number, title, publication=1, days=0, site=None, vector=None):
+    seen = NOW - timedelta(days=days)
+    return Features(number, "article", seen, pack_words(title), vector, site, None, [publication])
+
+
+def ranked(links, liked=(), discarded=(), interests=()):
+    examples = [Example(links[n], "liked") for n in liked] + [
+        Example(links[n], "discarded") for n in discarded
+    ]
+    waiting = [link for link in links if link.id not in {*liked, *discarded}]
+    mixed = mix(Scorer(examples, interests, links).score(waiting, NOW))
+    return [score for _, score in sorted(mixed, key=lambda pair: -pair[0])]
+
+
+def ids(scores):
+    return [score.link_id for score in scores]
+
+
+@pytest.fixture
+def topics():
+    """Link n is on topic n % 10."""
+    chance = random.Random(0)
+
+    def title(topic):
+        return " ".join(
+            [f"topic{topic}x{n}" for n in chance.sample(range(4), 2)] + [f"w{chance.randrange(99)}"]
+        )
+
+    return [story(n, title(n % 10), days=n % 7, site=f"site{n % 13}.example") for n in range(200)]
+
+
+def test_likes_alone_teach_and_so_do_discards(topics):
+    assert {n % 10 for n in ids(ranked(topics, liked=range(0, 50, 10)))[:10]} == {0}
+    assert {n % 10 for n in ids(ranked(topics, discarded=range(0, 50, 10)))[-10:]} == {0}
+
+
+def test_scores_use_their_range_and_their_points_add_up(topics):
+    scores = ranked(topics, liked=range(0, 100, 10), discarded=range(1, 100, 10))
+    assert 0 <= scores[-1].score < 2.5 and 7.5 < scores[0].score <= 10
+    assert all(round(100 * score.score) == 500 + sum(unpack_numbers(score.points)) for score in scores)
+
+
+def test_a_site_counts_only_in_a_direction_that_was_decided(topics):
+    liked, discarded = range(0, 60, 10), range(1, 120, 20)
+    for score in ranked(topics, liked, discarded):
+        if points := unpack_numbers(score.points)[FACTORS.index("site")]:
+            assert topics[score.link_id].site in {
+                topics[n].site for n in (liked if points > 0 else discarded)
+            }
+
+
+def test_freshness_breaks_ties_and_does_not_drown_taste():
+    titles = ["Tide tables", "Tide pools", "Chess openings", "Knitting socks"]
+    links = [
+        story(n, title, days=days) for n, (title, days) in enumerate(zip(titles, (0, 300, 9, 0), strict=True))
+    ]
+    assert ids(ranked(links, liked=[0])) == [1, 3, 2]
+
+
+def test_the_top_mixes_publications_unless_taste_says_otherwise():
+    links = [story(n, f"word{n}", publication=n // 20, days=n // 20) for n in range(60)]
+    assert ids(ranked(links))[:6] == [0, 20, 40, 1, 21, 41]
+
+    links[:8] = [story(n, f"tide word{n}", publication=0) for n in range(8)]
+    assert ids(ranked(links, liked=[0, 1, 2]))[:5] == [3, 4, 5, 6, 7]
+
+
+def test_text_that_the_model_cannot_read_ranks_as_by_its_words():
+    titles = ["데이터베이스 색인 설계", "김치 담그는 법", "데이터베이스 백업 전략", "제주도 여행 일정"]
+    vectors = map(pack, SentenceModel(DEFAULT_MODEL).embed(titles))
+    plain = [story(n, title) for n, title in enumerate(titles)]
+    with_model = [link._replace(vector=vector) for link, vector in zip(plain, vectors, strict=True)]
+    assert ranked(with_model, liked=[0]) == ranked(plain, liked=[0])
+    assert ids(ranked(plain, liked=[0]))[0] == 2
+
+
+def test_without_a_model_interests_go_by_their_words():
+    links = [story(0, "Chess openings"), story(1, "Knitting socks"), story(2, "Tide tables")]
+    interests = [Interest(7, True, pack_words("tides"), None), Interest(8, False, pack_words("chess"), None)]
+    assert [(one.link_id, one.more_id, one.less_id) for one in ranked(links, interests=interests)] == [
+        (2, 7, None),
+        (1, None, None),
+        (0, None, 8),
+    ]
+
+
+def test_an_empty_library_has_no_scores():
+    assert ranked([]) == []
+
+
+def test_the_solver_agrees_with_a_direct_solution():
+    chance = np.random.default_rng(0)
+    rows, targets = chance.normal(size=(60, 20)), chance.normal(size=60)
+    matrix = rows @ rows.T + 4 * np.eye(60)
+    assert taste._solve(lambda weights: matrix @ weights, targets) == pytest.approx(
+        np.linalg.solve(matrix, targets), abs=1e-3
+    )
