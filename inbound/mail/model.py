@@ -8,7 +8,7 @@ from datetime import datetime
 _WRITER_FROM = re.compile(
     r"(?!(?i:the|an?|news|notes?|letters?|dispatch(?:es)?|postcards?|updates?|views?|tales|stories|lessons|live"
     r"|voices|thoughts|reports?|greetings|hello|scenes|work|made|far)\b)"
-    r"(?:[^\s@|:]+ ){1,3}(?:from|at|@|via|von der|vom|från) (\S.+)"
+    r"(?:[^\s@|:]+ ){1,3}(?:from|at(?= \S+ )|@|via|von der|vom|från) (\S.+)"
 )
 
 

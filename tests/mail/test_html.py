@@ -128,6 +128,10 @@ MARKUP = [
     ),
     *(
         "<a href=x>",
+        "</td></tr></table>",
+        "</td> <td>",
+        "</td></tr><tr>",
+        "&#8217;",
         '<td align="left" style="display:none">',
         '<a target="_blank" href="w">',
         '<img src="s" width="90" alt="A b">',

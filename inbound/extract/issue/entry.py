@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, WEB_VERSION
+from inbound.extract.issue.notices import ABOUT_ITSELF
 from inbound.extract.issue.receipts import is_receipt
 from inbound.extract.model import Link
 from inbound.mail.body.document import Document, Line
@@ -119,7 +120,7 @@ def _summary(lines: list[Line]) -> str | None:
     text = ""
     for line in islice(filter(_prose_words, lines), 8):
         words = Words(line.text[:200])
-        if not any(table.occurs_in(words) for table in (ACTIONS, WEB_VERSION, HOUSEKEEPING)):
+        if not any(table.occurs_in(words) for table in (ACTIONS, WEB_VERSION, HOUSEKEEPING, ABOUT_ITSELF)):
             text = f"{text} {line.text}".lstrip()
         if len(text) > MAX_SUMMARY // 2:
             break

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from html import unescape
 
 from inbound.mail.body.style import OTHER_STYLING
 
@@ -14,10 +15,13 @@ _INDENT = re.compile(
     r">(?:(?<=</t[dr]>)|(?<=<tr>)|(?<=tbody>)|(?<=</table>)|(?<=</div>)|(?<=</p>))"
     r"[ \t\r\n]++(?=<(?:/?(?:t[dr]|tbody|table|div)|p)[ >])"
 )
+# The parser supplies these end tags by itself.
+_IMPLIED = re.compile(r"</td>(?:(?=<td[ >])|</tr>(?:(?=<tr[ >])|(?:</tbody>)?(?=</table>)))")
+_REFERENCE = re.compile(r"&(?:nbsp|zwnj|shy|[lr][sd]quo|[mn]dash|#\d{3,6}|#x[0-9a-fA-F]{3,5});")
 
 
 def abridged(html: str) -> str:
-    """Without attributes and indents that make no difference to its `Document`."""
+    """With the same `Document`, from fewer attributes, indents, end tags and character references."""
 
     @cache  # a mail repeats most of its tags
     def shortened(tag: str, attributes: str) -> str:
@@ -26,4 +30,10 @@ def abridged(html: str) -> str:
             ["<", tag, *(found[0] for found in _ATTRIBUTE.finditer(attributes) if found[1] in read)]
         )
 
-    return _INDENT.sub(">", _TAG.sub(lambda found: shortened(found[1], found[2]), html))
+    @cache
+    def character(reference: str) -> str:
+        text = unescape(reference)
+        return reference if text.isascii() else text  # markup is all ASCII
+
+    html = _TAG.sub(lambda found: shortened(found[1], found[2]), html)
+    return _REFERENCE.sub(lambda found: character(found[0]), _IMPLIED.sub("", _INDENT.sub(">", html)))

@@ -12,7 +12,6 @@ _SENDER_FIELDS = (
     "x-anonaddy-original-sender",
     "x-addy-original-sender",
     "duck-original-from",
-    "x-original-from",  # Google Groups and others, for senders with a DMARC policy
 )
 _ICLOUD_SENDER = re.compile(r"(?:^|;)\s*s=([^;\s]+@[^;\s]+)")
 # Where no field names the sender, the name or the address spells it out.
