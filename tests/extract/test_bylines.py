@@ -88,9 +88,9 @@ def test_plain_words_above_the_titles_are_names_only_if_all_read_as_names():
     assert names(labelled(["Big Ships", "Tides", "Cold Ports", "Deep Water"], card)) == [None] * 4
 
 
-def test_a_name_among_rubrics_is_a_rubric():
-    rubrics = ["Tides", "Big Ships", "Moths", "Bread", "Maps"]
-    assert names(labelled(rubrics, HEADLINE + "<small>%s</small>" + BLURB)) == [None] * 5
+def test_a_name_among_topics_is_a_topic():
+    topics = ["Tides", "Big Ships", "Moths", "Bread", "Maps"]
+    assert names(labelled(topics, HEADLINE + "<small>%s</small>" + BLURB)) == [None] * 5
 
 
 def test_a_byline_is_not_lent_to_the_next_card():

@@ -187,3 +187,15 @@ def test_a_list_servers_own_pages_are_chrome(url):
 def test_a_page_named_in_the_list_headers_is_chrome():
     text = cards("{title}\n{url}\n\n") + "About the list\nhttps://lists.example/ports\n"
     assert kinds(text=text, list_pages=("https://lists.example/ports",)) == ONLY_STORIES
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://us.list-manage.com/Ab{n}Cd?e=1a2b&c2id=3c4d",
+        "https://www.reddit.com/r/ports/comments/ab{n}/cranes/",
+        "https://scholar.google.com/scholar?cluster=12{n}&hl=en",
+    ],
+)
+def test_a_platform_that_has_chrome_also_has_stories(url):
+    assert kinds(PROSE + cards(f'<li><a href="{url}">{{title}}</a></li>')) == ONLY_STORIES

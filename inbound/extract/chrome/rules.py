@@ -73,13 +73,13 @@ def _headlines(layout: Layout, anchors: list[AnchorFacts]) -> set[AnchorFacts]:
 
 def _items_among_stories(layout: Layout, anchors: list[AnchorFacts], roles: Roles) -> Iterator[AnchorFacts]:
     """Where few items of a list read like chrome, their words are a coincidence."""
-    links = by_line(anchors)
-    for marker, items in layout.lists:
-        if len(items) >= _FEWEST_IN_SERIES and marker != "link":
-            linked = [links[index] for index in items if index in links]
-            doubted = [on_line[0] for on_line in linked if all(roles.get(a) in _DOUBTFUL for a in on_line)]
-            if len(doubted) * _FEWEST_IN_SERIES <= len(linked):
-                yield from (anchor for anchor in doubted if anchor.shape == "inline")
+    lists = [items for marker, items in layout.lists if len(items) >= _FEWEST_IN_SERIES and marker != "link"]
+    links = by_line(anchors) if lists else {}
+    for items in lists:
+        linked = [links[index] for index in items if index in links]
+        doubted = [on_line[0] for on_line in linked if all(roles.get(a) in _DOUBTFUL for a in on_line)]
+        if len(doubted) * _FEWEST_IN_SERIES <= len(linked):
+            yield from (anchor for anchor in doubted if anchor.shape == "inline")
 
 
 def _is_prominent(layout: Layout, anchor: AnchorFacts) -> bool:

@@ -15,7 +15,8 @@ _MOST_LINKS = 2
 
 
 def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    links = by_line(anchors)
+    if not (links := by_line(anchors)):
+        return {}
     found = [story for index in links if layout.headings[index - 1] for story in _run_on_list(links[index])]
     taken = {line for story in earlier + found for line in (story.line, story.anchor.line)}
     briefs = _under_headings(layout, links, taken)

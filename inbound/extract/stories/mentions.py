@@ -36,6 +36,8 @@ def _title(layout: Layout, anchor: AnchorFacts) -> str | None:
 
 
 def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> Roles:
+    if not anchors:
+        return {}
     titles = {
         story.anchor.words.text for story in cards if not (story.anchor.is_label or story.anchor.pointer)
     }

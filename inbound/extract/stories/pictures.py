@@ -16,6 +16,8 @@ def follow_pictures(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     """The title is the heading beside the picture, on the side where the series has it, or its alt text."""
     pictures = [anchor for anchor in anchors if anchor.shape == "picture"]
     roles: Roles = dict.fromkeys(pictures, Dropped.PICTURE)
+    if not pictures:
+        return roles
     known = {story.anchor.target.url_hash for story in earlier}
     linked = {story.line for story in earlier} | {story.anchor.line for story in earlier}
     # Beside a linked headline, only a readable address can show that the picture leads elsewhere.
