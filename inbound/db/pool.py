@@ -3,6 +3,7 @@
 import contextlib
 import select
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any, TypeAlias
 
 import orjson
@@ -66,7 +67,9 @@ async def connect(conninfo: str) -> Connection:
 
 
 @contextlib.asynccontextmanager
-async def open_pool(conninfo: str, size: int = POOL_SIZE) -> AsyncIterator[Pool]:
+async def open_pool(conninfo: str, size: int = POOL_SIZE, set_up: str = "") -> AsyncIterator[Pool]:
+    """`set_up` is SQL to run on each new connection."""
+
     async def check(connection: Connection) -> None:
         # An idle connection has nothing to read unless the server has left, so this costs no round trip.
         poller = select.poll()
@@ -84,7 +87,7 @@ async def open_pool(conninfo: str, size: int = POOL_SIZE) -> AsyncIterator[Pool]
         min_size=1,
         max_size=size,
         open=False,
-        configure=_configure,
+        configure=partial(_configure, set_up=set_up),
         check=check,
         timeout=WAIT_SECONDS,
         # Giving up early lets the next caller try at once; the pool's own back-off grows to minutes.
@@ -94,9 +97,9 @@ async def open_pool(conninfo: str, size: int = POOL_SIZE) -> AsyncIterator[Pool]
         yield pool
 
 
-async def _configure(connection: Connection) -> None:
+async def _configure(connection: Connection, set_up: str = "") -> None:
     # Set here and not among the options, which Procrastinate reuses for its listener.
     await connection.set_autocommit(True)
     set_json_dumps(orjson.dumps, connection)
     set_json_loads(orjson.loads, connection)
-    await connection.execute(_SESSION)
+    await connection.execute(f"{_SESSION}; {set_up}")

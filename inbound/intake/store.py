@@ -17,6 +17,9 @@ MAX_ENVELOPE_CHARACTERS = 320
 # A larger mail shares neither a commit nor a job, which bounds both in bytes.
 LARGE_BYTES = 512 * 1024
 
+# Not `= 'accepted'`: planned while the queue was empty, that reads the whole backlog by its status index.
+_UNFINISHED = "status NOT IN ('processed', 'failed')"
+
 _ADD = """
     WITH message AS (
         SELECT * FROM unnest(%b::bytea[], %b::bytea[], %b::boolean[],
@@ -96,10 +99,10 @@ async def give_jobs(connection: Connection, kinds: Mapping[int, JobKind]) -> Non
 
 async def load_accepted(connection: Connection, intake_ids: Sequence[int]) -> list[Intake]:
     cursor = await connection.execute(
-        """SELECT id, fingerprint, (SELECT compressed FROM originals WHERE fingerprint = intake.fingerprint),
+        f"""SELECT id, fingerprint, (SELECT compressed FROM originals WHERE fingerprint = intake.fingerprint),
                   imported, failed_attempts, accepted_at,
                   envelope_sender, envelope_recipient, client_ip, helo, coalesce(received_at, accepted_at)
-           FROM inbound_intake intake WHERE id = ANY(%s::bigint[]) AND status = 'accepted' ORDER BY id""",
+           FROM inbound_intake intake WHERE id = ANY(%s::bigint[]) AND {_UNFINISHED} ORDER BY id""",
         [list(intake_ids)],
         binary=True,
     )
@@ -112,8 +115,8 @@ async def load_accepted(connection: Connection, intake_ids: Sequence[int]) -> li
 async def mark_processed(connection: Connection, intake_ids: Sequence[int]) -> set[int]:
     """The guard against storing twice: of any number of attempts, one alone gets an id back."""
     cursor = await connection.execute(
-        """UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
-           WHERE id = ANY(%s::bigint[]) AND status = 'accepted' RETURNING id""",
+        f"""UPDATE inbound_intake SET status = 'processed', processed_at = now(), error = NULL
+           WHERE id = ANY(%s::bigint[]) AND {_UNFINISHED} RETURNING id""",
         [list(intake_ids)],
     )
     return {intake_id for (intake_id,) in await cursor.fetchall()}

@@ -39,7 +39,8 @@ async def finish(connection: Connection, job_ids: Collection[int]) -> None:
     """A job whose lease ran out may have started. Its worker will find its work done, and delete it."""
     if job_ids:
         await connection.execute(
-            "DELETE FROM procrastinate_jobs WHERE id = ANY(%s::bigint[]) AND status = 'todo'", [list(job_ids)]
+            "DELETE FROM procrastinate_jobs WHERE id = ANY(%s::bigint[]) AND status <> 'doing'",
+            [list(job_ids)],
         )
 
 
@@ -47,6 +48,6 @@ async def _make_due(connection: Connection, job_ids: Collection[int], seconds: f
     if job_ids:
         await connection.execute(
             """UPDATE procrastinate_jobs SET scheduled_at = now() + make_interval(secs => %s)
-               WHERE id = ANY(%s::bigint[]) AND status = 'todo' AND attempts = 0""",
+               WHERE id = ANY(%s::bigint[]) AND status <> 'doing' AND attempts = 0""",
             [seconds, list(job_ids)],
         )
