@@ -42,6 +42,8 @@ SHAPES = {
     "length beside": '<p><a href="{a}"><b>{title}</b></a> <a href="{b}">{n} min</a> {blurb}</p>',
     "points and comments": '<p><a href="{a}">{title}</a><br><a href="{b}">{n}7 points</a> | '
     '<a href="{c}">{n}4 comments</a></p>',
+    "details in one link": '<div><p style="font-size:18px"><a href="{a}">{title}</a></p>'
+    '<p><a href="https://forum.example/item?id={n}">site{n}.example | kura: 8{n} | maoni: {n}4</a></p></div>',
     "comments below": '<li><a href="{a}">{title}</a><br><a href="{b}">Comments ({n}3)</a></li>',
     "discussion beside": '<li><a href="{a}">{title}</a> · <a href="{b}">discuss on the forum</a></li>',
     "date before": '<p>{n} March 2027 – <a href="{a}">{title}</a></p>',
@@ -87,6 +89,7 @@ def test_each_item_is_one_article_with_its_title(shape, heading):
             '<h3><a href="{a}">{title}</a></h3><p>WRITER | SOURCE | {n}th March 2027</p><p>{blurb}</p>',
             WRITERS,
         ),
+        ('<p><b>{title}.</b> A <a href="{a}">pilot</a> said so. {blurb} — WRITER, Quay Opinion</p>', WRITERS),
         ('<p><a href="{a}">{title}</a> (SOURCE)</p>', SOURCES),
         ('<p><a href="{a}">{title}</a> [SOURCE]</p>', SOURCES),
         ('<p><a href="{a}">{title}</a> — SOURCE</p>', SOURCES),

@@ -131,7 +131,7 @@ def _in_blurb(text: str) -> Byline | None:
     last_word = text[text.rfind(" ") + 1 :]
     if last_word[0].islower() or not (signature := _SIGNATURE.search(text[-_LONGEST_DETAILS:])):
         return None
-    name = signature[1].strip(" 🔒$") if signature[1] else name_in(signature[2])
+    name = signature[1].strip(" 🔒$") if signature[1] else name_in(signature[2]).partition(", ")[0]
     named = reads_as_name(name.replace("/", " "), 1 if signature[1] else 2)
     return Byline(name, ("after the blurb",), Evidence.NONE) if named else None
 

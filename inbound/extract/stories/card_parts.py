@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import BOLD_WEIGHT, SHORTEST_BLURB, Layout, weight
@@ -13,6 +14,7 @@ _DOMAIN = r"(?:[a-z0-9-]{1,40}\.){1,4}(?!js\b)[a-z]{2,12}"
 _LENGTH = r"\d[\d,.]{0,6}[- ]?(?i:min|word|page|hour|sec)[\w ]{0,12}"
 _DETAIL = re.compile(rf"\W*(?:{_DOMAIN}|{_LENGTH})\W*")
 _TIME = re.compile(r"\W{0,2}(\d\d?):\d\d(:\d\d)?\b")
+_FEWEST_CARDS, _USUAL_SHARE = 3, 0.7
 _LONGEST_BUTTON = 10  # words
 _SUBTITLE_DISTANCE, _KICKER_DISTANCE, _BUTTON_DISTANCE = 3, 2, 5  # lines from the headline
 
@@ -49,7 +51,8 @@ def _follows(detail: AnchorFacts, title: AnchorFacts) -> bool:
 
 def find_card_parts(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
     """Behind trackers, a linked kicker, subtitle or blurb is known only by its place."""
-    parts: Roles = {}
+    parts = _detail_lines(layout, candidates)
+    candidates = [anchor for anchor in candidates if anchor not in parts]
     above = None  # the last headline
     for anchor, following in zip(candidates, [*candidates[1:], None], strict=False):
         if above and above.style == anchor.style and anchor.line - above.line <= 1:
@@ -61,6 +64,19 @@ def find_card_parts(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
         else:
             above = anchor
     return parts
+
+
+def _detail_lines(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
+    """A series whose members each hang under a heavier link is a slot of those cards, whatever it says."""
+    hanging = [
+        anchor
+        for above, anchor in pairwise(candidates)
+        if 0 < anchor.line - above.line <= _SUBTITLE_DISTANCE and weight(anchor.look) < weight(above.look)
+        if layout.closeness(anchor.line) > layout.closeness(above.line) and not has_slug(anchor.target)
+    ]
+    members, under = Counter([a.style for a in candidates]), Counter([a.style for a in hanging])
+    slots = {style for style in under if under[style] >= max(_FEWEST_CARDS, members[style] * _USUAL_SHARE)}
+    return {anchor: Dropped.CARD_PART for anchor in hanging if anchor.style in slots}
 
 
 def _is_subtitle(

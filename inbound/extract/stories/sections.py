@@ -47,6 +47,8 @@ def _is_offer(layout: Layout, story: Story) -> bool:
         return True
     if story.line < MASTHEAD_LINES:
         return False
+    if not anchor.look.heading and PITCHES.occurs_in(anchor.words):
+        return True
     return bool(_JOB.match(story.title or "")) or PITCHES.occurs_in(Words(story.summary or ""))
 
 

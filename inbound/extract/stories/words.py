@@ -66,8 +66,8 @@ OWN_OFFERS = Phrases("""
 
 # In a blurb, these ask the reader to attend or to buy.
 PITCHES = Phrases("""
-    rsvp, join us, register now, register today, register here, register for free, save your seat
-    save your spot, reserve your, get tickets, get your ticket, use code, use the code, promo code
-    discount code, your free trial, book a demo, get a demo, try it free, try it for free, apply now
-    sign up today, sign up now, off your first, jetzt anmelden, inscrivez vous
+    rsvp, join us, limited time offer, our petition, register now, register today, register here
+    register for free, save your seat, save your spot, reserve your, get tickets, get your ticket, use code
+    use the code, promo code, discount code, your free trial, book a demo, get a demo, try it free
+    try it for free, apply now, sign up today, sign up now, off your first, jetzt anmelden, inscrivez vous
 """)
