@@ -188,6 +188,8 @@ def test_a_link_to_the_same_story_on_the_site_is_no_second_story(label):
         ("Classifieds", "sponsor"),
         ("Who’s hiring", "mention"),
         ("Upcoming events", "mention"),
+        ("Mentioned in this episode", "mention"),
+        ("Brought to you by", "sponsor"),
         ("Whenever you’re ready, here is how I can help", "mention"),
     ],
 )

@@ -41,12 +41,12 @@ EMPLOYERS = Phrases("""
 
 # A line that holds one of these is not a name.
 NOT_NAMES = Phrases("""
-    photo, photos, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock, read
-    min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
-    editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president
-    host, producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we
-    this, how, why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn
-    join, register, start, try, download, explore, discover, it, here, engineer, developer, analyst
-    columnist, contributor, staff, senior, sponsor, sponsored, repo, video, part, article, articles, access
-    paper, via, numbers, from, pdf, paywall, free, link, source, copyright,
+    photo, photos, photograph, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock
+    read, min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
+    editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president, host
+    producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we, this, how
+    why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn, join
+    register, start, try, download, explore, discover, it, here, engineer, developer, analyst, columnist
+    contributor, staff, senior, sponsor, sponsored, repo, video, part, article, articles, access, paper, via
+    numbers, from, pdf, paywall, free, link, source, copyright
 """)

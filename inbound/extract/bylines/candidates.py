@@ -179,6 +179,8 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
 def _opening_name(line: Line, linked: bool, small: bool) -> str:
     """What would be the name, if the line opens with one."""
     text, (first, *others) = line.text, line.runs
+    if first.text.rstrip().endswith(":"):
+        return ""  # the label of a field
     if others and not (following := others[0].text.lstrip()).startswith((",", "&", "and ")):
         rest = len(text) - len(first.text)
         bold_lead = first.look.bold and not small and rest > _LONGEST_KICKER and _is_sentence(text)

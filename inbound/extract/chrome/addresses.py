@@ -74,7 +74,6 @@ _HOUSEKEEPING = """
     subscribe subscription subscriptions signup sign-up join upgrade refer referral referrals share forward
     advertise sponsorship privacy privacy-policy terms terms-of-service tos legal imprint impressum
     datenschutz contact kontakt feedback web-version webversion view-in-browser vcard profile polls
-    jobs careers
 """
 _ACTING_SEGMENTS, _HOUSEKEEPING_SEGMENTS = frozenset(_ACTING.split()), frozenset(_HOUSEKEEPING.split())
 _UNSUBSCRIBE = re.compile(r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)")

@@ -62,6 +62,7 @@ HOUSEKEEPING = Phrases("""
     advertise, sponsor this, sponsor us, sponsorship, become a sponsor, privacy policy, privacy notice
     privacy statement, cookie policy, terms of service, terms of use, terms and conditions, help center
     help centre, customer service, customer support, address book, safe sender, you received this
+    you receive this, account details, partner with, share on, forward you this, shopping cart
     you are receiving, you're receiving, this email was, this newsletter, our newsletter, our newsletters
     other newsletters, mailing list, rights reserved, powered by, sent by, sent via, sent with, sent from
     curated by, published by, get the app, download the app, our app, app store, google play, patreon

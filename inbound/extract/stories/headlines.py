@@ -37,7 +37,7 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
         if essay and anchor.shape == "leading":  # scattered through prose, such links are no series
             near = [other for other in near if abs(other.line - anchor.line) == 1]
         huge = look.heading or look.size >= layout.body_size * _TITLE_SCALE
-        headed = anchor.shape == "leading" and anchor.text[0].isupper() and layout.headings[anchor.line - 1]
+        headed = anchor.text[0].isupper() and layout.headings[anchor.line - 1]
         if layout.is_large(look) and (huge or members[anchor.style] > 1 or long or not essay):
             reason = "a headline that stands out"
         elif _is_in_series(layout, anchor, near, members[anchor.style], titled[anchor.style]):

@@ -13,7 +13,7 @@ from inbound.text.phrases import Words, first_word
 
 _NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
 _LONGEST_MARK, _LONGEST_TAG, _LONGEST_SECTION_NAME = 80, 20, 60  # characters
-_LONGEST_ADVERT = 14  # lines
+_LONGEST_ADVERT, _LONGEST_SECTION = 14, 200  # lines
 _TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,40})[)\]】）]")
 _JOB = re.compile(
     r"(?:[A-Z][\w/-]{1,20},? ){1,4}(?:Engineer|Developer|Manager|Designer|Analyst|Scientist|Editor)s?"
@@ -36,7 +36,7 @@ def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> Roles:
         if story.line in paid or layout.region(anchor.look) == "sponsor":
             marked[anchor] = story._replace(kind="sponsor", reason="marked as paid")
         elif story.kind == "article" and (story.line in notices or _is_offer(layout, story)):
-            marked[anchor] = story._replace(kind="mention", reason="a job, an event or an offer")
+            marked[anchor] = story._replace(kind="mention", reason="a job, an event, an offer or a reference")
     return marked
 
 
@@ -60,7 +60,8 @@ def _paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]
             yield from cards[owner] if owner else (index,)
         if len(text) > _LONGEST_MARK or not (words := _mark(layout, index, index in titles)):
             continue
-        only_a_logo_follows = words.text.endswith(_DANGLING) and not (index and layout.opens_box(index))
+        opens_section = index and (layout.opens_box(index) or line.runs[0].look.heading)
+        only_a_logo_follows = words.text.endswith(_DANGLING) and not opens_section
         if text[0] == "*" != text[-1]:  # a footnote that explains the stars
             above = range(max(index - _LONGEST_ADVERT, 0), index)
             yield from (starred for starred in above if layout.lines[starred].text.endswith("*"))
@@ -132,23 +133,23 @@ def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:
 
 def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
     """From a heading such as "Jobs" to the next one as heavy, or to the end of its box."""
-    section, outside = 0.0, 0
-    for index, heading in enumerate(layout.headings):
-        line = layout.lines[index]
-        label = len(line.text) <= _LONGEST_SECTION_NAME and (heading or line.runs[0].look.bold)
-        if label and index not in titles and _names_notices(layout.words(line.text)):
-            section = heading or layout.body_size * 2
-            outside = layout.closeness(index) - (not layout.opens_box(index))
-        elif section and (
-            (index not in titles and heading >= section - 1) or layout.closeness(index) <= outside
-        ):
-            section = 0
-        elif section:
+    for start, line in enumerate(layout.lines):
+        size = layout.headings[start]
+        if len(line.text) > _LONGEST_SECTION_NAME or start in titles or not (size or line.runs[0].look.bold):
+            continue
+        if not _names_notices(layout.words(line.text)):
+            continue
+        # A label in small print has only the box that follows it.
+        outside = layout.closeness(start) - bool(size and not layout.opens_box(start))
+        for index in range(start + 1, min(start + _LONGEST_SECTION, len(layout.lines))):
+            next_section = size and index not in titles and layout.headings[index] >= size - 1
+            if next_section or (index > start + 1 and layout.closeness(index) <= outside):
+                break
             yield index
 
 
 def _names_notices(words: Words) -> bool:
     events = "events" in words.words and _NEWS.isdisjoint(words.words)
-    return (words.count <= LONGEST_LABEL and (events or NOTICES.occurs_in(words))) or OWN_OFFERS.occurs_in(
-        words
-    )
+    return (
+        words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words))
+    ) or OWN_OFFERS.occurs_in(words)

@@ -23,14 +23,15 @@ PAID = Phrases("""
     materiał partnera, publieditorial, publi, inzerce, hirdetés
 """)
 
-# These name a section whose items are notices, and not reading. "Events" alone does too.
+# These name a section of notices or references, and not of reading. "Events" alone does too.
 NOTICES = Phrases("""
-    jobs, job board, job listings, job openings, job opportunities, open roles, open positions, vacancies
-    hiring, meetups, stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois
-    agenda, événements, empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘
-    채용, conferences, webinars, call for papers, calls for papers, ausschreibungen
-    offres d'emploi, ofertas de trabajo, convocatorias, appuntamenti, evenementen, wydarzenia, мероприятия
-    イベント, セミナー, 活动, 活動, 행사, 이벤트
+    references, referenced, mentions, mentioned, show notes, where to find, footnotes, jobs, job board
+    job listings, job openings, job opportunities, open roles, open positions, vacancies, hiring, meetups
+    stellenangebote, stellenanzeigen, stellen, termine, veranstaltungen, emploi, emplois, agenda, événements
+    empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘, 채용, conferences
+    webinars, call for papers, calls for papers, ausschreibungen, offres d'emploi, ofertas de trabajo
+    convocatorias, appuntamenti, evenementen, wydarzenia, мероприятия, イベント, セミナー, 活动, 活動, 행사
+    이벤트
 """)
 
 # These open the button of an offer or an event, which is not reading.
