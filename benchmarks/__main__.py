@@ -7,7 +7,6 @@ BENCHMARKS = (
     "pipeline",
     "trust",
     "screening",
-    "ranking",
     "entrances",
     "library",
     "backlog",

@@ -122,20 +122,25 @@ def time_bulk_changes(service: Service) -> None:
 
 @contextlib.contextmanager
 def reporting_memory(service: Service) -> Iterator[None]:
-    """The peak of all its processes and PostgreSQL's, with shared pages counted once."""
+    """The peak of its own processes and of PostgreSQL's, with shared pages counted once."""
     postgres = psutil.Process(service.value("SELECT pg_backend_pid()")).parent()
-    peak, done = [0], threading.Event()
+    samples, done = [], threading.Event()
 
     def watch() -> None:
         while not done.wait(0.5):
             with contextlib.suppress(psutil.Error):
-                processes = {postgres, *postgres.children(), *psutil.Process().children(recursive=True)}
-                peak.append(sum(process.memory_full_info().pss for process in processes))
+                database = {postgres, *postgres.children()}
+                own = set(psutil.Process().children(recursive=True)) - database
+                samples.append(
+                    [sum(one.memory_full_info().pss for one in part) / 2**20 for part in (own, database)]
+                )
 
     threading.Thread(target=watch, daemon=True).start()
     yield
     done.set()
-    report("memory of the whole service, peak", max(peak) / 2**20, "MB", under=600)
+    report("memory without PostgreSQL, peak", max(own for own, _ in samples), "MB")
+    report("memory of the whole service, median", median(map(sum, samples)), "MB", under=600)
+    report("memory of the whole service, peak", max(map(sum, samples)), "MB", under=600)
 
 
 def time_ingest(service: Service) -> None:
@@ -155,8 +160,7 @@ def main() -> None:
     with scratch_service(HTML_PARSER="lexbor") as service:
         fill(service.conninfo)
         asyncio.run(add_features(service.conninfo))
-        service.start_listeners()
-        service.start_workers()
+        service.start_everything()
         with reporting_memory(service):
             time_deciding(service)
             time_reading(service)

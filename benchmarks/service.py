@@ -54,6 +54,10 @@ class Service:
         wait_until(lambda: self.count("procrastinate_workers") >= expected)
         return workers
 
+    def start_everything(self) -> None:
+        self._start([*INBOUND, "up"])
+        wait_until(lambda: is_listening(self.port) and self.count("procrastinate_workers"))
+
     def connect(self) -> contextlib.closing[http.client.HTTPConnection]:
         return contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60))
 

@@ -25,6 +25,8 @@ from inbound.settings import Settings
 
 SERVE = ["inbound", "serve"]
 WORKER = ["procrastinate", "--app=inbound.worker.app", "worker", "--concurrency=4"]
+# Ranking a long list leaves a process 50 MB larger, so only the first worker takes that queue.
+FURTHER_WORKER = [*WORKER, "--queues=inbound,maintenance"]
 # More would queue so many mails at a local screening model that it could not answer in time.
 WORKERS_WITH_A_MODEL = 2
 TICK_SECONDS = 0.1
@@ -55,7 +57,8 @@ class Supervisor:
             if self._settings.screening_url:
                 workers = min(workers, WORKERS_WITH_A_MODEL)
             serve = Part("serve", SERVE)
-            parts = [serve, *(Part(f"worker-{number + 1}", WORKER) for number in range(workers))]
+            parts = [serve, Part("worker-1", WORKER)]
+            parts += [Part(f"worker-{number + 1}", FURTHER_WORKER) for number in range(1, workers)]
             for part in parts:
                 stack.callback(part.kill)
             stack.callback(_finish_work_in_hand, parts)
