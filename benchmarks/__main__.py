@@ -5,6 +5,7 @@ import sys
 
 BENCHMARKS = (
     "pipeline",
+    "large_mail",
     "trust",
     "screening",
     "entrances",

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import psycopg
 import structlog
@@ -13,8 +13,7 @@ from inbound.db.sharing import Shared
 from inbound.errors import Reason, Refusal, describe
 from inbound.intake.fingerprint import fingerprint
 from inbound.intake.rate_limit import RateLimit
-from inbound.intake.store import LARGE_BYTES, NewIntake, add
-from inbound.library import originals
+from inbound.intake.store import NewIntake, add
 from inbound.mail.model import Envelope
 
 COMMIT_SECONDS = 20
@@ -33,13 +32,9 @@ async def accept(
         identity = fingerprint(raw)
         if identity is None:
             raise refuse(Reason.EMPTY, "The message is empty.")
-        intake = NewIntake(identity, originals.compress(raw), envelope, imported, len(raw) > LARGE_BYTES)
         try:
             async with asyncio.timeout(COMMIT_SECONDS):
-                if intake.is_large:
-                    [intake_id] = await _commit(pool, [intake])
-                else:
-                    intake_id = await _shared_commit(pool)(intake)
+                intake_id = await _commits(pool).add(NewIntake(identity, raw, envelope, imported))
         except (psycopg.Error, TimeoutError) as error:
             raise _unavailable(error) from error
 
@@ -49,14 +44,23 @@ async def accept(
     return intake_id
 
 
-async def _commit(pool: Pool, intakes: Sequence[NewIntake]) -> list[int | None]:
-    async with pool.connection() as connection, connection.transaction():
-        return await add(connection, intakes)
+class _Commits:
+    def __init__(self, pool: Pool) -> None:
+        self._pool, self._shared = pool, Shared(self._commit)
+        self._one_large_mail = asyncio.Lock()  # on its way to the database it is in memory several times
+
+    async def add(self, intake: NewIntake) -> int | None:
+        if not intake.is_large:
+            return await self._shared(intake)
+        async with self._one_large_mail:
+            return (await self._commit([intake]))[0]
+
+    async def _commit(self, intakes: Sequence[NewIntake]) -> list[int | None]:
+        async with self._pool.connection() as connection, connection.transaction():
+            return await add(connection, intakes)
 
 
-@lru_cache(maxsize=1)  # a process has one pool
-def _shared_commit(pool: Pool) -> Shared[NewIntake, int | None]:
-    return Shared(partial(_commit, pool))
+_commits = lru_cache(maxsize=1)(_Commits)  # a process has one pool
 
 
 async def charge(rate_limit: RateLimit, subject: str, noun: str) -> None:

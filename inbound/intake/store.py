@@ -11,6 +11,7 @@ from inbound.db.pool import Connection
 from inbound.db.rows import columns
 from inbound.jobs.kinds import PROCESS, PROCESS_IMPORT, JobKind
 from inbound.jobs.queue import defer, new_job
+from inbound.library.originals import compress
 from inbound.mail.model import Envelope
 
 MAX_ENVELOPE_CHARACTERS = 320
@@ -39,10 +40,13 @@ _ADD = """
 @dataclass(frozen=True, slots=True)
 class NewIntake:
     fingerprint: bytes
-    compressed: bytes
+    raw: bytes
     envelope: Envelope
     imported: bool
-    is_large: bool
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.raw) > LARGE_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +73,7 @@ class IntakeState:
 
 async def add(connection: Connection, intakes: Sequence[NewIntake]) -> list[int | None]:
     """Write each one's original, row and job in the caller's transaction. A known message gets None."""
-    rows = [(new.fingerprint, new.compressed, new.imported, *_storable(new.envelope)) for new in intakes]
+    rows = [(new.fingerprint, compress(new.raw), new.imported, *_storable(new.envelope)) for new in intakes]
     # Not prepared: a plan that was made while the tables were small would scan them when they are large.
     cursor = await connection.execute(_ADD, columns(rows), prepare=False)
     added: dict[bytes, int] = dict(await cursor.fetchall())
