@@ -21,7 +21,7 @@ demo: .venv/runtime.installed
 install: .venv/tools.installed
 
 test: install
-	@.ci/install-programs node:nodejs php:php-cli chromium:chromium pg_ctlcluster:postgresql
+	@.ci/install-programs node:nodejs php:php-cli chromium:chromium firefox-esr:firefox-esr pg_ctlcluster:postgresql
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 lint: install

@@ -10,10 +10,9 @@ from inbound.db.pool import Pool
 from inbound.intake.http import Ingest
 from inbound.intake.providers.routes import provider_routes
 from inbound.settings import Settings
-from inbound.web import api, assets, feeds, health, mcp
+from inbound.web import api, assets, feeds, health, mcp, pages
 from inbound.web.error_pages import error_response
 from inbound.web.guard import INGEST_PATH, Guard
-from inbound.web.pages import feed_list, mail, original, pipeline, publications, reading, sign_in
 
 
 def create_app(pool: Pool, settings: Settings) -> Starlette:
@@ -28,13 +27,7 @@ def create_app(pool: Pool, settings: Settings) -> Starlette:
             *feeds.routes,
             *mcp.routes,
             *assets.routes,
-            *sign_in.routes,
-            *reading.routes,
-            *mail.routes,
-            *original.routes,
-            *publications.routes,
-            *pipeline.routes,
-            *feed_list.routes,
+            *pages.routes,
         ],
         middleware=[Middleware(Guard, pool, api_token, settings.read_token)],
         exception_handlers={HTTPException: error_response},

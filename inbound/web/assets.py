@@ -18,7 +18,8 @@ def asset_url(name: str) -> str:
 
 @cache
 def _version() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(FOLDER.iterdir()))).hexdigest()[:10]
+    files = sorted(path for path in FOLDER.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
 
 class _Lasting(StaticFiles):

@@ -14,13 +14,17 @@ MAX_FORM_BYTES = 64 * 1024
 
 
 async def read_form(request: Request) -> QueryParams:
+    return QueryParams(await read_posted(request))
+
+
+async def read_posted(request: Request) -> bytes:
     """Kept with the request, because the guard reads it before the page does."""
     if not hasattr(request.state, "form"):
         try:
             request.state.form = await read_body(request.headers, request.stream(), MAX_FORM_BYTES)
         except Refusal:
             raise HTTPException(400, "The form was too large, or too slow to arrive.") from None
-    return QueryParams(request.state.form)
+    return bytes(request.state.form)
 
 
 def local_path(wanted: str) -> str:
@@ -29,6 +33,6 @@ def local_path(wanted: str) -> str:
 
 
 async def go_back(request: Request, did: str) -> RedirectResponse:
-    """Return to the page that the form names. `did` is one of the notices in frame.html."""
+    """Return to the page that the form names. `did` is one of the notices in pages/frame.py."""
     back = local_path((await read_form(request)).get("back", ""))
     return RedirectResponse(URL(back).include_query_params(did=did), 303)

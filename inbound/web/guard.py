@@ -22,12 +22,12 @@ OPEN_PATHS = ("/healthz", "/readyz", "/sign-in")
 OPEN_FOLDERS = ("/static/", "/feeds/")  # a feed checks its own token
 WRONG_BEARERS_PER_MINUTE = 100
 
-_POLICY = (
+POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     b"frame-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _DEFAULT_HEADERS = {
-    b"content-security-policy": _POLICY,
+    b"content-security-policy": POLICY,
     b"referrer-policy": b"no-referrer",
     b"x-content-type-options": b"nosniff",
     b"x-dns-prefetch-control": b"off",

@@ -14,19 +14,19 @@ _UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
 
 def render(request: Request, template: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
-    def here(**changes: object) -> str:
-        """This page's address with some parameters changed, from its first page."""
+    def here(path: str = "", /, **changes: object) -> str:
+        """This address, or `path` with its parameters, with some of them changed and from the first page."""
         parameters = {**request.query_params, "after": None, "did": None, **changes}
         query = urlencode({name: value for name, value in parameters.items() if value})
-        return f"{request.scope['path']}?{query}".removesuffix("?")
+        return f"{path or request.scope['path']}?{query}".removesuffix("?")
 
     csrf = getattr(request.state, "csrf", "")
     page = _templates().get_template(template).render(context, request=request, csrf=csrf, here=here)
     return HTMLResponse(page, status_code)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def duration(seconds: float) -> str:

@@ -6,11 +6,11 @@ from starlette.routing import Route
 
 from inbound.web.feeds import list_feeds, revoke_feed
 from inbound.web.forms import go_back, read_form
-from inbound.web.rendering import render
+from inbound.web.pages.frame import show
 
 
 async def feed_list(request: Request) -> Response:
-    return render(request, "feeds.html", feeds=await list_feeds(request))
+    return await show(request, "feeds.html", feeds=await list_feeds(request))
 
 
 async def revoke(request: Request) -> Response:

@@ -1,4 +1,4 @@
-"""Every message, with the confirmations that wait for a click on top."""
+"""Every message, with the confirmations that wait for a click on top, and what can be done to one."""
 
 from datetime import UTC, datetime
 
@@ -9,17 +9,21 @@ from starlette.routing import Route
 
 from inbound.db.pool import Connection
 from inbound.intake.archives.upload import import_upload
+from inbound.library.paging import Page
 from inbound.library.read import newsletters
 from inbound.library.read.newsletters import Confirmation, NewsletterQuery
 from inbound.library.read.publications import publication_names
+from inbound.library.texts.search import Hit, search_issues
+from inbound.library.write.deleting import delete_newsletter
+from inbound.library.write.muting import set_rule
 from inbound.library.write.release import release
 from inbound.web.api.mail import NewsletterFilters
-from inbound.web.forms import go_back
+from inbound.web.forms import go_back, read_form
+from inbound.web.pages.frame import show
 from inbound.web.pages.parameters import path_id, read
-from inbound.web.rendering import render
-from inbound.web.sanitise import SANDBOX
 
 NO_SUCH_MAIL = "There is no such mail."
+CAUSES_SHOWN = 3  # of an archive's refused messages
 
 
 async def waiting_confirmations(connection: Connection) -> list[Confirmation]:
@@ -30,29 +34,38 @@ async def mail_list(request: Request) -> Response:
     given = read(NewsletterFilters, request.query_params)
     query, after = NewsletterQuery(given.verdict, given.publication, given.q), given.after
     async with request.app.state.pool.connection() as connection:
-        page = await newsletters.find_newsletters(connection, query, after=after)
+        if given.q:
+            page = await search_issues(
+                connection,
+                given.q,
+                order="date" if request.query_params.get("sort") == "date" else "relevance",
+                publication=given.publication,
+                verdict=given.verdict,
+                private=True,
+                after=after,
+            )
+        else:
+            found = await newsletters.find_newsletters(connection, query, after=after)
+            page = Page([Hit(mail, []) for mail in found.items], found.next)
         on_top = await waiting_confirmations(connection) if query == NewsletterQuery() and not after else []
         publications = await publication_names(connection)
-    return render(
+    return await show(
         request, "mail.html", query=query, page=page, confirmations=on_top, publications=publications
     )
 
 
-async def one_mail(request: Request) -> Response:
-    async with request.app.state.pool.connection() as connection:
-        mail = await newsletters.get_newsletter(connection, path_id(request))
-        if mail is None:
-            raise HTTPException(404, NO_SUCH_MAIL)
-        own = [found for found in await waiting_confirmations(connection) if found.newsletter.id == mail.id]
-    images = request.query_params.get("images") == "on"
-    return render(request, "one_mail.html", mail=mail, confirmations=own, images=images, sandbox=SANDBOX)
-
-
 async def release_mail(request: Request) -> Response:
-    async with request.app.state.pool.connection() as connection:
-        if not await release(connection, path_id(request), request.app.state.settings.webhook_urls):
-            raise HTTPException(409, "That mail is not held.")
-    return await go_back(request, "release")
+    mail_id, allowed = path_id(request), (await read_form(request)).get("allow")
+    async with request.app.state.pool.connection() as connection, connection.transaction():
+        if allowed:
+            await set_rule(connection, allowed, "allow")
+        is_released = await release(connection, mail_id, request.app.state.settings.webhook_urls)
+        mail = await newsletters.get_newsletter(connection, mail_id)
+    if not (is_released and mail):
+        return await go_back(request, "allow" if allowed else "nothing")
+    return await go_back(
+        request, "release-muted" if mail.muted else "release-allow" if allowed else "release"
+    )
 
 
 async def dismiss(request: Request) -> Response:
@@ -62,18 +75,30 @@ async def dismiss(request: Request) -> Response:
     return await go_back(request, "dismiss")
 
 
+async def delete(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        is_deleted = await delete_newsletter(connection, path_id(request))
+    return await go_back(request, "delete" if is_deleted else "nothing")
+
+
 async def import_file(request: Request) -> Response:
-    limit = request.app.state.settings.max_body_bytes
-    tally = await import_upload(request.app.state.pool, request, request.query_params.get("name", ""), limit)
-    if tally.refused:
-        raise HTTPException(400, tally.refused[0].cause)
-    return JSONResponse({"duplicate": not tally.new})
+    """One file, which may be an archive. The answer is its line in the list of added files."""
+    state = request.app.state
+    name = request.query_params.get("name", "upload.eml")
+    tally = await import_upload(state.pool, request, name, state.settings.max_body_bytes)
+    counts = {"new": tally.new, "already here": tally.duplicate, "refused": len(tally.refused)}
+    counts |= {f"skipped ({skip.value})": count for skip, count in tally.skipped.items()}
+    details = list(dict.fromkeys(refused.cause for refused in tally.refused))[:CAUSES_SHOWN]
+    if sum(counts.values()) > 1 or tally.skipped:
+        details.insert(0, ", ".join(f"{count:,} {words}" for words, count in counts.items() if count) + ".")
+    outcome = "added" if tally.new else "known" if tally.duplicate else "refused"
+    return JSONResponse({"outcome": outcome, "detail": " ".join(details)})
 
 
 routes = [
     Route("/mail", mail_list),
-    Route("/mail/{id}", one_mail),
     Route("/mail/{id}/release", release_mail, methods=["POST"]),
     Route("/mail/{id}/dismiss", dismiss, methods=["POST"]),
+    Route("/mail/{id}/delete", delete, methods=["POST"]),
     Route("/import", import_file, methods=["POST"]),
 ]

@@ -1,35 +1,128 @@
-"""Publications, and the rules for their senders."""
+"""Publications, each one's issues, and the rules for their senders."""
 
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from inbound.library.read.publications import find_publications
+from inbound.library.read import publications
+from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.senders import Rule, list_rules
-from inbound.library.write.muting import set_rule
-from inbound.web.api.inputs import Input
+from inbound.library.write import editing, muting
+from inbound.library.write.deleting import delete_publication
+from inbound.web.api.inputs import Id, Input, Text
 from inbound.web.forms import go_back, read_form
-from inbound.web.pages.parameters import read
-from inbound.web.rendering import render
+from inbound.web.pages.frame import show
+from inbound.web.pages.parameters import path_id, read
+
+PUBLICATIONS_PER_PAGE = 100
+NO_SUCH_PUBLICATION = "There is no such publication."
 
 
 class RuleChange(Input):
     sender: str
-    rule: Rule | None = None
+    rule: Literal[Rule, "unmute"] | None = None
 
 
-async def publications(request: Request) -> Response:
+class Switch(Input):
+    wanted: bool
+
+
+class Naming(Input):
+    name: Text = Field(pattern=r"\S")
+
+
+class Merging(Input):
+    into: Id
+
+
+async def listing(request: Request) -> Response:
+    after = request.query_params.get("after")
     async with request.app.state.pool.connection() as connection:
-        page = await find_publications(connection, after=request.query_params.get("after"))
-        rules = {found.sender: found.rule for found in await list_rules(connection)}
-    return render(request, "publications.html", page=page, rules=rules)
+        page = await publications.find_publications(connection, PUBLICATIONS_PER_PAGE, after)
+    return await _show(request, "publications.html", page=page)
+
+
+async def one(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        publication = await publications.get_publication(connection, path_id(request))
+        if publication is None:
+            raise HTTPException(404, NO_SUCH_PUBLICATION)
+        issues = NewsletterQuery(publication=publication.id, account=False)
+        page = await find_newsletters(connection, issues, after=request.query_params.get("after"))
+        others = await publications.publication_names(connection)
+    others.pop(publication.id, None)
+    return await _show(request, "publication.html", publication=publication, page=page, others=others)
+
+
+async def mute(request: Request) -> Response:
+    wanted = read(Switch, await read_form(request)).wanted
+    async with request.app.state.pool.connection() as connection:
+        _need(await muting.set_muted(connection, path_id(request), wanted))
+    return await go_back(request, "mute" if wanted else "unmute")
+
+
+async def remember_images(request: Request) -> Response:
+    wanted = read(Switch, await read_form(request)).wanted
+    async with request.app.state.pool.connection() as connection:
+        _need(await editing.set_remote_images(connection, path_id(request), wanted))
+    return await go_back(request, "images-on" if wanted else "images-off")
+
+
+async def rename(request: Request) -> Response:
+    name = read(Naming, await read_form(request)).name
+    async with request.app.state.pool.connection() as connection:
+        _need(await editing.rename(connection, path_id(request), name.strip()))
+    return await go_back(request, "rename")
+
+
+async def merge(request: Request) -> Response:
+    into = read(Merging, await read_form(request)).into
+    async with request.app.state.pool.connection() as connection:
+        _need(await editing.merge(connection, path_id(request), into))
+    return RedirectResponse(f"/publications/{into}?did=merge", 303)
+
+
+async def delete(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        is_deleted = await delete_publication(connection, path_id(request))
+    return await go_back(request, "delete" if is_deleted else "nothing")
 
 
 async def change_rule(request: Request) -> Response:
     change = read(RuleChange, await read_form(request))
     async with request.app.state.pool.connection() as connection:
-        await set_rule(connection, change.sender, change.rule)
-    return await go_back(request, change.rule or "forget")
+        if change.rule == "unmute":
+            is_changed = await muting.unmute_sender(connection, change.sender)
+        else:
+            is_changed = await muting.set_rule(connection, change.sender, change.rule)
+    return await go_back(request, (change.rule or "forget") if is_changed else "nothing")
 
 
-routes = [Route("/publications", publications), Route("/senders", change_rule, methods=["POST"])]
+async def _show(request: Request, template: str, **context: object) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        rules = await list_rules(connection)
+        quiet = {found.id for found in await publications.quiet_publications(connection, datetime.now(UTC))}
+    allowed = {found.sender for found in rules if found.rule == "allow"}
+    return await show(request, template, rules=rules, allowed=allowed, quiet=quiet, **context)
+
+
+def _need(is_found: bool) -> None:
+    if not is_found:
+        raise HTTPException(404, NO_SUCH_PUBLICATION)
+
+
+routes = [
+    Route("/publications", listing),
+    Route("/publications/{id}", one),
+    Route("/publications/{id}/mute", mute, methods=["POST"]),
+    Route("/publications/{id}/images", remember_images, methods=["POST"]),
+    Route("/publications/{id}/rename", rename, methods=["POST"]),
+    Route("/publications/{id}/merge", merge, methods=["POST"]),
+    Route("/publications/{id}/delete", delete, methods=["POST"]),
+    Route("/senders", change_rule, methods=["POST"]),
+]

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 
+import httpx
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
@@ -45,8 +46,21 @@ async def address(pool, settings):
         yield address
 
 
+@pytest.fixture
+def touch():
+    """A test that wants a touch screen sets this with `parametrize`."""
+    return False
+
+
 @fixture
-async def stranger(chromium, address):
+async def api(address, settings):
+    headers = {"Authorization": f"Bearer {settings.api_token}"}
+    async with httpx.AsyncClient(base_url=f"http://{address}", headers=headers, trust_env=False) as client:
+        yield client
+
+
+@fixture
+async def stranger(chromium, address, touch):
     """A tab that is not signed in. A script error, a breach of our policy or a request off loopback fails."""
     faults = []
 
@@ -59,7 +73,7 @@ async def stranger(chromium, address):
         if "Content Security Policy" in message.text and not in_a_mail:
             faults.append(message.text)
 
-    context = await chromium.new_context(base_url=f"http://{address}")
+    context = await chromium.new_context(base_url=f"http://{address}", has_touch=touch)
     context.on("request", check)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", note)

@@ -35,7 +35,16 @@ def dialogs(page):
 async def test_script_in_a_mail_stays_text_in_every_view(page, pipeline, elsewhere, dialogs):
     await pipeline.deliver(hostile_mail(elsewhere.url))
 
-    for view in ["/mail", "/mail/1", "/publications", "/feeds", f"/?q={quote(SCRIPT)}", "/"]:
+    for view in [
+        "/mail",
+        "/mail/1",
+        "/mail/1?view=links",
+        "/publications",
+        "/publications/1",
+        "/feeds",
+        f"/?q={quote(SCRIPT)}",
+        "/",
+    ]:
         await page.goto(view)
         assert SCRIPT in await page.inner_text("main")
         assert await page.locator("img, script:not([src])").count() == 0
@@ -47,7 +56,7 @@ async def test_script_in_a_mail_stays_text_in_every_view(page, pipeline, elsewhe
 
 async def test_remote_images_are_off_until_asked_for(page, pipeline, elsewhere, dialogs):
     await pipeline.deliver(hostile_mail(elsewhere.url))
-    await page.goto("/mail/1")
+    await page.goto("/mail/1?view=original")
     frame = page.frame_locator("iframe")
     await frame.get_by_text("Run").click()
     assert elsewhere.requests == []

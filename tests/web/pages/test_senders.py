@@ -17,25 +17,30 @@ async def test_a_forward_names_who_really_sent_it(api, pipeline):
     mail = (await api.get(f"/api/newsletters/{forward}")).json()
     assert (mail["sender_address"], mail["forwarded_by"]) == ("news@bank.example", "me@forger.example")
     events = (await api.get("/api/events")).json()["items"]
-    assert [event["data"]["forwarded_by"] for event in events] == ["me@forger.example", None]
-    assert "for the forwarder, <bdi>me@forger.example" in (await api.get(f"/mail/{forward}")).text
+    assert [event["data"]["forwarded_by"] for event in events] == ["[your address]", None]
+    assert (
+        "for the forwarder, <bdi>me@forger.example" in (await api.get(f"/mail/{forward}?view=original")).text
+    )
     assert "according to <bdi>me@forger.example" in (await api.get(f"/mail/{forward}")).text
-    assert "forwarder" not in (await api.get(f"/mail/{direct}")).text
+    assert "forwarder" not in (await api.get(f"/mail/{direct}?view=original")).text
 
 
-async def test_mute_follows_a_publication_to_its_new_address_and_allow_does_not(api, library):
+async def test_allow_stays_with_the_established_address(api, library):
     for about in (
         {"sender": "news@old.example"},
-        {"sender": "news@new.example"},
         {"sender": "news@held.example", "verdict": "held"},
         {"sender": "news@claimed.example", "forwarded_by": "me@example.com"},
     ):
         await library.receive(list_id="weekly.example", **about)
 
-    page = (await api.get("/publications")).text
-    assert re.findall(r'name="sender" value="(.*)">\s*<input[^>]*value="(\w+)"', page) == [
-        ("news@old.example", "allow"),
-        ("news@new.example", "mute"),
+    page = (await api.get("/publications/1")).text
+
+    assert re.findall(r'name="sender" value="(.*)"', page) == ["news@old.example"]
+
+
+async def test_allow_on_a_held_forward_is_for_the_forwarder(api, library):
+    await library.receive(sender="news@bank.example", forwarded_by="me@forger.example", verdict="held")
+
+    assert re.findall(r'name="allow" value="(.*)"', (await api.get("/pipeline")).text) == [
+        "me@forger.example"
     ]
-    await api.post("/senders", data={"sender": "news@new.example", "rule": "mute"})
-    assert (await api.get("/api/publications")).json()["items"][0]["rule"] == "mute"

@@ -7,7 +7,7 @@ from inbound.mail.body import limits as html_limits
 from tests.support.mails import STORY, newsletter
 from tests.support.web import HTML, confirmation_mail, held_mail, sign_in
 
-VIEWS = ["/", "/mail", "/publications", "/pipeline", "/feeds"]
+VIEWS = ["/", "/mail", "/publications", "/pipeline", "/feeds", "/interests"]
 CONFIRM = "https://garten.example/confirm?token=a1b2c3d4e5f6a7b8c9d0&utm_source=mail"
 
 
@@ -36,25 +36,29 @@ async def test_following_every_link_of_every_page_changes_nothing(client, settin
         assert (path, page.status_code) == (path, 200)
         for action in set(re.findall(r'action="(/[^"]+)"', page.text)) - seen:
             seen.add(action)
-            assert (await client.get(action)).status_code == 405
+            assert (
+                action.startswith(("/interests", "/archive-many?"))
+                or (await client.get(action)).status_code == 405
+            )
         linked = {unescape(url) for url in re.findall(r'(?:href|src)="(/[^"&]*)"', page.text)} - seen
         seen |= linked
         waiting += linked
 
-    assert {"/mail/4/original", "/api/newsletters/4/original", "/mail/2/release"} <= seen
+    assert {"/mail/1/original", "/mail/4/download", "/mail/2/release"} <= seen
     assert await every_row(pipeline) == before
 
 
-async def test_a_link_shows_its_story_its_carriers_and_its_reasons(api, pipeline):
+async def test_a_link_shows_its_story_its_sources_and_its_reasons(api, pipeline, library):
     await pipeline.deliver(newsletter())
     await pipeline.deliver(newsletter(sender="The Daily <hi@daily.example>"))
+    await library.rescore()
 
     page = (await api.get("/")).text
 
-    for shown in (*STORY, "A few words", "The Weekly", "The Daily", "Carried by 2 publications", "+0.50"):
+    for shown in (*STORY, "A few words", "The Weekly", "The Daily", "Carried by 2 publications"):
         assert shown in page
     assert STORY[1] in (await api.get("/?q=queues&publication=&sort=")).text
-    assert "No links here" in (await api.get("/?q=gardening")).text
+    assert "Nothing matches" in (await api.get("/?q=gardening")).text
 
 
 async def test_confirmations_come_first_with_their_links_as_sent(api, pipeline):
@@ -83,7 +87,8 @@ async def test_held_mail_shows_its_reasons_and_is_released(client, settings, pip
 
     assert "Nothing is held" in page.text and "Released." in page.text
     assert STORY[1] in (await client.get("/")).text
-    assert (await client.post(f"/mail/{held}/release", data=form)).status_code == 409
+    again = await client.post(f"/mail/{held}/release", data=form, follow_redirects=True)
+    assert "Nothing changed" in again.text
 
 
 async def test_dead_letters_show_their_cause_and_are_retried(api, pipeline):
@@ -112,26 +117,42 @@ async def test_a_dead_letter_is_named_downloaded_and_dismissed(api, pipeline, cl
     ]
     assert "Café <b>" in (await cli("failed")).output
     page = (await api.get("/pipeline")).text
-    for shown in ("Café &lt;b&gt;", "hello@weekly.example", 'href="/api/intakes/1/original"', '"/dismiss"'):
+    for shown in ("Café &lt;b&gt;", "hello@weekly.example", 'href="/dead-letters/1/download"', '"/dismiss"'):
         assert shown in page
     assert (await api.get("/api/intakes/3/original")).status_code == 404
 
     await api.post("/dismiss", data={"id": 1})
     assert "Café" not in (await api.get("/pipeline")).text
-    assert (await api.get("/api/intakes/1/original")).content == raw
+    for path in ("/api/intakes/1/original", "/dead-letters/1/download"):
+        assert (await api.get(path)).content == raw
+
+    await api.post("/dead-letters/1/delete")
+    assert (await api.get("/dead-letters/1/download")).status_code == 404
 
 
 async def test_a_publication_is_muted_and_unmuted(api, pipeline):
     await pipeline.deliver(newsletter(headers="List-Unsubscribe: <https://weekly.example/leave?u=1>\n"))
     await api.put("/api/links/1/status", json={"status": "liked"})
 
-    await api.post("/senders", data={"sender": "hello@weekly.example", "rule": "mute"})
+    await api.post("/publications/1/mute", data={"wanted": "True"})
     page = (await api.get("/publications")).text
     for shown in ("1 issue", "100% liked", 'href="https://weekly.example/leave?u=1"', "Unmute"):
         assert shown in page
 
-    await api.post("/senders", data={"sender": "hello@weekly.example", "rule": ""})
-    assert await pipeline.count("sender_rules") == 0
+    await api.post("/publications/1/mute", data={"wanted": "False"})
+    assert "Unmute" not in (await api.get("/publications")).text
+
+
+async def test_a_publication_is_renamed_and_merged(api, pipeline):
+    await pipeline.deliver(newsletter("From the first"))
+    await pipeline.deliver(newsletter("From the second", sender="The Daily <hi@daily.example>"))
+
+    await api.post("/publications/1/rename", data={"name": " Both <b> "})
+    page = (await api.post("/publications/2/merge", data={"into": 1}, follow_redirects=True)).text
+
+    for shown in ("Merged.", ">Both &lt;b&gt;</h1>", "From the first", "From the second"):
+        assert shown in page
+    assert (await api.get("/publications/2")).status_code == 404
 
 
 async def test_a_revoked_feed_gets_a_new_address(api):
@@ -159,7 +180,7 @@ async def test_bad_input_is_named_and_never_a_server_error(api, pipeline):
         ("/?after=x", 400, "after"),
         (f"/?publication={huge}", 400, "publication"),
         (f"/?newsletter={huge}", 400, "newsletter"),
-        ("/?q=%ff'&did=<b>", 200, "No links here"),
+        ("/?q=%ff'&did=<b>", 200, "Nothing matches"),
         ("/?q=%00", 400, "q:"),
         ("/mail?verdict=x", 400, "verdict"),
         (f"/mail/{huge}", 400, "id"),
@@ -182,7 +203,12 @@ async def test_bad_input_is_named_and_never_a_server_error(api, pipeline):
         ("/dismiss", b"", 400),
         ("/revoke-feed", b"feed=%00", 404),
         ("/sign-in", b"token=" + b"x" * 70_000, 400),
-        ("/import", b"", 400),
+        ("/decide", b'{"id": 1, "status": "liked"}', 400),
+        ("/undo", b"\xff", 400),
+        ("/publications/1/rename", b"name=+", 400),
+        ("/publications/1/mute", b"wanted=True", 404),
+        ("/interests", b"more=%00", 400),
+        ("/interests", b"blocked=" + b"x" * 5000, 400),
     ],
     ids=lambda value: repr(value)[:20],
 )

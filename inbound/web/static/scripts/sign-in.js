@@ -10,5 +10,6 @@ function signIn() {
   field.form.submit();
 }
 
+sessionStorage.removeItem("places"); // rows of a session that has ended
 addEventListener("hashchange", signIn);
 signIn();

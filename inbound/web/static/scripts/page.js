@@ -1,16 +1,12 @@
-import "./drop.js";
 import "./feeds.js";
 import "./keys.js";
-import "./more.js";
+import "./place.js";
+import "./reader.js";
+import "./uploads.js";
 import { say } from "./toast.js";
 
 const { notice } = document.querySelector("#toast").dataset;
-if (notice) {
-  const address = new URL(location);
-  address.searchParams.delete("did");
-  history.replaceState(null, "", address);
-  say(notice);
-}
+if (notice) say(notice);
 
 // A menu stays open only while it is in use.
 function closeOtherMenus({ target }) {
@@ -18,3 +14,11 @@ function closeOtherMenus({ target }) {
 }
 document.addEventListener("click", closeOtherMenus);
 document.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && closeOtherMenus(event));
+
+function keepOnScreen({ target }) {
+  if (target.matches(".menu[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
+}
+document.addEventListener("toggle", keepOnScreen, { capture: true });
+
+const tab = document.querySelector(".tabs [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - tab.parentElement.clientWidth / 2, 0);

@@ -12,7 +12,4 @@ async function copy(field) {
 
 for (const feed of document.querySelectorAll(".feed")) {
   feed.querySelector(".copy").addEventListener("click", () => copy(feed.querySelector("input")));
-  feed.querySelector("form").addEventListener("submit", (event) => {
-    if (!confirm("Revoke this address? Feed readers that use it will need the new one.")) event.preventDefault();
-  });
 }

@@ -1,0 +1,112 @@
+"""What the list's script asks for. Each answer says how the link stands now, and how to undo the change."""
+
+from typing import TypeVar
+
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from inbound.db.pool import Connection
+from inbound.extract.model import Kind
+from inbound.library import corrections
+from inbound.library.model import Status, StoredLink
+from inbound.library.read.links import get_link, links_by_id
+from inbound.library.triage import decisions, stories
+from inbound.web.api.inputs import ById, Id, Input, naming_faults
+from inbound.web.forms import read_posted
+from inbound.web.pages.parameters import path_id
+from inbound.web.rendering import render
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class Decision(ById):
+    seen: Status
+    status: Status
+
+
+class Undoing(ById):
+    change: Id
+
+
+class Correction(ById):
+    kind: Kind | None  # None forgets the correction
+
+
+class Links(Input):
+    ids: list[Id] = Field(max_length=5000)
+
+
+async def decide(request: Request) -> Response:
+    given, webhooks = await _read(Decision, request), request.app.state.settings.webhook_urls
+    async with request.app.state.pool.connection() as connection:
+        change = await decisions.decide(connection, [given.id], given.status, webhooks, given.seen)
+        back = ("/undo", Undoing(id=given.id, change=change.undo)) if change.undo else None
+        return await _outcome(connection, given.id, bool(change.changed), back)
+
+
+async def undo(request: Request) -> Response:
+    given = await _read(Undoing, request)
+    async with request.app.state.pool.connection() as connection:
+        restored = await decisions.undo(connection, given.change, request.app.state.settings.webhook_urls)
+        return await _outcome(connection, given.id, bool(restored))
+
+
+async def correct(request: Request) -> Response:
+    given = await _read(Correction, request)
+    async with request.app.state.pool.connection() as connection:
+        before = Correction(id=given.id, kind=await corrections.correction_of(connection, given.id))
+        if given.kind:
+            changed = await corrections.correct(connection, given.id, given.kind)
+        else:
+            changed = await corrections.forget(connection, given.id)
+        return await _outcome(connection, given.id, changed, ("/correct", before))
+
+
+async def split(request: Request) -> Response:
+    given = await _read(ById, request)
+    async with request.app.state.pool.connection() as connection:
+        return await _outcome(connection, given.id, await stories.split(connection, given.id))
+
+
+async def states(request: Request) -> Response:
+    given = await _read(Links, request)
+    async with request.app.state.pool.connection() as connection:
+        return JSONResponse([_state(link) for link in await links_by_id(connection, given.ids, brief=True)])
+
+
+async def entry(request: Request) -> Response:
+    async with request.app.state.pool.connection() as connection:
+        link = await get_link(connection, path_id(request))
+    if link is None:
+        raise HTTPException(404, "There is no such story.")
+    return render(request, "entry.html", link=link)
+
+
+async def _read(shape: type[Shape], request: Request) -> Shape:
+    with naming_faults():
+        return shape.model_validate_json(await read_posted(request))
+
+
+async def _outcome(
+    connection: Connection, link_id: int, changed: bool, back: tuple[str, Input] | None = None
+) -> Response:
+    found = await links_by_id(connection, [link_id], brief=True)
+    undoing = back and {"url": back[0], "body": back[1].model_dump()}
+    return JSONResponse({"changed": changed, "link": _state(found[0]) if found else None, "undo": undoing})
+
+
+def _state(link: StoredLink) -> dict[str, object]:
+    return {"id": link.id, "status": link.status, "kind": link.kind}
+
+
+routes = [
+    Route("/decide", decide, methods=["POST"]),
+    Route("/undo", undo, methods=["POST"]),
+    Route("/correct", correct, methods=["POST"]),
+    Route("/split", split, methods=["POST"]),
+    Route("/states", states, methods=["POST"]),
+    Route("/entry/{id}", entry),
+]

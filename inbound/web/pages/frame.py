@@ -1,0 +1,49 @@
+"""What surrounds every view: the marks of trouble, and the notice of what a form has just done."""
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from inbound.operations.status.gauges import read_gauges
+from inbound.operations.status.troubles import find_troubles
+from inbound.web.rendering import render
+
+# The rest are shown under Pipeline alone: they keep no mail from the reader.
+_READERS_TROUBLES = ("stopped", "failed", "refused", "mailbox", "held", "quiet")
+
+# An address carries only the key, so that no link can put words of its own on the page.
+_NOTICES = {
+    "release": "Released.",
+    "release-muted": "Released. It is muted, so its stories stay off the list.",
+    "release-allow": "Released, and its sender is allowed.",
+    "dismiss": "Done. The mail stays in the list.",
+    "delete": "Deleted.",
+    "allow": "Allowed.",
+    "mute": "Muted. The mail is kept, and its stories are off the list.",
+    "unmute": "Unmuted.",
+    "forget": "Rule removed.",
+    "rename": "Renamed.",
+    "merge": "Merged.",
+    "images-on": "This publication's images will load from now on.",
+    "images-off": "This publication's images are off until you ask for them.",
+    "dismiss-letter": "Dismissed. The mail is kept.",
+    "dismiss-refusals": "Dismissed.",
+    "retry": "Queued again.",
+    "revoke": "Revoked. The feed has a new address.",
+    "interests": "Saved. The order follows in a moment.",
+    "archive": "Archived.",
+    "undo": "Undone.",
+    "nothing": "Nothing changed: that had been dealt with already.",
+}
+
+
+async def show(request: Request, template: str, /, **context: object) -> HTMLResponse:
+    async with request.app.state.pool.connection() as connection:
+        troubles = await find_troubles(connection, request.app.state.settings, await read_gauges(connection))
+    return render(
+        request,
+        template,
+        troubles=[trouble for trouble in troubles if trouble.kind in _READERS_TROUBLES],
+        syncs=[trouble.text for trouble in troubles if trouble.kind == "sync"],
+        notice=_NOTICES.get(request.query_params.get("did", ""), ""),
+        **context,
+    )

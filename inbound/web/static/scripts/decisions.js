@@ -1,0 +1,116 @@
+// Decisions, corrections and undo. Nothing looks saved until the server has said so.
+
+import { recall, remember } from "./memory.js";
+import { kindName, mark, rowOf, show, STATUS_NAMES, wasOpened } from "./rows.js";
+import { load, NoAnswer, post } from "./server.js";
+import { say } from "./toast.js";
+
+const DOUBLE_TAP_MS = 600;
+const UNDO_STEPS = 200;
+
+let turn = Promise.resolve();
+let unanswered = 0;
+let lastPress = {};
+
+const steps = () => recall("undo", []);
+const titleOf = (row) => document.getElementById(`title-${row.dataset.id}`).textContent;
+const failure = (error) => `${error instanceof NoAnswer ? "Not confirmed" : "Not saved"}. ${error.message}`;
+
+function keep(steps) {
+  remember("undo", steps.slice(-UNDO_STEPS));
+  for (const button of document.querySelectorAll("#undo")) button.disabled = !steps.length;
+}
+
+/** One request at a time, so that an undo cannot overtake its decision. */
+function inTurn(step) {
+  unanswered += 1;
+  turn = turn.then(step).catch((error) => say(failure(error))).finally(() => (unanswered -= 1));
+}
+
+function change(row, step) {
+  mark(row, "saving", "Saving…");
+  inTurn(() =>
+    step().catch((error) => {
+      lastPress = {};
+      mark(row, "failed", `${failure(error)} Try again.`);
+      // The cursor returns to the first story that failed, so that a retry is of that one.
+      if (!document.activeElement.matches("input, [data-phase=failed]")) row.focus();
+      throw error;
+    }),
+  );
+}
+
+function settle(row, { link, undo: step }, isAsAsked, words) {
+  if (!link) throw new Error("The story has been deleted.");
+  show(link);
+  if (step) keep([...steps(), { ...step, id: link.id, title: titleOf(row) }]);
+  if (isAsAsked) say(`${words}: ${titleOf(row)}`, step && (() => undo(link.id)));
+  else say(`Not changed. It was decided elsewhere, and is now: ${STATUS_NAMES[link.status]}.`);
+}
+
+function decide(row, button) {
+  const id = Number(row.dataset.id);
+  const isOn = button.ariaPressed === "true";
+  if (isOn && row.dataset.phase === "done" && steps().findLast((step) => step.id === id)?.url === "/undo") return undo(id);
+  const pressed = button.dataset.decide === "discarded" && wasOpened(row) ? "discarded_after_review" : button.dataset.decide;
+  const status = isOn ? "awaiting" : pressed;
+  change(row, async () => {
+    const outcome = await post("/decide", { id, seen: row.dataset.status, status });
+    settle(row, outcome, outcome.link?.status === status, STATUS_NAMES[status]);
+  });
+}
+
+function correct(row) {
+  const kind = row.dataset.kind === "article" ? "mention" : "article";
+  change(row, async () => settle(row, await post("/correct", { id: row.dataset.id, kind }), true, kindName(kind)));
+}
+
+function split(row, other) {
+  inTurn(async () => {
+    await post("/split", { id: other.dataset.other });
+    const title = other.querySelector("a").textContent;
+    other.querySelector("button").replaceWith("Now a story of its own");
+    say(`Split off: ${title}`);
+    const own = (await load(`/entry/${other.dataset.other}`)).querySelector(".row");
+    if (!document.getElementById(own.id)) row.after(own);
+  });
+}
+
+/** Takes back the last step, or the last one on the link with this id. */
+export function undo(id) {
+  inTurn(async () => {
+    const place = steps().findLastIndex((step) => !id || step.id === id);
+    if (place < 0) return say("Nothing to undo here.");
+    const step = steps()[place];
+    const outcome = await post(step.url, step.body);
+    keep(steps().toSpliced(place, 1));
+    if (outcome.link) show(outcome.link);
+    rowOf(step.id)?.focus({ preventScroll: Boolean(id) });
+    say(outcome.changed ? `Undone: ${step.title}` : `Not undone, because it has changed since: ${step.title}`);
+  });
+}
+
+function isDoubleTap(button, { detail, timeStamp }) {
+  if (!detail) return false; // a key
+  const isRepeat = lastPress.button === button && timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS;
+  lastPress = { button, timeStamp };
+  return isRepeat;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const row = button?.closest("[data-status]");
+  if (button?.id === "undo") return isDoubleTap(button, event) || undo();
+  if (!row || isDoubleTap(button, event)) return;
+  if (button.dataset.decide) decide(row, button);
+  if (button.matches(".undo")) undo(Number(row.dataset.id));
+  if (button.matches(".split-off")) split(row, button.closest("[data-other]"));
+  if (button.matches(".correct")) {
+    button.closest(".menu")?.removeAttribute("open");
+    row.focus({ preventScroll: true });
+    correct(row);
+  }
+});
+
+addEventListener("beforeunload", (event) => unanswered && event.preventDefault());
+keep(steps());

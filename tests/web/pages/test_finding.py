@@ -1,0 +1,64 @@
+"""Search, the filter by date, what is new, and archiving many."""
+
+import re
+from html import unescape
+
+from inbound.web.pages import visits
+from tests.support.library import link
+from tests.support.reading import digest, essay, indexed
+from tests.support.web import HTML
+
+
+def titles(page):
+    return sorted(re.findall(r'<h2 dir="auto" id="title-\d+"><a[^>]*>([^<]*)', page.text))
+
+
+async def test_one_search_finds_stories_of_any_status_and_passages_of_issues(api, pipeline, library):
+    await pipeline.deliver(digest(["violins", "gardens"]))
+    await pipeline.deliver(essay(html="<p>He kept two violins &lt;b&gt; in the lamp room.</p>"))
+    await library.decide("archived", "violins")
+    await indexed(pipeline)
+
+    page = await api.get("/?q=violins")
+
+    assert "All you should know of violins" in titles(page) and "of gardens" not in titles(page)
+    assert "two <mark>violins</mark> &lt;b&gt; in the lamp room" in page.text
+    assert "<mark>violins</mark>" in (await api.get("/mail?q=violins&sort=date")).text
+    for view in ("/", "/mail"):
+        assert "Nothing matches" in (await api.get(view, params={"q": '"room lamp"'})).text
+
+
+async def test_the_filter_by_date_includes_both_days(api, library):
+    for name, days_ago in [("old", 9), ("first", 5), ("last", 3), ("new", 0)]:
+        await library.receive(link(name), days_ago=days_ago)
+    first, last = [(await library.get(name)).first_seen.date() for name in ("first", "last")]
+
+    assert titles(await api.get(f"/?first_day={first}&last_day={last}")) == ["first", "last"]
+    assert (await api.get("/?first_day=soon", headers=HTML)).status_code == 400
+
+
+async def test_what_came_since_the_last_visit_is_new_for_one_visit(api, library):
+    await library.receive(link("seen"))
+    assert "new since" not in (await api.get("/")).text
+    await library.receive(link("fresh"), days_ago=40)
+    api.cookies.delete(visits._BEFORE_THIS_VISIT)  # as it does after a pause
+
+    for _ in range(2):
+        (address,) = re.findall(r'href="([^"]+)">1 new since your last visit', (await api.get("/")).text)
+    assert titles(await api.get(unescape(address))) == ["fresh"]
+
+    api.cookies.delete(visits._BEFORE_THIS_VISIT)
+    assert "new since" not in (await api.get("/")).text
+
+
+async def test_archiving_the_older_stories_of_a_search_leaves_the_rest(api, library):
+    await library.receive(link("a", "Old tides"), link("b", "Old maps"), days_ago=9)
+    await library.receive(link("c", "New tides"))
+
+    offer = (await api.get("/archive-many?q=tides&status=awaiting")).text
+    assert re.findall(r">Archive (\d+ \w+)", offer) == ["2 stories", "1 story"]
+    older = unescape(re.findall(r'action="(/archive-many[^"]*)"', offer)[1])
+
+    assert "did=archive" in (await api.post(older)).headers["location"]
+    assert await library.names(status="archived") == ["a"]
+    assert "did=nothing" in (await api.post(older)).headers["location"]
