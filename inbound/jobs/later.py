@@ -12,6 +12,7 @@ from inbound.jobs.kinds import LATER, PROCESS, JobKind
 from inbound.jobs.queue import defer, new_job
 
 STAND_BACK_SECONDS = 2.0
+QUIET_SECONDS = 1.5  # a shorter gap is a lull in a flood, and not its end
 # Then the job hands over to a new one, so that a worker that is asked to stop does not wait long.
 WORK_SECONDS = 3.0
 
@@ -28,12 +29,14 @@ async def enqueue_once(connection: Connection, kind: JobKind, delay: float = 0) 
         await defer(connection, [new_job(kind, delay, lock=kind.task)])
 
 
-async def mail_is_waiting(connection: Connection) -> bool:
-    """Whether any mail waits for its first attempt."""
+async def _mail_is_flowing(connection: Connection) -> bool:
+    """Whether any mail waits for its first attempt, or the latest has only just gone through."""
     cursor = await connection.execute(
         """SELECT EXISTS (SELECT FROM procrastinate_jobs
-                          WHERE status = 'todo' AND priority > %s AND task_name = %s)""",
-        [LATER, PROCESS.task],
+                          WHERE status = 'todo' AND priority > %s AND task_name = %s)
+               OR (SELECT coalesce(processed_at, accepted_at) > now() - make_interval(secs => %s)
+                   FROM inbound_intake ORDER BY id DESC LIMIT 1)""",
+        [LATER, PROCESS.task, QUIET_SECONDS],
     )
     return await cursor.fetchone() == (True,)
 
@@ -43,7 +46,7 @@ async def run_in_chunks(pool: Pool, kind: JobKind, do_chunk: Callable[[], Awaita
     deadline = time.monotonic() + WORK_SECONDS
     while True:
         async with pool.connection() as connection:
-            if await mail_is_waiting(connection):
+            if await _mail_is_flowing(connection):
                 return await enqueue_once(connection, kind, STAND_BACK_SECONDS)
             if time.monotonic() > deadline:
                 return await enqueue_once(connection, kind)

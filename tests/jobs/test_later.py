@@ -1,3 +1,5 @@
+import pytest
+
 from inbound.jobs.kinds import LATER, JobKind
 from inbound.jobs.later import enqueue_once, run_in_chunks
 from tests.support.mails import newsletter
@@ -36,9 +38,14 @@ async def test_all_chunks_are_done_and_no_job_is_left(pipeline):
     assert (left, await pipeline.count(WAITING)) == ([], 0)
 
 
-async def test_it_stands_back_for_mail(pipeline):
+@pytest.mark.parametrize(
+    ("waiting", "age", "stands_back"), [(True, "1 h", True), (False, "-1 h", True), (False, "1 h", False)]
+)
+async def test_it_stands_back_while_mail_waits_or_has_just_come(pipeline, waiting, age, stands_back):
     left = [1]
     await pipeline.accept(newsletter())
+    await pipeline.rows("UPDATE inbound_intake SET accepted_at = now() - %s::interval", age)
+    await pipeline.rows("DELETE FROM procrastinate_jobs WHERE NOT %s", waiting)
     await run_in_chunks(pipeline.pool, TIDY, chunks(left))
 
-    assert (left, await pipeline.count(WAITING)) == ([1], 1)
+    assert len(left) == await pipeline.count(WAITING) == stands_back
