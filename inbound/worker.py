@@ -16,6 +16,7 @@ from inbound.jobs.later import run_in_chunks
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.library.triage.expiry import archive_expired, forget_old_records
+from inbound.library.triage.meaning_model import fetch_model
 from inbound.library.triage.preparing import prepare_links
 from inbound.library.triage.rescoring import rescore
 from inbound.process.index import index_texts
@@ -89,6 +90,11 @@ async def rescore_links(timestamp: int | None = None) -> None:
 @_runs_later(kinds.FEATURES)
 async def prepare_for_ranking() -> bool:
     return await prepare_links(runtime.upkeep_pool, runtime.settings.meaning_model)
+
+
+@app.task(name=kinds.FETCH_MODEL.task, queue=kinds.FETCH_MODEL.queue, lock=kinds.FETCH_MODEL.task)
+async def fetch_meaning_model() -> None:
+    await fetch_model(runtime.upkeep_pool, runtime.settings.meaning_model)
 
 
 @_runs_later(kinds.EXPIRE)

@@ -27,6 +27,7 @@ PRUNE = JobKind("prune", "maintenance", UPKEEP)
 RESCORE = JobKind("rescore", "ranking", UPKEEP)
 INDEX_TEXTS = JobKind("index_texts", "maintenance", LATER)
 FEATURES = JobKind("features", "ranking", LATER)
+FETCH_MODEL = JobKind("fetch_model", "ranking", LATER)
 EXPIRE = JobKind("expire", "maintenance", LATER)
 FORGET = JobKind("forget", "maintenance", UPKEEP)
 

@@ -30,6 +30,7 @@ class SentenceModel:
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
 
@@ -76,9 +77,15 @@ def _in_folder(folder: Path) -> tuple[Path, Path]:
 
 
 def _from_hub(name: str) -> tuple[Path, Path]:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Read on import. Its bars and retries would fill the service's log.
+    quiet = {
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+        "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+        "HF_HUB_VERBOSITY": "error",
+    }
+    os.environ.update(quiet | dict(os.environ))
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
 
     repository, _, asked = name.partition("@")
     revision = asked or (DEFAULT_REVISION if repository == DEFAULT_MODEL else None)
@@ -92,6 +99,8 @@ def _from_hub(name: str) -> tuple[Path, Path]:
                 return Path(hf_hub_download(repository, file, revision=revision))
             except RemoteEntryNotFoundError:
                 continue
+            except LocalEntryNotFoundError:
+                raise ConnectionError("the model hub cannot be reached") from None
         raise FileNotFoundError(f"{repository} has no {choices[-1]}")
 
     return fetch(*_WEIGHTS), fetch(_TOKENIZER)

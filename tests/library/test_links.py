@@ -116,3 +116,10 @@ async def test_confirmations_are_recent_not_held_and_can_be_dismissed(library):
     assert (pending.newsletter.id, pending.links) == (wanted, list(actions))
     await library.call(newsletters.dismiss_confirmation, wanted)
     assert await library.call(newsletters.confirmations, now) == []
+
+
+async def test_a_phrase_finds_its_words_in_order_or_in_any_where_no_order_was_stored(library, pipeline):
+    await library.receive(link("a", "The tidal mill"), link("b", "A mill that is tidal"), link("c", "Tidal"))
+    assert await library.names(q='"tidal mill"') == ["a"]
+    await pipeline.rows("UPDATE links SET words = strip(words)")
+    assert await library.names(q='"tidal mill"', sort="relevance") == ["a", "b"]

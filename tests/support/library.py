@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from inbound.extract.model import Author, Link
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.triage.decisions import decide
+from inbound.library.triage.meaning_model import fetch_model
 from inbound.library.triage.preparing import prepare_links
 from inbound.library.triage.rescoring import rescore
 from inbound.library.write.model import Arrival, Contents
@@ -89,6 +90,7 @@ class Library:
 
     async def rescore(self, days_on=0):
         """All that the later jobs do for the order."""
+        await fetch_model(self.pool, self.model)
         while await prepare_links(self.pool, self.model):
             pass
         await rescore(self.pool, self.model, datetime.now(UTC) + timedelta(days=days_on))

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from inbound.db.pool import Connection
 from inbound.extract.model import Kind
 from inbound.library.model import Status
-from inbound.library.read.search import as_tsquery
+from inbound.library.read.search import Search, as_tsquery
 from inbound.library.texts.search import matching_issue_ids
 from inbound.text.terms import terms
 
@@ -36,8 +36,10 @@ class LinkQuery:
 
 
 _CONDITIONS = {
-    "q": """(words @@ %(q)s::tsquery OR text_in = ANY(%(issues)b::bigint[])
-             OR publication_ids && %(named)s::bigint[])""",
+    # An older version stored words without the positions that a phrase needs.
+    "q": """(words @@ %(unordered)s::text::tsquery
+               AND (%(unordered)s = %(q)s OR words @@ %(q)s::text::tsquery OR words = strip(words))
+             OR text_in = ANY(%(issues)b::bigint[]) OR publication_ids && %(named)s::bigint[])""",
     "publication": "publication_ids @> ARRAY[%(publication)s::bigint]",
     "author": "author_id = %(author)s",
     "newsletter": "id IN (SELECT link_id FROM newsletter_links WHERE newsletter_id = %(newsletter)s)",
@@ -73,6 +75,7 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
     values = {field.name: getattr(query, field.name) for field in fields(query)}
     values |= {"q": as_tsquery(query.q), "statuses": statuses, "kinds": kinds}
     if query.q and values["q"] is not None:
+        values["unordered"] = Search.parse(query.q).tsquery(between="&")
         values["issues"] = await matching_issue_ids(connection, query.q)
         values["named"] = await _publications_named(connection, query.q)
     narrowing = [sql for name, sql in _CONDITIONS.items() if values[name] is not None]

@@ -73,7 +73,7 @@ async def undo(connection: Connection, change_id: int, webhook_urls: Sequence[st
             by_id.get(state.id, by_story[state.story_id])._replace(id=state.id, story_id=state.story_id)
             for state in before
         ]
-        await write_states(connection, after)
+        await write_states(connection, after, renew=False)
         if not change.by_filter:
             await _announce(connection, before, after, webhook_urls)
     return [Restored(state.id, state.status) for state in after]

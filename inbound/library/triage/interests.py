@@ -1,6 +1,6 @@
 """What the reader wants more of, less of, and none of, in their own words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from inbound.db.pool import Connection
@@ -38,6 +38,20 @@ async def write_interests(connection: Connection, interests: Interests) -> None:
         await find_blocked(connection)
         await enqueue_once(connection, FEATURES)
         await enqueue_once(connection, RESCORE)
+
+
+async def phrases_without_vector(connection: Connection, model: str) -> dict[int, str]:
+    cursor = await connection.execute(
+        "SELECT id, phrase FROM interests WHERE list <> 'blocked' AND model IS DISTINCT FROM %s", [model]
+    )
+    return dict(await cursor.fetchall())
+
+
+async def write_phrase_vectors(connection: Connection, model: str, vectors: Mapping[int, bytes]) -> None:
+    await connection.cursor().executemany(
+        "UPDATE interests SET model = %s, vector = %s WHERE id = %s",
+        [(model, vector, interest_id) for interest_id, vector in vectors.items()],
+    )
 
 
 async def find_blocked(connection: Connection) -> None:

@@ -40,18 +40,19 @@ async def story_states(connection: Connection, link_ids: Sequence[int]) -> list[
     return await cursor.fetchall()
 
 
-async def write_states(connection: Connection, states: Sequence[State]) -> None:
+async def write_states(connection: Connection, states: Sequence[State], renew: bool = True) -> None:
+    """`renew` starts the wait afresh for a link that goes back on the list."""
     if not states:
         return
     await connection.execute(
         """UPDATE links SET status = new.status, decided_at = new.decided_at, inherited = new.inherited,
-               returned_at = CASE WHEN new.status = 'awaiting' THEN now() ELSE returned_at END,
+               returned_at = CASE WHEN %s AND new.status = 'awaiting' THEN now() ELSE returned_at END,
                score = coalesce(
                    (SELECT value FROM scores WHERE link_id = links.id AND links.status = 'awaiting'), score)
            FROM unnest(%b::bigint[], %b::text[], %b::timestamptz[], %b::boolean[])
                 AS new (id, status, decided_at, inherited)
            WHERE links.id = new.id""",
-        columns((state.id, state.status, state.decided_at, state.inherited) for state in states),
+        [renew, *columns((state.id, state.status, state.decided_at, state.inherited) for state in states)],
         prepare=False,
     )
     if returned := [state.id for state in states if state.status == "awaiting"]:

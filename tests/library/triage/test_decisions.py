@@ -110,6 +110,13 @@ async def test_a_link_waits_from_when_it_entered_the_library_or_came_back(librar
     assert await library.names() == []
 
 
+async def test_undo_does_not_prolong_a_wait(library, ids, pipeline):
+    await pipeline.rows("UPDATE links SET added_at = now() - interval '29 days'")
+    await library.call(undo, (await library.decide("archived", "a")).undo, ())
+    await archive_expired(library.pool, 30, in_days(2))
+    assert await library.names() == []
+
+
 async def test_a_change_is_forgotten_after_a_month(library, ids):
     await library.decide("archived", "a", "b")
     await forget_old_records(library.pool, in_days(29))
