@@ -29,7 +29,7 @@ async def enqueue_once(connection: Connection, kind: JobKind, delay: float = 0) 
         await defer(connection, [new_job(kind, delay, lock=kind.task)])
 
 
-async def _mail_is_flowing(connection: Connection) -> bool:
+async def mail_is_flowing(connection: Connection) -> bool:
     """Whether any mail waits for its first attempt, or the latest has only just gone through."""
     cursor = await connection.execute(
         """SELECT EXISTS (SELECT FROM procrastinate_jobs
@@ -46,7 +46,7 @@ async def run_in_chunks(pool: Pool, kind: JobKind, do_chunk: Callable[[], Awaita
     deadline = time.monotonic() + WORK_SECONDS
     while True:
         async with pool.connection() as connection:
-            if await _mail_is_flowing(connection):
+            if await mail_is_flowing(connection):
                 return await enqueue_once(connection, kind, STAND_BACK_SECONDS)
             if time.monotonic() > deadline:
                 return await enqueue_once(connection, kind)

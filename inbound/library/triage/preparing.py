@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from inbound.db.pool import Connection, Pool
 from inbound.jobs.kinds import RESCORE
-from inbound.jobs.later import enqueue_once, mail_is_waiting
+from inbound.jobs.later import enqueue_once, mail_is_flowing
 from inbound.jobs.sandbox import Sandbox
 from inbound.library.triage import features, grouping
 from inbound.library.triage.interests import phrases_without_vector, write_phrase_vectors
@@ -62,7 +62,7 @@ async def _add_vectors(pool: Pool, process: Sandbox, model: str, link_ids: Seque
     deadline = time.monotonic() + RUN_SECONDS
     for start in range(0, len(link_ids), VECTORS_AT_ONCE):
         async with pool.connection() as connection:
-            if time.monotonic() > deadline or await mail_is_waiting(connection):
+            if start and (time.monotonic() > deadline or await mail_is_flowing(connection)):
                 return False
             texts = await features.read_texts(connection, link_ids[start : start + VECTORS_AT_ONCE])
         if sentences := [". ".join(filter(None, (text.title, text.summary))) for text in texts]:
