@@ -11,7 +11,6 @@ from inbound.extract.account import Action
 from inbound.extract.model import Kind
 from inbound.library.model import Auth, Newsletter
 from inbound.library.paging import PAGE_SIZE, Page, page_of, read_cursor, read_time
-from inbound.library.read.search import as_tsquery
 from inbound.library.write.model import READING_VERSION
 from inbound.trust.model import Verdict
 
@@ -32,7 +31,6 @@ _MAIL_LINKS = """
 _FILTERS = {
     "verdict": "verdict = %(verdict)s",
     "publication": "publication_id = %(publication)s",
-    "q": "words @@ %(q)s::tsquery",
     "no_account": "NOT account",
     "shared": "verdict <> 'held' AND NOT account AND NOT muted",
     "id": "(received_at, id) < (%(key)s, %(id)s)",
@@ -43,7 +41,6 @@ _FILTERS = {
 class NewsletterQuery:
     verdict: Verdict | None = None
     publication: int | None = None
-    q: str | None = None  # over subject and sender
     account: bool = True  # False leaves out account mail
     shared: bool = False  # True leaves out held, muted and account mail, which no feed or assistant gets
 
@@ -88,7 +85,6 @@ async def find_newsletters(
     values: dict[str, object] = {
         "verdict": query.verdict,
         "publication": query.publication,
-        "q": as_tsquery(query.q),
         "no_account": not query.account or None,
         "shared": query.shared or None,
         "limit": limit + 1,

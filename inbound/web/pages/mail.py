@@ -32,7 +32,7 @@ async def waiting_confirmations(connection: Connection) -> list[Confirmation]:
 
 async def mail_list(request: Request) -> Response:
     given = read(NewsletterFilters, request.query_params)
-    query, after = NewsletterQuery(given.verdict, given.publication, given.q), given.after
+    query, after = NewsletterQuery(given.verdict, given.publication), given.after
     async with request.app.state.pool.connection() as connection:
         if given.q:
             page = await search_issues(
@@ -47,10 +47,11 @@ async def mail_list(request: Request) -> Response:
         else:
             found = await newsletters.find_newsletters(connection, query, after=after)
             page = Page([Hit(mail, []) for mail in found.items], found.next)
-        on_top = await waiting_confirmations(connection) if query == NewsletterQuery() and not after else []
+        is_narrowed = given.q or after or query != NewsletterQuery()
+        on_top = [] if is_narrowed else await waiting_confirmations(connection)
         publications = await publication_names(connection)
     return await show(
-        request, "mail.html", query=query, page=page, confirmations=on_top, publications=publications
+        request, "mail.html", query=given, page=page, confirmations=on_top, publications=publications
     )
 
 
