@@ -27,7 +27,7 @@ _KEYS: dict[Sort, str] = {
     "score": "score",
     "date": "first_seen",
     "decided": "decided_at",
-    "relevance": "coalesce(ts_rank(words, %(q)s::tsquery), 0)::float8",
+    "relevance": "coalesce(ts_rank(words, %(q)s::text::tsquery), 0)::float8",
 }
 _WAITING_KEYS: dict[Sort, str] = {"best": "coalesce(position, score)", "score": "coalesce(value, score)"}
 _COLUMNS = "first_seen, id, -id AS earliness, story_id, status"
