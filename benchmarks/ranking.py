@@ -4,7 +4,7 @@
 
 FOLDER holds .eml files. TASTES is a JSON object that gives each reader's name a list of the titles that they
 want. Without it tastes are rule-made: a reader wants the stories whose title, summary or publication has
-one of some words. Such rules miss stories, so that figure is a floor.
+one of some words. Rules are easier to learn than a person's taste.
 """
 
 import json
