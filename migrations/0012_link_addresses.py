@@ -1,6 +1,6 @@
 """More trackers are seen through and more parameters dropped, so some stored links have a new identity.
 
-Events that are stored already lose the reader's address, tokens and ids.
+Stored events lose the reader's address, tokens and ids, and stored titles and summaries the address.
 """
 
 from collections.abc import AsyncIterator
@@ -9,6 +9,7 @@ from typing import Any
 from psycopg.types.json import Json
 
 from inbound.db.pool import Connection
+from inbound.library.reader import without_reader
 from inbound.library.write.announce import shareable_data
 from inbound.urls.resolve import resolve
 
@@ -32,6 +33,9 @@ async def migrate(connection: Connection) -> None:
                 if (new := _new_hash(url, old))
             ],
         )
+    await _take_out_reader(connection, "links", "source_id")
+    await _take_out_reader(connection, "newsletter_links", "newsletter_id")
+    await _take_out_reader(connection, "withheld_links", "newsletter_id")
     events = """SELECT events.id, data, reader_addresses
                 FROM events JOIN newsletters ON newsletters.id = newsletter_id"""
     async for rows in _read(connection, events):
@@ -43,6 +47,20 @@ async def migrate(connection: Connection) -> None:
                 if (cleaned := shareable_data(data, reader)) != data
             ],
         )
+
+
+async def _take_out_reader(connection: Connection, table: str, mail: str) -> None:
+    cursor = await connection.execute(
+        f"""SELECT title, summary, reader_addresses, {table}.ctid::text
+            FROM {table} JOIN newsletters ON newsletters.id = {mail} WHERE concat(title, summary) ~ '@'"""
+    )
+    await cursor.executemany(
+        f"UPDATE {table} SET title = %s, summary = %s WHERE ctid = %s::tid",
+        [
+            (without_reader(title, reader), without_reader(summary, reader), row)
+            for title, summary, reader, row in await cursor.fetchall()
+        ],
+    )
 
 
 async def _read(connection: Connection, query: str) -> AsyncIterator[list[Any]]:

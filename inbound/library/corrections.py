@@ -5,7 +5,7 @@ from collections import defaultdict
 from inbound.db.pool import Connection
 from inbound.extract.model import Kind
 from inbound.library.write.learning import apply_learning
-from inbound.library.write.locks import lock_library, lock_links_of
+from inbound.library.write.locks import lock_library
 from inbound.library.write.model import Appearance
 from inbound.library.write.newsletters import mails_by_id
 from inbound.library.write.refresh import refresh_links
@@ -78,7 +78,6 @@ async def _learn_again(connection: Connection, link_id: int, newsletter_id: int 
         for (its_id, kind), one in zip(stored[mail_id], said, strict=True)
         if one.kind != kind
     ]
-    await lock_links_of(connection, {mail_id for _, _, mail_id, _ in changes})
     await cursor.executemany(
         "UPDATE newsletter_links SET kind = %s, found_kind = %s WHERE newsletter_id = %s AND link_id = %s",
         changes,

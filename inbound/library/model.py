@@ -88,6 +88,7 @@ class Newsletter:
     sender_name: str | None
     sender_address: str | None
     recipient: str | None
+    reader_addresses: list[str]  # all that it was sent to, on every leg of its way
     publication_id: int | None
     publication: str | None
     sent_at: datetime | None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from inbound.mail.model import Mail
+from inbound.urls.shareable import shareable_text
 
 STAND_IN = "[your address]"
 MAX_ADDRESSES = 20
@@ -14,6 +15,11 @@ def reader_addresses(mail: Mail) -> list[str]:
     if mail.bulk and mail.sender:  # some write to themselves, with their readers in Bcc
         found.pop(mail.sender.address, None)
     return [address for address in found if "@" in address][:MAX_ADDRESSES]
+
+
+def shareable_words(text: str | None, addresses: Sequence[str]) -> str | None:
+    """Without the reader's addresses, and without the secrets and subscriber ids in links."""
+    return without_reader(text and shareable_text(text), addresses)
 
 
 def without_reader(text: str | None, addresses: Sequence[str]) -> str | None:

@@ -62,9 +62,14 @@ async def list_rules(connection: Connection) -> list[SenderRule]:
 
 
 async def write_rule(connection: Connection, sender: str, rule: Rule | None) -> bool:
-    """None forgets the rule, and gives False if there was none."""
+    """None forgets the rule, and gives False if there was none. An Allow from before a Mute comes back."""
     if rule is None:
-        cursor = await connection.execute("DELETE FROM sender_rules WHERE sender = %s", [sender])
+        cursor = await connection.execute(
+            """MERGE INTO sender_rules USING (SELECT) once ON sender = %s
+               WHEN MATCHED AND rule = 'mute' AND allowed THEN UPDATE SET rule = 'allow'
+               WHEN MATCHED THEN DELETE""",
+            [sender],
+        )
     else:
         cursor = await connection.execute(
             """INSERT INTO sender_rules (sender, rule, allowed) VALUES (%s, %s, %s)

@@ -55,3 +55,16 @@ async def test_their_events_lose_the_token(api, pipeline, library):
 
     [link] = (await api.get("/api/events")).json()["items"][0]["data"]["links"]
     assert link["url"] == PRIVATE.partition("&token")[0]
+
+
+async def test_their_titles_lose_the_readers_address(pipeline, library):
+    await pipeline.deliver(newsletter())
+    for table in ("links", "newsletter_links"):
+        await pipeline.rows(f"UPDATE {table} SET title = 'For Reader@example.com' WHERE title <> ''")
+    await pipeline.rows("DELETE FROM inbound_migrations WHERE name = '0012_link_addresses'")
+    await library.call(migrate)
+
+    titles = await pipeline.rows(
+        "SELECT title FROM links WHERE title <> '' UNION SELECT title FROM newsletter_links"
+    )
+    assert titles == [("For [your address]",)]

@@ -135,3 +135,9 @@ async def test_opml_has_every_feed(api, library):
     outlines = ElementTree.fromstring((await api.get("/api/feeds.opml")).content).findall("body/outline")
     assert [outline.get("xmlUrl") for outline in outlines] == list((await addresses(api)).values())
     assert outlines[-1].get("text").startswith('"><x/> &')
+
+
+async def test_a_subject_does_not_give_away_the_readers_address(api, pipeline):
+    await pipeline.deliver(newsletter(subject="Picks for Reader@example.com"))
+    for feed_id in ("issues", "publication-1"):
+        assert [entry.title for entry in await entries(api, feed_id)] == ["Picks for [your address]"]

@@ -45,7 +45,7 @@ async def mute(pool: Pool, settings: Settings, given: list[str]) -> None:
 @_SENDERS
 @with_database
 async def forget(pool: Pool, settings: Settings, given: list[str]) -> None:
-    """Remove a rule. The links of a muted sender come back."""
+    """Remove a rule. A muted sender gets back their links, and their Allow if they had one."""
     await _set(pool, given, None, "Forgot")
 
 

@@ -20,7 +20,7 @@ MAX_OTHERS = 20
 _READ = """
     SELECT links.id, url, site, title, summary, kind, status, coalesce(value, score), first_seen, last_seen,
         decided_at, added_at, coalesce(story_id, links.id), text_in, reading_minutes,
-        (SELECT json_build_array(id, coalesce(byline, name), handle, domain)
+        (SELECT json_build_array(id, byline, handle, domain)
          FROM authors WHERE id = author_id),
         {details}
     FROM unnest(%b::bigint[]) WITH ORDINALITY wanted (id, place) JOIN links USING (id)

@@ -17,7 +17,7 @@ from inbound.trust.model import Verdict
 CONFIRMATION_DAYS = 30
 
 _COLUMNS = """
-    id, subject, sender_name, sender_address, recipient, publication_id,
+    id, subject, sender_name, sender_address, recipient, reader_addresses, publication_id,
     (SELECT name FROM publications WHERE id = publication_id),
     sent_at, received_at, imported, forwarded, forwarded_by, verdict, reasons, released_at,
     muted AND verdict <> 'held', (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id),

@@ -7,6 +7,7 @@ from psycopg.rows import class_row
 from inbound.db.pool import Connection
 from inbound.extract.issue.text import SharedText
 from inbound.library.read.search import as_tsvector
+from inbound.library.write.locks import lock_library
 from inbound.library.write.model import READING_VERSION
 from inbound.text.terms import terms
 
@@ -55,10 +56,10 @@ async def add_word_positions(connection: Connection, newsletter_id: int) -> None
              AND words = strip(words) ORDER BY id""",
         [newsletter_id],
     )
-    await cursor.executemany(
-        "UPDATE links SET words = %s WHERE id = %s AND words = strip(words)",
-        [(as_tsvector(*texts), link_id) for link_id, *texts in await cursor.fetchall()],
-    )
+    words = [(as_tsvector(*texts), link_id) for link_id, *texts in await cursor.fetchall()]
+    async with connection.transaction():
+        await lock_library(connection)
+        await cursor.executemany("UPDATE links SET words = %s WHERE id = %s AND words = strip(words)", words)
 
 
 async def add_text(connection: Connection, newsletter_id: int, text: SharedText, spaced_terms: str) -> None:

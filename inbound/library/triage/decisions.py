@@ -107,6 +107,11 @@ async def _announce(
     ):
         chosen.setdefault(old.story_id, old)
     links = await links_by_id(connection, [state.id for state in chosen.values()], brief=True)
+    # An event repeats the words of a mail, so it is deleted with that mail.
+    cursor = await connection.execute(
+        "SELECT id, source_id FROM links WHERE id = ANY(%s)", [[link.id for link in links]]
+    )
+    sources = dict(await cursor.fetchall())
     events = [
         NewEvent(
             "link.decided",
@@ -121,6 +126,7 @@ async def _announce(
                 "site": link.site,
                 "text_in": link.text_in,
             },
+            sources[link.id],
         )
         for link in map(shared, links)
     ]

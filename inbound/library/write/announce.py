@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import EventType, NewEvent, publish_all
-from inbound.library.reader import without_reader
+from inbound.library.reader import shareable_words
 from inbound.library.write.model import Appearance, StoredMail
 from inbound.trust.model import Verdict
-from inbound.urls.shareable import shareable, shareable_text
+from inbound.urls.shareable import shareable
 
 _TYPES: dict[Verdict, tuple[EventType, ...]] = {
     "accepted": ("newsletter.received",),
@@ -42,10 +43,7 @@ async def announce(
 
 def shareable_data(data: dict[str, Any], addresses: Sequence[str]) -> dict[str, Any]:
     """Without the reader's addresses, and without the secrets and subscriber ids in links."""
-
-    def clean(text: str | None) -> str | None:
-        return without_reader(text and shareable_text(text), addresses)
-
+    clean = partial(shareable_words, addresses=addresses)
     cleaned = data | {name: clean(data[name]) for name in ("subject", "sender", "forwarded_by")}
     cleaned["reasons"] = [clean(reason) for reason in data["reasons"]]
     if "links" in data:

@@ -6,9 +6,9 @@ from inbound.db.pool import Connection
 from inbound.jobs.kinds import RESCORE
 from inbound.jobs.later import enqueue_once
 from inbound.library.read.publications import issue_ids
-from inbound.library.write.locks import lock_library, lock_links_of
+from inbound.library.write.locks import lock_library
 from inbound.library.write.publications.assign import drop_empty_publications
-from inbound.library.write.refresh import refresh_links
+from inbound.library.write.refresh import link_ids_of, refresh_links
 
 
 async def delete_newsletter(connection: Connection, newsletter_id: int) -> bool:
@@ -35,26 +35,17 @@ async def delete_dead_letter(connection: Connection, intake_id: int) -> bool:
     return bool(fingerprints)
 
 
-async def forget_events(connection: Connection, newsletter_ids: Sequence[int]) -> None:
-    """Those about these mails, and those about decisions that repeat their words."""
-    await connection.execute("DELETE FROM events WHERE newsletter_id = ANY(%s)", [newsletter_ids])
-    await connection.execute(
-        """DELETE FROM events WHERE type = 'link.decided' AND (data ->> 'link_id')::bigint IN (
-               SELECT link_id FROM newsletter_links JOIN links ON id = link_id
-               WHERE newsletter_id = ANY(%s) AND source_id = newsletter_id)""",
-        [newsletter_ids],
-    )
-
-
 async def settle_links(connection: Connection, link_ids: Sequence[int]) -> None:
     """After these links have lost sources: take away the words and authors that nobody gives them now."""
     cursor = await connection.execute(
-        """DELETE FROM link_authors named WHERE link_id = ANY(%s) AND NOT EXISTS (
-               SELECT FROM newsletter_links WHERE link_id = named.link_id AND author_id = named.author_id)
-           RETURNING author_id""",
-        [link_ids],
+        "SELECT DISTINCT author_id FROM link_authors WHERE link_id = ANY(%s)", [link_ids]
     )
     author_ids = [author_id for (author_id,) in await cursor.fetchall()]
+    await connection.execute(
+        """DELETE FROM link_authors named WHERE link_id = ANY(%s) AND NOT EXISTS (
+               SELECT FROM newsletter_links WHERE link_id = named.link_id AND author_id = named.author_id)""",
+        [link_ids],
+    )
     await refresh_links(connection, link_ids)
     await connection.execute(
         """DELETE FROM authors WHERE id = ANY(%s)
@@ -62,11 +53,22 @@ async def settle_links(connection: Connection, link_ids: Sequence[int]) -> None:
            AND NOT EXISTS (SELECT FROM links WHERE author_id = authors.id)""",
         [author_ids],
     )
+    await connection.execute(
+        """UPDATE authors SET name = (
+               SELECT byline FROM link_authors JOIN newsletter_links USING (link_id, author_id)
+               WHERE author_id = authors.id ORDER BY byline = authors.name DESC NULLS LAST LIMIT 1)
+           WHERE name IS NOT NULL AND id = ANY(%s)""",
+        [author_ids],
+    )
 
 
 async def _delete_newsletters(connection: Connection, newsletter_ids: Sequence[int]) -> bool:
-    link_ids = await lock_links_of(connection, newsletter_ids)
-    await forget_events(connection, newsletter_ids)
+    link_ids = await link_ids_of(connection, newsletter_ids)
+    await connection.execute(
+        """DELETE FROM link_features USING links
+           WHERE id = link_id AND id = ANY(%s) AND source_id = ANY(%s)""",
+        [link_ids, newsletter_ids],
+    )
     cursor = await connection.execute(
         "DELETE FROM newsletters WHERE id = ANY(%s) RETURNING fingerprint, publication_id", [newsletter_ids]
     )

@@ -37,7 +37,7 @@ async def add_links(
     if not appearances:
         return []
     appearances = await keep_issues_apart(connection, appearances, mails)
-    known = await _lock_known(connection, list({one.url_hash for one in appearances}))
+    known = await _known_links(connection, list({one.url_hash for one in appearances}))
     again, new = [], defaultdict(list)
     for one in appearances:
         if one.url_hash in known:
@@ -58,12 +58,10 @@ async def add_links(
     return [ids[one.url_hash] for one in appearances]
 
 
-async def _lock_known(connection: Connection, url_hashes: list[bytes]) -> dict[bytes, _KnownLink]:
+async def _known_links(connection: Connection, url_hashes: list[bytes]) -> dict[bytes, _KnownLink]:
     cursor = connection.cursor(row_factory=args_row(_KnownLink))
     await cursor.execute(
-        """SELECT id, url_hash, url, kind, source_rank FROM links
-           WHERE url_hash = ANY(%b) ORDER BY id FOR NO KEY UPDATE""",
-        [url_hashes],
+        "SELECT id, url_hash, url, kind, source_rank FROM links WHERE url_hash = ANY(%b)", [url_hashes]
     )
     return {link.url_hash: link for link in await cursor.fetchall()}
 

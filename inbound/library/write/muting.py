@@ -10,10 +10,10 @@ from inbound.jobs.later import enqueue_once
 from inbound.library import senders
 from inbound.library.read.publications import get_publication, issue_ids
 from inbound.library.write.links import add_links
-from inbound.library.write.locks import lock_library, lock_links_of
+from inbound.library.write.locks import lock_library
 from inbound.library.write.model import StoredMail
 from inbound.library.write.newsletters import mails_by_id
-from inbound.library.write.refresh import refresh_links
+from inbound.library.write.refresh import link_ids_of, refresh_links
 from inbound.library.write.withheld import take_withheld
 
 _MAILS_AT_ONCE = 200
@@ -43,9 +43,7 @@ async def unmute_sender(connection: Connection, sender: str) -> bool:
     """Go back to the rule from before the mute. Returns False if no rule mutes exactly this sender."""
     sender = senders.normal_sender(sender)
     rules = await senders.rules_for(connection, [sender])
-    if rules.rules.get(sender) != "mute":
-        return False
-    return await set_rule(connection, sender, "allow" if sender in rules.allowed else None)
+    return rules.rules.get(sender) == "mute" and await set_rule(connection, sender, None)
 
 
 async def set_muted(connection: Connection, publication_id: int, muted: bool) -> bool:
@@ -91,7 +89,7 @@ async def reconsider(connection: Connection, newsletter_ids: Sequence[int]) -> N
     """Bring these mails and their links in line with the rules. The caller has locked the library."""
     if not newsletter_ids:
         return
-    link_ids = await lock_links_of(connection, newsletter_ids)
+    link_ids = await link_ids_of(connection, newsletter_ids)
     mails = await apply_rules(connection, newsletter_ids)
     free = [mail.id for mail in mails.values() if not mail.withheld]
     for start in range(0, len(free), _MAILS_AT_ONCE):

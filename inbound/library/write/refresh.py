@@ -21,10 +21,17 @@ _SET_FACTS = """
 
 
 async def refresh_links(connection: Connection, link_ids: Iterable[int]) -> None:
-    """The caller has locked these links. One that has no source left is deleted."""
+    """The caller has locked the library. One that has no source left is deleted."""
     ids = sorted(link_ids)
     for start in range(0, len(ids), _LINKS_AT_ONCE):
         await _refresh(connection, ids[start : start + _LINKS_AT_ONCE])
+
+
+async def link_ids_of(connection: Connection, newsletter_ids: Sequence[int]) -> list[int]:
+    cursor = await connection.execute(
+        "SELECT DISTINCT link_id FROM newsletter_links WHERE newsletter_id = ANY(%s)", [newsletter_ids]
+    )
+    return [link_id for (link_id,) in await cursor.fetchall()]
 
 
 def search_words(shown: Appearance) -> str:

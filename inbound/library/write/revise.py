@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from inbound.db.pool import Connection
-from inbound.library.write.deleting import forget_events, settle_links
+from inbound.library.write.deleting import settle_links
 from inbound.library.write.learning import apply_learning, forget_wordings, remember
 from inbound.library.write.links import add_links
-from inbound.library.write.locks import lock_library, lock_links_of
+from inbound.library.write.locks import lock_library
 from inbound.library.write.model import Appearance, Contents, StoredMail, appearances_of
 from inbound.library.write.muting import apply_rules
 from inbound.library.write.newsletters import mails_by_id, record_reading
 from inbound.library.write.publications.assign import assign_publications, drop_empty_publications
 from inbound.library.write.publications.identity import claim_of
 from inbound.library.write.publications.own_text import keep_issues_apart
+from inbound.library.write.refresh import link_ids_of
 from inbound.library.write.withheld import take_withheld, withhold
 from inbound.mail.model import Mail
 
@@ -27,13 +28,12 @@ async def revise(connection: Connection, newsletter_id: int, mail: Mail, content
             return 0
         found = appearances_of(newsletter_id, contents)
         appearances = await keep_issues_apart(connection, found, {newsletter_id: before})
-        link_ids = await lock_links_of(connection, [newsletter_id], [one.url_hash for one in appearances])
-        claim = claim_of(mail, contents, before.received_at, before.verdict, before.dmarc)
-        [publication_id] = await assign_publications(connection, [claim])
+        link_ids = await link_ids_of(connection, [newsletter_id])
+        [publication_id] = await assign_publications(connection, [claim_of(mail, contents, before)])
         await record_reading(connection, replace(before, publication_id=publication_id), contents)
         await drop_empty_publications(connection, [before.publication_id])
         if contents.account:
-            await forget_events(connection, [newsletter_id])
+            await connection.execute("DELETE FROM events WHERE newsletter_id = %s", [newsletter_id])
         after = (await apply_rules(connection, [newsletter_id]))[newsletter_id]
         dropped = await _replace_links(connection, after, appearances)
         await settle_links(connection, link_ids)

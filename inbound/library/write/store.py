@@ -1,6 +1,7 @@
 """Putting a batch of analysed mails into the library."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from inbound.db.pool import Connection
 from inbound.db.rows import draw_ids
@@ -14,7 +15,7 @@ from inbound.library.write.model import Appearance, Arrival, StoredMail, appeara
 from inbound.library.write.muting import under_rules
 from inbound.library.write.newsletters import insert_newsletters, stored_fingerprints
 from inbound.library.write.publications.assign import assign_publications
-from inbound.library.write.publications.identity import Claim, claim_of
+from inbound.library.write.publications.identity import claim_of
 from inbound.library.write.withheld import withhold
 
 
@@ -29,8 +30,10 @@ async def store_mails(
     if not new:
         return {}
     ids = await draw_ids(connection, "newsletters", len(new))
-    publication_ids = await assign_publications(connection, [_claim(arrival) for arrival in new.values()])
-    mails = await under_rules(connection, list(map(_stored, ids, publication_ids, new.values())))
+    mails = list(map(_stored, ids, new.values()))
+    claims = [claim_of(one.mail, one.contents, mail) for mail, one in zip(mails, new.values(), strict=True)]
+    assigned = zip(mails, await assign_publications(connection, claims), strict=True)
+    mails = await under_rules(connection, [replace(mail, publication_id=found) for mail, found in assigned])
     pairs = list(zip(mails, new.values(), strict=True))
     await insert_newsletters(connection, pairs)
 
@@ -47,16 +50,11 @@ async def store_mails(
     return dict(zip(new, ids, strict=True))
 
 
-def _claim(arrival: Arrival) -> Claim | None:
-    dmarc, verdict = arrival.authentication.dmarc, arrival.judgement.verdict
-    return claim_of(arrival.mail, arrival.contents, arrival.received_at, verdict, dmarc)
-
-
-def _stored(newsletter_id: int, publication_id: int | None, arrival: Arrival) -> StoredMail:
+def _stored(newsletter_id: int, arrival: Arrival) -> StoredMail:
     mail, own_from = arrival.mail, arrival.authentication.from_address
     return StoredMail(
         id=newsletter_id,
-        publication_id=publication_id,
+        publication_id=None,
         received_at=arrival.received_at,
         subject=mail.subject,
         sender_address=storable_address(mail.sender.address) if mail.sender else None,

@@ -94,6 +94,6 @@ async def set_rule(connection: Connection, given: BySender, body: NewRule) -> se
 
 @api("DELETE", "/api/senders/{sender:path}")
 async def forget_rule(connection: Connection, given: BySender) -> None:
-    """Forget a rule. If it muted the sender, their links come back."""
+    """Forget a rule. If it muted the sender, their links come back, and their Allow if they had one."""
     if not await muting.set_rule(connection, given.sender, None):
         raise HTTPException(404, "sender: there is no rule for it.")

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import replace
+from functools import partial
 from html import escape
 
 from inbound.db.pool import Connection
@@ -9,8 +10,9 @@ from inbound.library.feeds import first_urls, mail_with_images
 from inbound.library.model import Newsletter, StoredLink
 from inbound.library.read.links import LinkQuery, first_links, shared
 from inbound.library.read.newsletters import Article, NewsletterQuery, articles_of, find_newsletters
+from inbound.library.reader import shareable_words
 from inbound.library.texts.read import shared_texts
-from inbound.urls.shareable import absolute, shareable, shareable_text
+from inbound.urls.shareable import absolute, shareable
 from inbound.web.feeds.addresses import publication_of
 from inbound.web.feeds.atom import Entry
 
@@ -91,15 +93,16 @@ async def _issues(connection: Connection, publication_id: int | None, base: str)
 
 
 def _issue_entry(issue: Newsletter, articles: list[Article], base: str) -> Entry:
+    clean = partial(shareable_words, addresses=issue.reader_addresses)
     return Entry(
         id=urn(f"inbound:newsletter:{issue.id}:{issue.received_at.isoformat()}"),
-        title=shareable_text(issue.subject or "(no subject)"),
+        title=clean(issue.subject) or "(no subject)",
         url=f"{base}mail/{issue.id}",
         updated=issue.received_at,
         author=issue.sender_name or issue.sender_address,
         html="".join(
-            f"<p>{_anchor(shareable(article.url), shareable_text(article.title or ''), base)}"
-            f"<br>{escape(shareable_text(article.summary or ''))}</p>"
+            f"<p>{_anchor(shareable(article.url), clean(article.title), base)}"
+            f"<br>{escape(clean(article.summary) or '')}</p>"
             for article in articles
         ),
         footer="",

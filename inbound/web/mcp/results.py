@@ -10,7 +10,8 @@ from inbound.library.model import Newsletter, Status, StoredLink
 from inbound.library.read import publications
 from inbound.library.read.links import shared
 from inbound.library.read.search import Piece
-from inbound.urls.shareable import absolute, shareable_text
+from inbound.library.reader import shareable_words
+from inbound.urls.shareable import absolute
 
 T = TypeVar("T")
 
@@ -61,7 +62,8 @@ class Issue:
     @classmethod
     def of(cls, mail: Newsletter, passage: list[Piece]) -> Self:
         found = "".join(piece.text for piece in passage) or None
-        return cls(mail.id, shareable_text(mail.subject or ""), mail.publication, mail.received_at, found)
+        subject = shareable_words(mail.subject, mail.reader_addresses) or ""
+        return cls(mail.id, subject, mail.publication, mail.received_at, found)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,8 @@
 import pytest
 
+from inbound.extract.model import Author
 from inbound.library.write.deleting import delete_newsletter
+from inbound.library.write.muting import set_rule
 from tests.support.library import link
 from tests.support.mails import newsletter
 
@@ -47,6 +49,36 @@ async def test_links_that_stay_lose_its_words_and_keep_their_decisions(library, 
         assert not await pipeline.rows(f"SELECT FROM {table} one WHERE one::text ~* 'private|\\mada\\M'"), (
             table
         )
+
+
+async def test_a_decision_event_goes_with_the_mail_whose_words_it_had(library, pipeline):
+    private = await library.receive(link("a", "Private"))
+    await library.decide("liked", "a")
+    await library.decide("awaiting", "a")
+    await library.call(set_rule, "@other.example", "allow")
+    await library.receive(link("a", "Public"), sender="news@other.example")
+
+    await library.call(delete_newsletter, private)
+    assert await pipeline.rows("SELECT type FROM events") == [("newsletter.received",)]
+
+
+async def test_ranking_forgets_the_words_of_a_saved_link_that_stays(library, pipeline):
+    private = await library.receive(link("a", "Private"))
+    await library.receive(link("a", "Public"), sender="news@other.example")
+    await library.rescore()
+    await library.decide("saved", "a")
+
+    await library.call(delete_newsletter, private)
+    assert await pipeline.count("link_features") == 0
+
+
+async def test_an_author_loses_the_name_that_only_the_deleted_mail_gave(library, pipeline):
+    unnamed = Author("medium.com/@ann", None, "ann", "medium.com")
+    private = await library.receive(link("a")._replace(author=unnamed._replace(name="Private")))
+    await library.receive(link("b")._replace(author=unnamed), sender="news@other.example")
+
+    await library.call(delete_newsletter, private)
+    assert await pipeline.rows("SELECT name, handle FROM authors") == [(None, "ann")]
 
 
 async def test_only_a_dead_letter_is_deleted_as_one(api, cli, pipeline):

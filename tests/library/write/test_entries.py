@@ -2,6 +2,7 @@
 
 import pytest
 
+from inbound.extract.model import Author
 from inbound.library.read.newsletters import articles_of
 from inbound.library.write.muting import set_rule
 from tests.support.library import link
@@ -67,6 +68,13 @@ async def test_muting_a_sender_takes_their_words_away(library):
     await library.receive(link("a", "Real"))
     await library.call(set_rule, "@evil.example", "mute")
     assert (await library.get("a")).title == "Real"
+
+
+async def test_a_stranger_cannot_name_the_author_of_anothers_entry(library):
+    unnamed = Author("medium.com/@ann", None, "ann", "medium.com")
+    await library.receive(link("a")._replace(author=unnamed))
+    await library.receive(link("b")._replace(author=unnamed._replace(name="RECALLED")), **STRANGER)
+    assert (await library.get("a")).author.name is None
 
 
 async def texts(pipeline):

@@ -6,7 +6,7 @@ import pytest
 from inbound.library.read.newsletters import get_newsletter
 from inbound.library.read.publications import find_publications, quiet_publications
 from inbound.library.write.editing import merge, rename
-from inbound.library.write.muting import set_muted
+from inbound.library.write.muting import set_muted, set_rule
 from tests.support.library import arrival, link
 
 TIDE = {"name": "Tide Notes", "sender": "news@tide.example", "list_id": "notes.tide.example"}
@@ -63,6 +63,7 @@ async def test_publications_are_as_a_reader_knows_them(library, mails, expected)
         {"sender": "news@evil.example"},
         {"sender": "news@evil.example", "discussion": True},
         {"sender": "news@nottide.example"},
+        {"sender": "news@example"},
         {"dmarc": "fail", "verdict": "flagged"},
     ],
 )
@@ -81,6 +82,53 @@ async def test_a_stranger_who_is_first_with_a_list_id_does_not_get_its_issues(li
     await library.receive(**TIDE | {"sender": "news@evil.example", "discussion": True, "list_name": "Evil"})
     await library.receive(**TIDE)
     assert await sizes(library) == [("Evil", 1), ("Tide Notes", 1)]
+
+
+@pytest.mark.parametrize("order", ["allow real fake", "real allow fake", "allow fake real"])
+@pytest.mark.parametrize(
+    ("real", "fake"),
+    [
+        (TIDE, TIDE | {"forwarded_by": "x@evil.example"}),
+        (TIDE | TALK, TALK | {"sender": "x@evil.example"}),
+    ],
+)
+async def test_a_stranger_cannot_forward_or_post_into_an_allowed_publication(
+    library, pipeline, order, real, fake
+):
+    mails = {"real": real, "fake": fake}
+    batch = []
+    for step in [*order.split(), "real", "fake"]:
+        if step in mails:
+            batch.append(arrival(**mails[step] | {"subject": step, "dmarc": "unchecked"}))
+        else:
+            await library.store(*batch)
+            batch = []
+            await library.call(set_rule, TIDE["sender"], "allow")
+    await library.store(*batch)
+
+    grouped = await pipeline.rows("SELECT array_agg(subject) FROM newsletters GROUP BY publication_id")
+    assert sorted(subjects for (subjects,) in grouped) == [["fake", "fake"], ["real", "real"]]
+
+
+async def test_a_forward_joins_signed_mail_if_its_forwarder_is_allowed_or_was_merged_in(library):
+    await library.receive(**TIDE)
+    await library.receive(**TIDE, forwarded_by="me@home.example")
+    assert await sizes(library) == [("Tide Notes", 1)] * 2
+
+    await library.call(merge, 2, 1)
+    await library.call(set_rule, "me@work.example", "allow")
+    for forwarder in ("me@home.example", "me@work.example"):
+        await library.receive(**TIDE, forwarded_by=forwarder)
+    assert await sizes(library) == [("Tide Notes", 4)]
+
+
+async def test_a_discussion_stays_one_when_a_poster_is_allowed_later(library):
+    for name in "ab":
+        await library.receive(**TALK, sender=f"{name}@{name}.example")
+    await library.call(set_rule, "a@a.example", "allow")
+    for name in "abc":
+        await library.receive(**TALK, sender=f"{name}@{name}.example")
+    assert await sizes(library) == [("River Talk", 5)]
 
 
 async def test_a_new_name_and_a_merge_hold_for_later_issues(library):

@@ -125,6 +125,15 @@ async def test_unmuting_goes_back_to_the_rule_from_before(library, before, after
     assert (await library.call(rules_for, [SENDER])).rule(SENDER) == after
 
 
+async def test_forgetting_a_mute_keeps_the_allow_from_before(api, library):
+    for rule in ("allow", "mute"):
+        await api.put(f"/api/senders/{SENDER}", json={"rule": rule})
+
+    for left in ([{"sender": SENDER, "rule": "allow"}], []):
+        assert (await api.delete(f"/api/senders/{SENDER}")).status_code == 204
+        assert (await api.get("/api/senders")).json()["items"] == left
+
+
 async def test_muting_one_publication_is_undone_exactly(library, pipeline):
     await library.receive(link("own"), link("liked"), link("shared", "Its words"))
     await library.receive(link("other"), link("shared", "Other words"), name="Same address")

@@ -1,5 +1,6 @@
 """The tables `publications` and `publication_senders`: finding, making and describing publications."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -8,7 +9,10 @@ from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
 from inbound.db.rows import columns
-from inbound.library.write.publications.identity import Claim, Sender, matches
+from inbound.library.senders import allowed_among
+from inbound.library.write.publications.identity import Claim, Sender, is_believed, matches
+
+_ISSUES_WEIGHED = 500  # the latest, whose senders tell whom a publication's mail comes from
 
 
 class _Description(NamedTuple):
@@ -25,15 +29,16 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
     known = await _senders_like(connection, [claim for claim in claims if claim])
     stored = await _descriptions(connection, {found for _, found in known})
     described = dict(stored)
+    writers: dict[int, list[str | None]] = defaultdict(list)  # of this batch, which is not stored yet
     ids: list[int | None] = []
     for claim in claims:
         if claim is None:
             ids.append(None)
             continue
-        # A From that fails DMARC is forged if the publication's own mail passes. Lists break signatures.
-        forged = claim.dmarc == "fail" and claim.verdict == "flagged" and claim.sender.address is not None
-        found = next((one for one in matches(claim, known) if not (forged and described[one].verified)), None)
-        if found is None:
+        for found in dict.fromkeys(matches(claim, known)):
+            if await _admits(connection, described[found], claim, writers[found]):
+                break
+        else:
             created = await _create(connection, claim)
             found, described[created.id] = created.id, created
         if (claim.sender, found) not in known:
@@ -41,6 +46,7 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
             known.append((claim.sender, found))
         is_aside = not claim.sender.list_id and any(sender.list_id for sender, one in known if one == found)
         described[found] = _described(described[found], claim, is_aside)
+        writers[found].append(claim.writer)
         ids.append(found)
     await _describe(connection, [one for one in described.values() if one != stored.get(one.id)])
     return ids
@@ -54,6 +60,24 @@ async def drop_empty_publications(connection: Connection, ids: Sequence[int | No
     )
 
 
+async def _admits(
+    connection: Connection, publication: _Description, claim: Claim, unstored: Sequence[str | None]
+) -> bool:
+    # A From that fails DMARC is forged if the publication's own mail passes. Lists break signatures.
+    if claim.dmarc == "fail" and claim.verdict == "flagged" and not claim.is_post and publication.verified:
+        return False
+    if publication.described_at and not (claim.forwarded or claim.is_post):
+        return True  # direct mail, and the same owner has sent such before
+    cursor = await connection.execute(
+        """SELECT coalesce(forwarded_by, sender_address) FROM newsletters WHERE publication_id = %s
+           ORDER BY received_at DESC LIMIT %s""",
+        [publication.id, _ISSUES_WEIGHED],
+    )
+    writers = set(filter(None, [*unstored, *(writer for (writer,) in await cursor.fetchall())]))
+    allowed = await allowed_among(connection, [claim.writer, *writers])
+    return is_believed(claim, writers, allowed, publication.verified)
+
+
 def _described(old: _Description, claim: Claim, is_aside: bool) -> _Description:
     """`is_aside` is for a list's mail without its List-Id, such as a welcome."""
     if claim.verdict == "held":
@@ -65,7 +89,7 @@ def _described(old: _Description, claim: Claim, is_aside: bool) -> _Description:
         return old
     # Among equals the later mail wins, but no poster speaks for a discussion list that is described.
     if old.described_at and (
-        claim.sender.address is None or (verified == old.verified and claim.received_at < old.described_at)
+        claim.is_post or (verified == old.verified and claim.received_at < old.described_at)
     ):
         return old
     unsubscribe_url = claim.unsubscribe_url or old.unsubscribe_url

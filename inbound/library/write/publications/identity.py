@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from inbound.library.senders import MAX_ADDRESS_LENGTH, storable_address
-from inbound.library.write.model import Contents
+from inbound.library.write.model import Contents, StoredMail
 from inbound.mail.model import Mail
 from inbound.text.terms import terms
 from inbound.trust.auth.domains import organisational_domain
@@ -18,7 +18,8 @@ MAX_NAME_LENGTH = 200
 _SHARED_DOMAINS = frozenset(
     """substack.com ghost.io mail.beehiiv.com buttondown.email tinyletter.com getrevue.co googlegroups.com
     gmail.com googlemail.com outlook.com hotmail.com live.com yahoo.com aol.com icloud.com me.com hey.com
-    fastmail.com proton.me protonmail.com gmx.de gmx.net web.de mail.ru yandex.ru qq.com 163.com""".split()  # noqa: SIM905
+    fastmail.com proton.me protonmail.com gmx.de gmx.net web.de mail.ru yandex.ru qq.com 163.com
+    send.mailchimpapp.com shared1.ccsend.com""".split()  # noqa: SIM905
 )
 
 
@@ -42,12 +43,16 @@ class Claim:
     received_at: datetime
     verdict: Verdict
     forwarded: bool
+    writer: str | None  # who sent this very message: for a forward, the forwarder
     dmarc: Result  # "unchecked" for a forward, whose own result speaks of the forwarder
 
+    @property
+    def is_post(self) -> bool:
+        """To a discussion list."""
+        return self.sender.address is None
 
-def claim_of(
-    mail: Mail, contents: Contents, received_at: datetime, verdict: Verdict, dmarc: Result
-) -> Claim | None:
+
+def claim_of(mail: Mail, contents: Contents, stored: StoredMail) -> Claim | None:
     """None for account mail, and for mail that names no sender."""
     address = storable_address(mail.sender.address) if mail.sender else None
     list_id = mail.list_id and mail.list_id[:MAX_ADDRESS_LENGTH]
@@ -67,10 +72,11 @@ def claim_of(
             )
         ),
         subject=mail.subject or "",
-        received_at=received_at,
-        verdict=verdict,
+        received_at=stored.received_at,
+        verdict=stored.verdict,
         forwarded=mail.forwarded,
-        dmarc="unchecked" if mail.forwarded else dmarc,
+        writer=(stored.forwarded_by if stored.dmarc != "fail" else None) if mail.forwarded else address,
+        dmarc="unchecked" if mail.forwarded else stored.dmarc,
     )
 
 
@@ -99,6 +105,21 @@ def matches(claim: Claim, known: Sequence[tuple[Sender, int]]) -> Iterator[int]:
     yield from (found for sender, found in here if sender.list_id and f" {sender.name} " in subject)
 
 
+def is_believed(claim: Claim, writers: set[str], allowed: set[str], verified: bool) -> bool:
+    """Anyone can write a forward, or a post to a list, so these must not mix strangers with trusted mail.
+
+    `writers` sent the publication's mail so far, and `verified` says that it passes DMARC.
+    """
+    if any(same_owner(claim.writer, writer, claim.dmarc) for writer in writers):
+        return True
+    trusted = writers & allowed
+    if claim.writer in allowed:
+        return claim.forwarded or bool(trusted)
+    if claim.forwarded:
+        return not (trusted or verified)
+    return not (claim.is_post and trusted == writers)
+
+
 def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
     """Anyone can write any List-Id or name, so these count only among the addresses of one owner."""
     if not address or not other:
@@ -106,9 +127,10 @@ def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
     (user, _, domain), (other_user, _, other_domain) = address.rpartition("@"), other.rpartition("@")
     if domain in _SHARED_DOMAINS or other_domain in _SHARED_DOMAINS:
         return domain == other_domain and user.partition("+")[0] == other_user.partition("+")[0]
-    if f".{domain}".endswith(f".{other_domain}") or other_domain.endswith(f".{domain}"):
+    if domain == other_domain:
         return True
-    return dmarc == "pass" and organisational_domain(domain) == organisational_domain(other_domain)
+    related = dmarc == "pass" or domain.endswith(f".{other_domain}") or other_domain.endswith(f".{domain}")
+    return related and organisational_domain(domain) == organisational_domain(other_domain)
 
 
 def publishes_on(address: str | None, site: str | None) -> bool:
