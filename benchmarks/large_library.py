@@ -14,6 +14,7 @@ from inbound.library.triage import features
 from inbound.settings import Settings
 
 NEWSLETTERS, LINKS, PUBLICATIONS, AUTHORS = 50_000, 500_000, 300, 40_000
+MODEL = Settings.model_fields["meaning_model"].default
 WAITING, DECIDED = 20_000, 5_000
 # The commonest words of a language are stop words, so the ranks start after them.
 COMMONEST_WORD, RAREST_WORD = 20, 200_000
@@ -103,10 +104,10 @@ def fill(conninfo: str) -> None:
 
 async def add_features(conninfo: str) -> None:
     """Real vectors would take minutes, and ranking costs the same with any."""
-    chance, model = random.Random(0), Settings.model_fields["meaning_model"].default
+    chance = random.Random(0)
     async with await connect(conninfo) as connection:
         texts = await features.read_texts(connection, await features.outdated_links(connection))
         await features.write_words(connection, texts)
-        await features.write_vectors(connection, model, texts, [chance.randbytes(384) for _ in texts])
+        await features.write_vectors(connection, MODEL, texts, [chance.randbytes(384) for _ in texts])
         await connection.execute("UPDATE link_features SET grouped = true")
         await connection.execute("VACUUM FULL ANALYZE link_features")

@@ -12,7 +12,7 @@ from statistics import median
 
 import psutil
 
-from benchmarks.large_library import COMMONEST_WORD, add_features, fill, word
+from benchmarks.large_library import COMMONEST_WORD, MODEL, add_features, fill, word
 from benchmarks.mails import newsletter
 from benchmarks.report import finish, report
 from benchmarks.service import API_TOKEN, Service, percentile, post, scratch_service, wait_until
@@ -157,7 +157,7 @@ def time_ingest(service: Service) -> None:
 
 
 def main() -> None:
-    with scratch_service(HTML_PARSER="lexbor") as service:
+    with scratch_service(HTML_PARSER="lexbor", MEANING_MODEL=MODEL) as service:
         fill(service.conninfo)
         asyncio.run(add_features(service.conninfo))
         service.start_everything()

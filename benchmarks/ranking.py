@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.large_library import MODEL
 from benchmarks.library import ask, wait_for_jobs
 from benchmarks.report import finish, report
 from benchmarks.service import Service, scratch_service
@@ -71,7 +72,7 @@ def after_deciding(service: Service, wanted: set[int], others: set[int], seed: i
 
 
 def main(folder: str, tastes_file: str | None = None) -> None:
-    with scratch_service() as service:
+    with scratch_service(MEANING_MODEL=MODEL) as service:
         service.run("import", str(Path(folder).absolute()))
         service.start_listeners()
         service.start_workers()
