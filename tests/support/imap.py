@@ -87,7 +87,8 @@ class ImapServer:
         given = base64.b64decode(await reader.readline()).decode()
         if mechanism == "XOAUTH2" and given not in self._bearers():
             writer.write(b"+ %b\r\n" % base64.b64encode(b'{"status":"401"}'))
-            await reader.readline()
+            if (await reader.readline()).strip():
+                raise Bad("Invalid SASL argument.")
         return given
 
     def _bearers(self):

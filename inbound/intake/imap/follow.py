@@ -17,7 +17,7 @@ from inbound.intake.imap import mailboxes
 from inbound.intake.imap.account import Account
 from inbound.intake.imap.oauth import fresh_access_token
 from inbound.intake.imap.session import Dropped, FolderRefused, Session, SignInRefused
-from inbound.intake.imap.sync import FolderSync
+from inbound.intake.imap.sync import FolderSync, Interrupted
 from inbound.settings import Settings
 
 POLL_SECONDS = 15.0
@@ -97,11 +97,12 @@ async def _one_session(pool: Pool, settings: Settings, connection: Connection, a
         await to_thread(session.sign_in, access_token)
         log.info("imap.following", account=account.name)
         folders = [FolderSync(pool, settings, connection, session, account, one) for one in account.folders]
-        await _round(connection, folders)
-        # Providers end a session that has worked when they like: Microsoft when its token runs out.
-        with contextlib.suppress(*Dropped):
-            while True:
-                await _round(connection, folders)
+        with contextlib.suppress(Interrupted):  # which is reported with its message
+            await _round(connection, folders)
+            # Providers end a session that has worked when they like: Microsoft when its token runs out.
+            with contextlib.suppress(*Dropped):
+                while True:
+                    await _round(connection, folders)
 
 
 async def _round(connection: Connection, folders: list[FolderSync]) -> None:

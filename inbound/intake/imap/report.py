@@ -4,7 +4,7 @@ from datetime import UTC
 
 from inbound.db.pool import Connection
 
-MAX_SENDERS_NAMED = 5
+MAX_DETAILS_NAMED = 5  # senders of oversized mail, or the server's reasons
 _FOLLOWED = "checked_at > now() - interval '1 hour'"
 
 
@@ -24,8 +24,9 @@ async def mailbox_problems(connection: Connection) -> list[str]:
     )
     async for name, oversized, count, largest, latest, latest_uid, details in cursor:
         messages, when = f"message{'s' * (count > 1)}", f"{latest.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        named = [*dict.fromkeys(filter(None, details))][:MAX_DETAILS_NAMED]
         if oversized:
-            senders = ", ".join([*dict.fromkeys(filter(None, details))][:MAX_SENDERS_NAMED])
+            senders = ", ".join(named)
             problems.append(
                 f"IMAP {name}: {count:,} oversized {messages} skipped{senders and f', from {senders}'}, "
                 f"the latest of {when}. "
@@ -34,7 +35,7 @@ async def mailbox_problems(connection: Connection) -> list[str]:
         else:
             problems.append(
                 f"IMAP {name}: the server did not give {count:,} {messages}, the latest of {when} "
-                f"(UID {latest_uid}). {details[0]} inbound keeps trying while such mail is in the folder."
+                f"(UID {latest_uid}). {' '.join(named)} Such mail is tried again while it is in the folder."
             )
     return problems
 

@@ -46,7 +46,7 @@ class Session:
     def sign_in(self, access_token: str | None = None) -> None:
         try:
             if access_token:
-                self._client.oauth2_login(self._account.user, access_token)
+                self._sign_in_with_token(access_token)
             else:
                 self._sign_in_with_password()
         except LoginError as error:
@@ -63,6 +63,11 @@ class Session:
         if self._client.has_capability("ID"):  # NetEase opens no folder before it
             with contextlib.suppress(IMAPClientError):
                 self._client.id_({"name": "inbound"})
+
+    def _sign_in_with_token(self, access_token: str) -> None:
+        # A second challenge is a refusal, and the server says why only after an empty answer.
+        answers = iter([f"user={self._account.user}\1auth=Bearer {access_token}\1\1"])
+        self._client.sasl_login("XOAUTH2", lambda _: next(answers, ""))
 
     def _sign_in_with_password(self) -> None:
         user, password = self._account.user, self._account.password
@@ -155,10 +160,8 @@ class Session:
         """The server's own words, as a sentence."""
         found = _WRAPPED.fullmatch(str(error))
         words = (found[2] or found[3] or "") if found else ""
-        if password := self._account.password:
-            words = re.sub(
-                rf"(?<!\w){re.escape(password)}(?!\w)", "…", words
-            )  # a server may quote the command
+        if password := self._account.password:  # a server may quote the command
+            words = re.sub(rf"(?<!\w){re.escape(password)}(?!\w)", "…", words)
         return f"“{printable(words[:MAX_REASON_LENGTH]).rstrip('. ')}”."
 
 

@@ -27,7 +27,7 @@ START_BYTES = 512 * 1024  # enough to tell a newsletter and its sender, without 
 log = structlog.get_logger()
 
 
-class _Interrupted(ConnectionError):
+class Interrupted(ConnectionError):
     """The connection ended while a message was being read, which is now on record."""
 
 
@@ -52,10 +52,10 @@ class FolderSync:
         highest = await to_thread(session.highest_uid)
         position = await self._position(uid_validity, highest)
         await self._take_all(await to_thread(session.uids, position.newest_uid + 1, highest, since), position)
-        await self._retry_skipped(position, until - seconds / 2)
         backlog = await to_thread(session.uids, 1, position.backlog_uid, since)
         await mailboxes.note_backlog(self._connection, self.name, len(backlog))
         await self._take_all(backlog[::-1], position, until)
+        await self._retry_skipped(position, until)  # last, since such a message may end the connection
 
     async def _position(self, uid_validity: int, highest: int) -> Position:
         position = await mailboxes.position_of(self._connection, self.name)
@@ -74,7 +74,7 @@ class FolderSync:
             for message in await to_thread(self._session.listing, uids[start : start + BATCH]):
                 try:
                     await self._take(message, self._is_archived(message, position))
-                except _Interrupted:  # the message must not end every session before later mail is read
+                except Interrupted:  # the message must not end every session before later mail is read
                     await mailboxes.move_past(self._connection, self.name, message.uid)
                     raise
                 await mailboxes.move_past(self._connection, self.name, message.uid)
@@ -111,7 +111,7 @@ class FolderSync:
             return await skip("withheld", str(withheld))
         except Dropped as error:
             await skip("interrupted", f"The connection ended ({describe(error)}).")
-            raise _Interrupted(error) from error
+            raise Interrupted from error
         if raw is None:
             return True
         if max(message.bytes, len(raw)) > limit:

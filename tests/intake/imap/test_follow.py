@@ -116,6 +116,29 @@ async def test_a_message_that_is_not_given_is_reported_passed_and_tried_again(
     assert await problems(pipeline) == []
 
 
+async def test_a_message_that_ends_the_connection_is_tried_again_only_after_the_rest(
+    pipeline, server, capsys
+):
+    sessions = []
+    server.add(newsletter("Older"))
+    server.faults[server.add(newsletter("Damaged"))] = "BYE"
+    server.before_body = lambda _: sessions.append(server.sign_ins)
+    async with following(pipeline):
+        await taken(pipeline, 1)
+    assert sessions == [2]
+    assert "imap.failed" not in capsys.readouterr().out
+
+
+async def test_each_reason_for_a_missing_message_is_reported(pipeline, server):
+    for fault in ("NO", "NIL"):
+        server.faults[server.add(newsletter(fault))] = fault
+    async with following(pipeline):
+        await server.rounds(2)
+    (problem,) = await problems(pipeline)
+    assert "could not be FETCHed" in problem
+    assert "It sent no body" in problem
+
+
 async def test_a_message_that_has_failed_for_long_is_tried_less_often(pipeline, server):
     uid = server.add(newsletter())
     server.faults[uid] = "NIL"
