@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import io
 from collections.abc import AsyncIterator
 
 from starlette.datastructures import Headers
@@ -22,18 +23,18 @@ async def read_body(headers: Headers, chunks: AsyncIterator[bytes], max_bytes: i
     oversized = Refusal(Reason.TOO_LARGE, f"The body is larger than {max_bytes} bytes.")
     if (_declared_size(headers) or 0) > max_bytes:
         raise oversized
-    body, clock = bytearray(), asyncio.get_running_loop().time
+    body, clock = io.BytesIO(), asyncio.get_running_loop().time
     began = clock()
     try:
         async with asyncio.timeout(BODY_SECONDS) as deadline:
             async for chunk in chunks:
-                body += chunk
-                if len(body) > max_bytes:
+                body.write(chunk)
+                if (size := body.tell()) > max_bytes:
                     raise oversized
-                deadline.reschedule(min(clock(), began + len(body) / SLOWEST_BYTES_PER_SECOND) + BODY_SECONDS)
+                deadline.reschedule(min(clock(), began + size / SLOWEST_BYTES_PER_SECOND) + BODY_SECONDS)
     except (TimeoutError, ClientDisconnect):
         raise Refusal(Reason.TOO_SLOW, "The body arrived too slowly, or was cut short.") from None
-    return bytes(body)
+    return body.getvalue()  # which makes no copy
 
 
 class MailBody:

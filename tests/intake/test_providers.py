@@ -75,6 +75,12 @@ async def test_postmarks_text_goes_back_to_utf_8_too(post, pipeline):
     assert await stored(pipeline) == raw
 
 
+async def test_postmarks_attachments_are_dropped_but_not_their_likeness_in_the_message(post, pipeline):
+    raw = b'Subject: JSON\n\n{"Content": "aGk="}'
+    await post(("postmark", {"json": {"Attachments": [{"Content": "aGk="}], "RawEmail": raw.decode()}}))
+    assert await stored(pipeline) == raw
+
+
 async def test_bytes_that_postmark_leaves_undecoded_stay(post, pipeline):
     body = b'{"RawEmail": "Subject: a\\n\\nCaf\xe9"}'
     await post(("postmark", {"content": body, "headers": {"Content-Type": "application/json"}}))

@@ -10,14 +10,12 @@ from inbound.intake.providers.endpoint import Delivery, Provider
 from inbound.mail.model import Envelope
 
 _CHARSET = re.compile(r"""^(?:content-type:[^\n]*?|[ \t]+)charset=["']?([\w.:-]+)""", re.I | re.M)
+# Attachments come once more beside the message, and one emoji makes Python keep four bytes for each letter.
+_ATTACHMENT = re.compile(rb'"Content": ?"[\w+/=]*+"')
 
 
 def _unwrap(_: str, body: bytes) -> Delivery:
-    try:
-        # Bytes that are not UTF-8 pass through as they are.
-        document = json.loads(body.decode(errors="surrogateescape"), strict=False)
-    except RecursionError:
-        raise ValueError("nested too deeply") from None
+    document = _document_in(body)
     if not isinstance(document, dict):
         raise ValueError("not an object")
     match document.get("Headers"):
@@ -28,6 +26,15 @@ def _unwrap(_: str, body: bytes) -> Delivery:
     raw, recipient = document.get("RawEmail"), document.get("OriginalRecipient")
     envelope = Envelope(sender, recipient if recipient and isinstance(recipient, str) else None)
     return Delivery(_as_sent(raw) if isinstance(raw, str) else None, envelope)
+
+
+def _document_in(body: bytes) -> object:
+    # Bytes that are not UTF-8 pass through as they are.
+    text = _ATTACHMENT.sub(b'"Content":""', body).decode(errors="surrogateescape")
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
 
 
 def _as_sent(message: str) -> bytes:
