@@ -4,9 +4,11 @@ import contextlib
 import hashlib
 import ssl
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
+from typing import TypeVar
 
 import click
 from imapclient.exceptions import IMAPClientError
@@ -25,6 +27,8 @@ INBOX_DAYS = 30  # how far back an inbox is read unless the reader says otherwis
 _MIXED = {"inbox", "archive", "all mail", r"\all", r"\archive", r"\flagged", r"\important"}
 _MIXED |= {r"\sent", r"\drafts", r"\junk", r"\trash"}
 
+T = TypeVar("T")
+
 
 @click.command()
 @click.argument("address", required=False)
@@ -37,7 +41,11 @@ _MIXED |= {r"\sent", r"\drafts", r"\junk", r"\trash"}
     help="What to take. By default, only newsletters from an inbox or archive, and all from other folders.",
 )
 @click.option("--since", metavar="YYYY-MM-DD|all", help="Leave out mail that arrived before this day.")
-@click.option("--ca-file", type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path))
+@click.option(
+    "--ca-file",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="The server's certificate or its issuer, if the system does not trust it.",
+)
 @click.option("--client-id", help="Outlook: the id of your app registration.")
 @click.option("--tenant", default="common", help="Outlook: needed for a single-tenant registration.")
 @click.option("--authority", metavar="URL", help="Outlook: another sign-in service, up to oauth2/v2.0.")
@@ -136,7 +144,7 @@ def _reachable(account: Account) -> Account:
         click.echo(
             "Proton Mail Bridge and some private servers make their own. A public provider never does."
         )
-        if not _ask("Trust this certificate? (y/n)", "n").lower().startswith("y"):
+        if _ask("Trust this certificate? (y/n)", "n").lower() not in ("y", "yes"):
             raise SetupError("Nothing was sent. To name the certificate's issuer, use --ca-file.") from None
         return _reachable(replace(account, certificate=ssl.DER_cert_to_PEM_cert(certificate)))
     return account
@@ -170,33 +178,39 @@ def _approved(
 def _chosen_folders(
     offered: dict[str, set[str]], given: tuple[str, ...], only_newsletters: bool | None
 ) -> tuple[Folder, ...]:
-    by_number = {str(number): name for number, name in enumerate(offered, start=1)}
     by_name = {name.lower(): name for name in offered} | {name: name for name in offered}
+    by_number = {str(number): name for number, name in enumerate(offered, start=1)}
     for number, name in by_number.items():
         click.echo(f"{number:>4}  {printable(name)}")
-    if not given:
-        answer = _ask(
-            "Folders to follow, by number or name, with commas", by_name.get("newsletters", "INBOX")
-        )
-        parts = [answer] if answer in offered else map(str.strip, answer.split(","))
-        given = tuple(by_number.get(part, part) for part in parts if part)
-    chosen = []
-    for wanted in given or [""]:
+
+    def folder(wanted: str) -> Folder:
         if not (found := by_name.get(wanted) or by_name.get(wanted.lower())):
             raise SetupError(f"There is no folder {printable(wanted)!r}. Choose among those listed.")
         mixed = not _MIXED.isdisjoint({found.lower(), *offered[found]})
-        chosen.append(Folder(found, mixed if only_newsletters is None else only_newsletters))
-    return tuple(dict.fromkeys(chosen))
+        return Folder(found, mixed if only_newsletters is None else only_newsletters)
+
+    def folders_in(answer: str) -> list[Folder]:
+        parts = [answer] if answer in offered else map(str.strip, answer.strip(",").split(","))
+        return [folder(by_number.get(part, part)) for part in parts]
+
+    question, default = (
+        "Folders to follow, by number or name, with commas",
+        by_name.get("newsletters", "INBOX"),
+    )
+    return tuple(dict.fromkeys(map(folder, given) if given else _ask_for(folders_in, question, default)))
 
 
 def _start_date(given: str | None, folders: tuple[Folder, ...]) -> date | None:
     lately = datetime.now(UTC).date() - timedelta(days=INBOX_DAYS)
+
+    def date_in(answer: str) -> date | None:
+        try:
+            return None if answer.lower() == "all" else date.fromisoformat(answer)
+        except ValueError:
+            raise SetupError(f"{printable(answer)!r} is no date. Write it like {lately}, or all.") from None
+
     default = str(lately) if any(folder.only_newsletters for folder in folders) else "all"
-    answer = given or _ask("Take mail since (YYYY-MM-DD, or all)", default)
-    try:
-        return None if answer.lower() == "all" else date.fromisoformat(answer)
-    except ValueError:
-        raise SetupError(f"{printable(answer)!r} is no date. Write it like {lately}, or all.") from None
+    return date_in(given) if given else _ask_for(date_in, "Take mail since (YYYY-MM-DD, or all)", default)
 
 
 def _print_choices(account: Account) -> None:
@@ -205,6 +219,17 @@ def _print_choices(account: Account) -> None:
         click.echo(
             printable(f"{account.name_of(folder)}: {what}{f' since {account.since}' * bool(account.since)}")
         )
+
+
+def _ask_for(read: Callable[[str], T], question: str, default: str) -> T:
+    """A person is asked again after a slip, and need not sign in anew."""
+    while True:
+        try:
+            return read(_ask(question, default))
+        except SetupError as error:
+            if not sys.stdin.isatty():
+                raise
+            click.echo(error)
 
 
 def _ask(question: str, default: str | None = None) -> str:

@@ -2,6 +2,7 @@ import ssl
 import stat
 import subprocess
 from datetime import UTC, datetime
+from unittest.mock import Mock
 
 import pytest
 
@@ -135,6 +136,13 @@ async def test_nothing_is_saved_unless_it_works(connect, tmp_path, options, pass
     assert saved(tmp_path) == []
 
 
+async def test_a_person_is_asked_again_after_a_slip(connect, monkeypatch):
+    monkeypatch.setattr("inbound.cli.connect.sys", Mock(**{"stdin.isatty.return_value": True}))
+    result = await connect(answers=f"{PASSWORD}\n9\n2\nMay\n2021-05-01\n")
+    assert "There is no folder '9'" in result.output
+    assert f"{FOLDER} of {USER} at 127.0.0.1: everything since 2021-05-01" in result.output
+
+
 async def test_a_damaged_file_shows_in_status_without_its_content(pipeline, connect, tmp_path):
     await connect()
     (path,) = saved(tmp_path)
@@ -158,7 +166,7 @@ def own_certificate(name):
 async def test_starttls_with_the_servers_own_certificate_and_no_other(pipeline, cli, provider):
     async with listening(own_certificate("bridge"), starttls=True) as server:
         command = ("connect", USER, "--host", server.address, *provider)
-        assert "Nothing was sent" in (await cli(*command, input="n\n")).output
+        assert "Nothing was sent" in (await cli(*command, input="your password\n")).output
         assert server.sign_ins == 0
         assert (await cli(*command, input=f"y\n{PASSWORD}\n")).exit_code == 0
         server.add(newsletter())
