@@ -8,7 +8,8 @@ from inbound.cli.output import print_json, print_table
 from inbound.errors import PermanentFailure
 from inbound.extract.links import Explanation, explain
 from inbound.extract.model import Link
-from inbound.intake.selection import why_not_mail
+from inbound.intake.archives.formats import why_not_mail
+from inbound.intake.archives.mbox import is_mbox, split_mbox
 from inbound.mail.body.read import Parser, read_document
 from inbound.mail.model import Mail
 from inbound.mail.parse import parse_mail
@@ -31,6 +32,8 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
         )
     if not raw.strip():
         raise click.ClickException(f"{file.name} is empty.")
+    if is_mbox(raw) and len(list(split_mbox([raw], keep=1))) > 1:
+        raise click.ClickException(f"{file.name} is an mbox of several mails. Take it with `inbound import`.")
     try:
         reading = read(raw, settings.html_parser)
         explanations = _explain(raw, settings.html_parser) if explaining else []
@@ -38,7 +41,7 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
         raise click.ClickException(str(failure)) from None
     mail = reading.mail
     links = [link for link in reading.contents.links if link.href]  # without an entry for the issue itself
-    if b"\0" in raw and not (mail.sender or mail.subject or links):
+    if (b"\0" in raw or raw.startswith(b"%PDF")) and not (mail.sender or mail.subject):
         raise click.ClickException(f"{file.name}: {why_not_mail(raw)}")
 
     if as_json:

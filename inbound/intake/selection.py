@@ -1,6 +1,5 @@
 """Which of an archive's messages are newsletters, judged by their folder, headers and unsubscribe link."""
 
-import codecs
 import csv
 import re
 import unicodedata
@@ -41,7 +40,6 @@ _LEFT_OUT = """
     스팸, 스팸함, 휴지통, 보낸편지함, 임시보관함"""
 _LEFT_OUT_NAMES = frozenset(name.strip() for name in _LEFT_OUT.split(","))
 _LIST_FIELDS = ("list-id", "list-unsubscribe", "list-post", "mailing-list")
-_SAVE_THE_MESSAGE = "Save the message itself from your mail program, as an .eml file."
 _MOZILLA_DELETED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)  # the flag 0x0008
 
 
@@ -60,17 +58,3 @@ def reason_to_skip(raw: bytes, folders: Iterable[str] = ()) -> Skip | None:
     if header.get("precedence").lower() in ("bulk", "list"):
         return None
     return None if offers_to_unsubscribe(raw, header) else Skip.PRIVATE
-
-
-def why_not_mail(start: bytes) -> str:
-    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
-        return "This is a compressed archive. Unpack it first."
-    if start.startswith((b"\xd0\xcf\x11\xe0", b"!BDN")):
-        return "This is in Outlook's own format. Convert it to .eml or mbox first."
-    if start.startswith(b"%PDF"):
-        return f"This is a PDF, not mail. {_SAVE_THE_MESSAGE}"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "This was saved as UTF-16 text. Export the message again, unchanged."
-    if not start:
-        return "The file is empty."
-    return f"This is not mail: it does not start with mail headers. {_SAVE_THE_MESSAGE}"

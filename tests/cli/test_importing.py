@@ -110,7 +110,8 @@ async def test_each_refusal_is_named_and_stops_nothing(cli, pipeline, monkeypatc
         f"Refused big.eml (Big): {too_large}",
         "Refused empty.eml: The file is empty.",
         "Refused takeout.zip: This is a compressed archive. Unpack it first.",
-        'Refused a.mbox: This is not an mbox: it does not start with a "From " line and headers.',
+        'Refused a.mbox: This is not an mbox: it has no "From " line and headers first. '
+        "Name a single message .eml.",
         "1 new, 0 duplicate, 1 skipped, 5 refused.",
     ]
 

@@ -60,6 +60,19 @@ async def test_a_picture_is_not_mail_but_a_text_without_headers_is(cli, tmp_path
     assert "some.png: This is not mail" in picture.output
 
 
+async def test_a_file_that_would_be_misread_is_refused_with_the_next_step(cli, tmp_path):
+    piped = b"From hello@weekly.example Fri Jan  1 09:00:00 2027\n" + newsletter()
+    assert (await cli("parse", "-", input=piped)).exit_code == 0
+    for content, step in (
+        (piped + b"\n\n" + piped, "inbound import"),
+        (newsletter().decode().encode("utf-16"), "Export the message again"),
+        (b"%PDF-1.4\n1 0 obj", "Save the message itself"),
+    ):
+        (tmp_path / "odd.eml").write_bytes(content)
+        result = await cli("parse", tmp_path / "odd.eml")
+        assert (result.exit_code, step in result.output) == (1, True)
+
+
 async def test_an_essay_with_no_link_to_itself_is_not_among_its_own_links(cli):
     essay = "<p>The writer spent a season on the quay, and came back with an odd answer.</p>" * 30
     raw = (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from inbound.intake.archives.mbox import EXPORTED, is_mbox, split_mbox
-from inbound.intake.selection import Skip, why_not_mail
+from inbound.intake.selection import Skip
 from inbound.mail import headers
 
 BLOCK_BYTES = 1024 * 1024
@@ -15,6 +15,8 @@ _MAIL_FIELDS = ("from", "received", "message-id", "subject")
 _FIRST_LINE = re.compile(rb">?From |[!-9;-~]++[ \t]*+:")
 _BARE_CR_FIRST = re.compile(rb"[^\r\n]*+\r++[^\n]")  # the line ends of classic Mac OS
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
+_SAVE_THE_MESSAGE = "Save the message itself from your mail program, as an .eml file."
+_NOT_AN_MBOX = 'This is not an mbox: it has no "From " line and headers first. Name a single message .eml.'
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,7 @@ def read_file(file: File, blocks: Iterator[bytes], max_bytes: int) -> Iterator[F
     length = _EMLX_LENGTH.match(start) if name.endswith(".emlx") else None
     start = start[length.end() :] if length else start
     if name.endswith(".mbox") and start:
-        yield Refused(file.name, 'This is not an mbox: it does not start with a "From " line and headers.')
+        yield Refused(file.name, _NOT_AN_MBOX)
     elif _FIRST_LINE.match(start) and any(map(headers.split(start).all, _MAIL_FIELDS)):
         raw = b"".join([start, *itertools.islice(blocks, keep // BLOCK_BYTES + 1)])
         yield Message(file.name, raw[: int(length[1])] if length else raw, file.folders)
@@ -68,6 +70,20 @@ def read_file(file: File, blocks: Iterator[bytes], max_bytes: int) -> Iterator[F
         yield Refused(file.name, why_not_mail(start))
     else:
         yield Skipped(file.name, Skip.NOT_MAIL)
+
+
+def why_not_mail(start: bytes) -> str:
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        return "This is a compressed archive. Unpack it first."
+    if start.startswith((b"\xd0\xcf\x11\xe0", b"!BDN")):
+        return "This is in Outlook's own format. Convert it to .eml or mbox first."
+    if start.startswith(b"%PDF"):
+        return f"This is a PDF, not mail. {_SAVE_THE_MESSAGE}"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "This was saved as UTF-16 text. Export the message again, unchanged."
+    if not start:
+        return "The file is empty."
+    return f"This is not mail: it does not start with mail headers. {_SAVE_THE_MESSAGE}"
 
 
 def _read_mbox(file: File, messages: Iterator[bytes]) -> Iterator[Message]:
