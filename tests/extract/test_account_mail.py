@@ -63,6 +63,25 @@ ACCOUNT = [
         f'<h1><a href="https://example.org/reset?token={SECRET}">Click here to choose a new one</a></h1>'
         + "<p>It expires soon. Your password is unchanged.</p>",
     ),
+    ("204817 — ඔබේ කේතය", "<p>කිසිවෙකුට නොකියන්න.</p>"),
+    ("Use 2048 to go on", "<p>Type 7741 in the app before it expires.</p>"),
+    (
+        "Your temporary password",
+        "<p>Here it is: <b>hT7!kq2Lp</b></p>" + link("Open", "https://example.org/app"),
+    ),
+    ("Tetapan baharu", "<p>Klik di bawah.</p>" + link("Teruskan", f"https://example.org/t/{SECRET}")),
+    (
+        "One more step",
+        link("Start", f"https://example.org/password/edit?reset_password_token={SECRET}")
+        + stories("Ten lamps for dark winters", "The chairs that we love most", "How to hang a picture"),
+    ),
+    (
+        "Glömt lösenord?",
+        "<p>Länken gäller i ett dygn.</p>"
+        + link("Välj nytt")
+        + stories("Nya möbler för små rum", "Så tar du hand om mattan", "Tio lampor för mörka vintrar"),
+    ),
+    ("Finish paying", "<p>Your one-time password is 204817. Never share it.</p>" + PROSE),
     ("Confirm your email address", "<p>One more step.</p>" + link("Confirm")),
     (
         "Reset your password",
@@ -96,6 +115,9 @@ NEWSLETTERS = [
         "Resets\nhttps://a.example/why-password-resets-fail\n\nExpiry\nhttps://b.example/stop-expiring-your-passwords",
     ),
     ("Password day", link("Ten myths about passwords") + "<p>Number four: they should expire.</p>" + FOOTER),
+    ("Links 204817", "Passkeys\nhttps://a.example/1"),
+    ("Passwords", "In this issue: passkeys\nhttps://a.example/1"),
+    ("Passwords", link("View online") + "<p>Why they should never expire.</p>" + PROSE * 5),
     ("Spring sale", "<p>Use the code SPRING25 before it expires.</p>" + link("Shop now")),
     ("New post", PROSE + link("Keep reading") + link("Sign in", TRACKED + "2")),
     (

@@ -12,7 +12,7 @@ from inbound.extract.account.links import (
     is_title,
     text_length,
 )
-from inbound.mail.body.document import Document, Look
+from inbound.mail.body.document import Anchor, Document, Look
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 from inbound.urls.resolve import Target, resolve
@@ -25,10 +25,12 @@ _MAX_CHARACTERS = 8000
 _MAX_ANCHORS_WITHOUT_SUBJECT = 15
 _MAX_CHARACTERS_WITHOUT_SUBJECT = 2500
 _BARE_CHARACTERS = 800
+_TERSE_CHARACTERS = 250  # too few for even a teaser
 _CHARACTERS_PER_POINT = 1500
 _LONG_PARAGRAPH = 300  # characters
 _USUAL_CODE_LENGTH = 6
 _LONGEST_LABEL = 10  # words
+_OPENING_LINKS = 4  # a logo and a menu may come first
 _MOST_HEADLINES = 3  # that count, since shops put offers under a reset link
 
 # Six digits or so, as 771204 or 771 204, or a mix such as K7P-2QX. Not a year, a price, an issue's
@@ -42,6 +44,8 @@ _ONE_TIME_CODE = re.compile(
 _SECRET = re.compile(
     r"(?:token|code|key)=[^&]{6}|[/=](?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{10}", re.IGNORECASE
 )
+_RESETTING_URL = re.compile(r"[/_?-](?:reset|passwor|recover|forgot)")
+_SPELT_OUT = re.compile(r"[:：]\s*\S{6,40}$", re.MULTILINE)
 _URL = re.compile(r"https?://\S+")
 
 
@@ -51,6 +55,8 @@ def points(mail: Mail, document: Document) -> int:
         return 0
     named = _names_credentials(subject.lower())
     in_subject = named or _ONE_TIME_CODE.search(subject)
+    if _opens_with_request(document, named):
+        return ENOUGH
     long = length > _MAX_CHARACTERS_WITHOUT_SUBJECT or len(document.anchors) > _MAX_ANCHORS_WITHOUT_SUBJECT
     if long and not in_subject:
         return 0
@@ -60,12 +66,17 @@ def points(mail: Mail, document: Document) -> int:
 
     text = _URL.sub("", document.visible_text).lower()
     bare = length <= _BARE_CHARACTERS and not headlines
+    to_read = headlines or any(_is_story(anchor) for anchor in document.anchors)
+    terse = len(text) <= _TERSE_CHARACTERS and not to_read
+    if bare and not to_read and _hands_over_secret(mail, document, text, named, terse):
+        return ENOUGH
     secrets = [*_code_points(subject, document), *_link_points(mail, document, bare, named)]
     sender = mail.sender.address.partition("@")[0].lower() if mail.sender else ""
     warns, from_accounts = bool(words.IGNORE.search(text)), bool(words.ACCOUNT_SENDER.search(sender))
     if not (secrets or (named and (warns or from_accounts))):
         return 0  # nothing in it to keep secret, and no notice such as "Your password was changed"
-    from_list = bool(mail.list_id or mail.list_unsubscribe or words.LEAVING.search(text))
+    # Some services put list headers on all their mail.
+    from_list = words.LEAVING.search(text) or ((mail.list_id or mail.list_unsubscribe) and not terse)
     paragraphs = sum(len(line.text) > _LONG_PARAGRAPH and "://" not in line.text for line in document.lines)
     return (
         max(secrets, default=0)
@@ -78,6 +89,45 @@ def points(mail: Mail, document: Document) -> int:
         - max(paragraphs - 1, 0)  # one may be the small print
         - length // _CHARACTERS_PER_POINT
     )
+
+
+def _opens_with_request(document: Document, named: bool) -> bool:
+    """Then it does not matter how many offers follow, or how much small print."""
+    for anchor in document.anchors[:_OPENING_LINKS]:
+        before = " ".join(line.text for line in document.lines[: anchor.first])
+        if len(before) > _BARE_CHARACTERS or _is_story(anchor):
+            break
+        resets = _RESETTING_URL.search(anchor.href)
+        if not (resets or named) or words.LEAVING.search(anchor.text.lower()):
+            continue
+        target = resolve(anchor.href)
+        if target and resets and _signs_in(target):
+            return True
+        stands_alone = anchor.text and document.lines[anchor.first].text == anchor.text
+        if (
+            target
+            and named
+            and stands_alone
+            and is_personal(target)
+            and words.SHORT_LIVED.search(before.lower())
+        ):
+            return True
+    return False
+
+
+def _is_story(anchor: Anchor) -> bool:
+    label = anchor.text.lower()
+    return bool(is_title(anchor.text) or _leads_to_story(label) or SLUG.search(anchor.href.partition("?")[0]))
+
+
+def _hands_over_secret(mail: Mail, document: Document, text: str, named: bool, terse: bool) -> bool:
+    """A password spelt out, or a code with no word that we know. Such a mail links to no other site."""
+    codes = _ONE_TIME_CODE.findall(f"{mail.subject}\n{text}") if terse else []
+    gives_code = any(sum(map(str.isdecimal, code)) == _USUAL_CODE_LENGTH for code in codes)
+    if not (gives_code or (codes and words.SHORT_LIVED.search(text)) or (named and _SPELT_OUT.search(text))):
+        return False
+    targets = filter(None, (resolve(anchor.href) for anchor in document.anchors))
+    return all(target.opaque or is_on_senders_site(mail, target) for target in targets)
 
 
 def _names_credentials(text: str) -> bool:
@@ -119,10 +169,10 @@ def _link_points(mail: Mail, document: Document, bare: bool, named: bool) -> Ite
     """For each link that may hold a secret."""
     first, after_story = True, False
     for anchor in document.anchors:
-        target, label = resolve(anchor.href), anchor.text.lower()
+        target, label = resolve(anchor.href), (anchor.text or anchor.alt or "").lower()
         if target is None or not label or words.LEAVING.search(f"{label} {target.path.lower()}"):
             continue
-        after_story = after_story or _leads_to_story(label)  # what follows is the footer
+        after_story = after_story or _leads_to_story(anchor.text.lower())  # what follows is the footer
         if _signs_in(target):
             yield 3 + first
         elif is_personal(target) and not after_story:

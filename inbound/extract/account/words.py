@@ -55,9 +55,10 @@ CONFIRMING_URL = re.compile(
 
 _PASSWORD = r"""
     password passphrase passwort kennwort mot_de_passe contraseña senha palavra-passe wachtwoord lösenord
-    passord adgangskode kodeord salasan hasł hesl jelsz parol şifre slaptažod lozink geslo парол κωδικ
+    passord adgangskode kodeord salasan hasł hesl jelsz parol şifre slaptažod lozink gesl[oa]\b парол κωδικ
     パスワード 密码 密碼 비밀번호 mật_khẩu kata_sandi kata_laluan รหัสผ่าน पासवर्ड كلمة_(?:ال)?(?:مرور|سر)
-    סיסמ رمز_عبور nenosiri
+    סיסמ رمز_عبور nenosiri parool contrasenya contrasinal pasahitz cyfrinair fjalëkalim lykilorð
+    zapork wagwoord құпия_?сөз գաղտնաբառ პაროლ পাসওয়ার্ড கடவுச்சொல் پاس_?ورڈ
 """
 _SIGNING_IN = r"""
     sign(?:ing|ed)?[-\s]?in\b log(?:ging|ged)?[-\s]?[io]n magic_link two[-\s](?:factor|step) 2fa verify_your
@@ -77,7 +78,8 @@ REQUEST = _any(r"""
 """)
 
 CODE = _any(r"""
-    code\b c[oó]digo codice \bcod(?:ul)?\b k[oó]d koodi \botp\b \bpin\b \btan\b код κωδικ コード
+    code\b one-time_pass
+    c[oó]digo codice \bcod(?:ul)?\b k[oó]d koodi \botp\b \bpin\b \btan\b код κωδικ コード
     認証番号 验证码 驗證碼 校验码 动态码 코드 인증_?번호 mã_ รหัส कोड رمز קוד
 """)
 

@@ -111,7 +111,7 @@ async def _announce(
     cursor = await connection.execute(
         "SELECT id, source_id FROM links WHERE id = ANY(%s)", [[link.id for link in links]]
     )
-    sources = dict(await cursor.fetchall())
+    sources: dict[int, int] = dict(await cursor.fetchall())
     events = [
         NewEvent(
             "link.decided",
