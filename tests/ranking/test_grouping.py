@@ -63,6 +63,8 @@ def test_reports_of_one_event_are_joined_only_while_it_is_news(embed):
         ("Heron 3.0 Beta", "Heron 3.0 Released"),
         ("Restoring a Water Mill by Hand, Part 1", "Restoring a Water Mill by Hand, Part II"),
         ("Restoring a Water Mill by Hand", "Restoring a Water Mill by Hand: part two"),
+        ("Restoring a Water Mill by Hand (1/2)", "Restoring a Water Mill by Hand (2/2)"),
+        ("Restoring a Water Mill by Hand", "Restoring a Water Mill by Hand II"),
         ("Allotment jobs for March and beyond", "Allotment jobs for April and beyond"),
         ("This Week in River Science", "This Week in River Science"),
         ("Reader Letters", "Reader Letters"),

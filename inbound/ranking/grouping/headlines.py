@@ -26,7 +26,8 @@ _MONTHS = (
     "january|february|march|april|june|july|august|september|october|november|december"  # "may" is a verb
 )
 _PART = re.compile(
-    rf"(?:\b(?:part|pt|episode|ep|chapter|issue|vol|volume|day|week|teil|partie|parte)\b\.? ?#?|#)"
+    rf"(?:\b(?:part|pt|episode|ep|chapter|issue|vol|volume|day|week|teil|partie|parte)\b\.? ?#?|#"
+    r"|[(\[](?=\d+(?:/| of )\d+[)\]])| (?=(?:ii|iii|iv)$))"  # "(2/3)", and a closing "II"
     rf"(\d+|{'|'.join(_ORDINALS)})\b|\b(q[1-4]|{_MONTHS})\b"
 )
 _STAGE = re.compile(r"\b(alpha|beta|preview|rc|release candidate)(?:\b|(?=\d))")
