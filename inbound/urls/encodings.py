@@ -9,7 +9,8 @@ from urllib.parse import unquote
 _MAX_INFLATED_BYTES = 16_384
 _MAX_PERCENT_LAYERS = 4
 _MAX_CODE_LAYERS = 3
-_CODE = re.compile(r"[\w+-]{12,}", re.ASCII)
+_SHORTEST_CODE = 12
+_CODE = re.compile(rf"[\w+-]{{{_SHORTEST_CODE},}}", re.ASCII)
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _HEX = re.compile(r"(?:[2-7][0-9a-f])+", re.IGNORECASE)  # printable ASCII
 _BASE32_HTTP = "nb2hi4"
@@ -31,6 +32,8 @@ def fully_unescaped(value: str) -> str:
 
 def readings(piece: str, layers: int = _MAX_CODE_LAYERS) -> list[str]:
     """A piece of a URL without its escapes, and each text that is encoded in it."""
+    if len(piece) < _SHORTEST_CODE and "%" not in piece:
+        return [piece]
     found = [fully_unescaped(piece)]
     for code in _CODE.findall(found[0]) if layers else ():
         if text := decoded(code):

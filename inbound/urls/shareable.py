@@ -14,7 +14,7 @@ _PERSONAL = re.compile(
     r"(?:(?:\w+[_-])?token|(?:access|auth|id|login|mid|otp|refresh)token|auth|jwt|otp|api_?key|secret"
     r"|session(?:_?id)?|magic\w*|oobcode)=.{10,}"
     r"|(?:pass(?:word|wd)|(?:subscriber|subs|recipient|contact|member|e?mail)_?(?:id|key|hash|uuid)"
-    r"|subscriber|recipient|mbuuid|midsig)=.+"
+    r"|hashed_?(?:user|e?mail)\w*|user_?hash|subscriber|recipient|mbuuid|midsig)=.+"
     r"|r=(?=.*\d)(?=.*[a-z])[0-9a-z]{5,6}"  # Substack's, on a publisher's own domain
     r"|sid=(?-i:(?=.*[a-z])(?=.*[A-Z])\w{7})"  # Curated's, likewise
     r"|(?:hash|uuid|key)=(?:[0-9a-f]{32}|[0-9a-f]{64})",  # the digest of an address, or a member's key
@@ -35,6 +35,7 @@ _LIST_ARCHIVE = re.compile(
 _PLAIN = re.compile(
     r"https?://[a-z][a-z0-9-]*+(?:\.[a-z0-9-]++)++(?:[/._-]@?+(?:[a-z0-9]{1,12}+|[A-Za-z][a-z]++)(?!@))*+/?"
 )
+_SEPARATOR = re.compile(r"[?&;]")
 _OWN_PAGE = re.compile(r"/mail/\d+")  # stands for an issue that has no web address
 # One without a scheme is told from words by its query.
 _URL_IN_TEXT = re.compile(
@@ -81,10 +82,10 @@ def absolute(url: str, base: str) -> str:
 
 
 def _is_personal(piece: str) -> bool:
-    return any(
-        is_personal(text) or ("=" in text and any(map(_PERSONAL.fullmatch, re.split(r"[?&;]", text))))
-        for text in readings(piece)
-    )
+    for text in readings(piece):
+        if is_personal(text) or ("=" in text and any(map(_PERSONAL.fullmatch, _SEPARATOR.split(text)))):
+            return True
+    return False
 
 
 def _shareable_fragment(target: Target, fragment: str, depth: int) -> str:

@@ -114,3 +114,7 @@ def test_links_in_a_text():
     text = f"See https://example.org/a?token={CODE}. Or (https://example.org/b?to={READER})"
     assert shareable_text(text) == "See https://example.org/a. Or (https://example.org/b)"
     assert shareable_text("Share example.org/r/?subscriber=7, or x=1?") == "Share example.org/r/, or x=1?"
+
+
+def test_a_hash_of_the_reader_does_not_leave():
+    assert shareable(f"https://a.example/p?id=7&hashed_user={'5a' * 16}") == "https://a.example/p?id=7"
