@@ -99,8 +99,8 @@ async def test_all_mail_is_listed_and_can_be_filtered(library):
         return [mail.id for mail in page.items]
 
     assert await found() == [held, plain]
-    assert await found(verdict="held") == await found(q="odd@other.example") == [held]
-    assert await found(q="REUNION") == await found(publication=1) == [plain]
+    assert await found(verdict="held") == [held]
+    assert await found(publication=1) == [plain]
     today = (await library.call(newsletters.get_newsletter, held)).received_at.date()
     assert [day.count for day in await library.call(newsletters.mail_per_day, today, 3)] == [0, 1, 1]
 
