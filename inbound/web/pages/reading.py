@@ -25,7 +25,7 @@ from inbound.web.pages.parameters import read
 
 LINKS_PER_PAGE = 30
 ISSUES_ABOVE_A_SEARCH = 3
-NEWCOMER_LIKES = 5  # from here on the likes alone give a useful order
+NEWCOMER_DECISIONS = 10  # from here on the decisions alone give a useful order
 CLEARING_SHOWN = timedelta(minutes=10)  # on the waiting list; under Archived it stays
 
 
@@ -51,7 +51,7 @@ def link_query(values: QueryParams) -> LinkQuery:
 
 async def reading_list(request: Request) -> Response:
     query, after = link_query(request.query_params), request.query_params.get("after")
-    now = datetime.now(UTC)
+    now, is_whole_list = datetime.now(UTC), query == link_query(QueryParams())
     last_visit = visits.last_visit(request, now)
     async with request.app.state.pool.connection() as connection:
         page = await find_links(connection, query, LINKS_PER_PAGE, after)
@@ -62,13 +62,14 @@ async def reading_list(request: Request) -> Response:
             issues = await search_issues(
                 connection, query.q, publication=query.publication, limit=ISSUES_ABOVE_A_SEARCH
             )
-        elif query == link_query(QueryParams()):
+        elif is_whole_list:
             new_count = (await count_links(connection, replace(query, added_after=last_visit))).count
         publications = await publication_names(connection)
         confirmations = await waiting_confirmations(connection)
         clearing = await _clearing_to_offer(connection, query, now)
         interests = await read_interests(connection)
-    is_newcomer = query == link_query(QueryParams()) and counts.get("liked", 0) < NEWCOMER_LIKES
+    decisions = sum(counts.get(status, 0) for status in ("liked", "discarded", "discarded_after_review"))
+    is_newcomer = is_whole_list and decisions < NEWCOMER_DECISIONS
     response = await show(
         request,
         "welcome.html" if is_empty else "reading.html",
