@@ -81,3 +81,14 @@ async def test_an_attachment_is_only_ever_a_download(api, pipeline):
     assert answer.headers["content-type"] == "application/octet-stream"
     assert answer.headers["content-disposition"].endswith("%22K%C3%BCste%22.svg")
     assert (await api.get(f"/mail/{mail}/attachments/1")).status_code == 404
+
+
+async def test_a_first_sync_shows_its_progress_once_and_is_no_trouble(api, pipeline):
+    await pipeline.rows("INSERT INTO procrastinate_workers DEFAULT VALUES")
+    await pipeline.rows(
+        "INSERT INTO mailboxes (name, checked_at, backlog_total, backlog_left) VALUES ('News', now(), 50, 20)"
+    )
+
+    for view in ("/", "/pipeline"):
+        page = (await api.get(view)).text
+        assert page.count("30 of 50") == 1 and 'class="trouble"' not in page
