@@ -5,5 +5,3 @@ CREATE UNLOGGED TABLE screening_failure (
     cause text NOT NULL,
     last_at timestamptz NOT NULL DEFAULT now()
 );
-
-DROP FUNCTION enqueue_job, is_known_mail;

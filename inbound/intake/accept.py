@@ -56,7 +56,7 @@ class _Commits:
             return (await self._commit([intake]))[0]
 
     async def _commit(self, intakes: Sequence[NewIntake]) -> list[int | None]:
-        async with self._pool.connection() as connection, connection.transaction():
+        async with self._pool.connection() as connection:
             return await add(connection, intakes)
 
 

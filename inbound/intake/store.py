@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+import psycopg
 from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
@@ -21,20 +22,24 @@ LARGE_BYTES = 512 * 1024
 # Not `= 'accepted'`: planned while the queue was empty, that reads the whole backlog by its status index.
 _UNFINISHED = "status NOT IN ('processed', 'failed')"
 
-_ADD = """
-    WITH message AS (
-        SELECT * FROM unnest(%b::bytea[], %b::bytea[], %b::boolean[],
-                             %b::text[], %b::text[], %b::text[], %b::text[], %b::timestamptz[])
-            AS message (fingerprint, compressed, imported, sender, recipient, client_ip, helo, received_at)
-        WHERE (SELECT id FROM newsletters WHERE fingerprint = message.fingerprint) IS NULL
+# One statement is one transaction and one round trip. Deferring through Procrastinate's API takes five.
+_ADD = f"""
+    WITH new AS (
+        SELECT nextval('inbound_intake_id_seq') AS id, *
+        FROM unnest(%b::bytea[], %b::bytea[], %b::boolean[], %b::integer[],
+                    %b::text[], %b::text[], %b::text[], %b::text[], %b::timestamptz[])
+            AS message (fingerprint, compressed, imported, priority,
+                        sender, recipient, client_ip, helo, received_at)
+        WHERE NOT is_known_mail(fingerprint)
     ), original AS (
-        INSERT INTO originals SELECT fingerprint, compressed FROM message ON CONFLICT DO NOTHING
+        INSERT INTO originals SELECT fingerprint, compressed FROM new ON CONFLICT DO NOTHING
     )
-    INSERT INTO inbound_intake
-        (fingerprint, imported, envelope_sender, envelope_recipient, client_ip, helo, received_at)
-    SELECT fingerprint, imported, sender, recipient, client_ip, helo, received_at FROM message
-    ON CONFLICT (fingerprint) DO NOTHING
-    RETURNING fingerprint, id"""
+    INSERT INTO inbound_intake (id, fingerprint, imported, envelope_sender, envelope_recipient,
+                                client_ip, helo, received_at, process_job_id)
+    SELECT id, fingerprint, imported, sender, recipient, client_ip, helo, received_at,
+           enqueue_job('{PROCESS.queue}', '{PROCESS.task}', priority,
+                       jsonb_build_object('intake_id', id), NULL)
+    FROM new RETURNING fingerprint, id"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,16 +77,18 @@ class IntakeState:
 
 
 async def add(connection: Connection, intakes: Sequence[NewIntake]) -> list[int | None]:
-    """Write each one's original, row and job in the caller's transaction. A known message gets None."""
-    rows = [(new.fingerprint, compress(new.raw), new.imported, *_storable(new.envelope)) for new in intakes]
-    # Not prepared: a plan that was made while the tables were small would scan them when they are large.
-    cursor = await connection.execute(_ADD, columns(rows), prepare=False)
+    """Write each one's original, row and job. A known message, or a second copy, gets None for its id."""
+    first_copies: dict[bytes, NewIntake] = {}
+    for new in intakes:
+        first_copies.setdefault(new.fingerprint, new)
+    try:
+        cursor = await connection.execute(_ADD, columns(map(_as_row, first_copies.values())))
+    except psycopg.errors.UniqueViolation as error:
+        if error.diag.constraint_name != "inbound_intake_once" or len(first_copies) > 1:
+            raise
+        return [None] * len(intakes)  # a racing copy has committed first
     added: dict[bytes, int] = dict(await cursor.fetchall())
-    # Of two copies in one call, only the first finds the id.
-    ids = [added.pop(new.fingerprint, None) for new in intakes]
-    kinds = [job_kind(new.imported, batched=not new.is_large) for new in intakes]
-    await give_jobs(connection, {id: kind for id, kind in zip(ids, kinds, strict=True) if id})
-    return ids
+    return [added.pop(new.fingerprint, None) for new in intakes]
 
 
 def job_kind(imported: bool, *, batched: bool = False) -> JobKind:
@@ -137,7 +144,11 @@ async def state_of(connection: Connection, intake_id: int) -> IntakeState | None
     return await cursor.fetchone()
 
 
-def _storable(envelope: Envelope) -> tuple[str | datetime | None, ...]:
-    texts = (envelope.sender, envelope.recipient, envelope.client_ip, envelope.helo)
-    printable = (text and "".join(filter(str.isprintable, text[:MAX_ENVELOPE_CHARACTERS])) for text in texts)
-    return (*printable, envelope.received_at)
+def _as_row(new: NewIntake) -> tuple[object, ...]:
+    envelope, priority = new.envelope, job_kind(new.imported, batched=not new.is_large).priority
+    texts = map(_storable, (envelope.sender, envelope.recipient, envelope.client_ip, envelope.helo))
+    return (new.fingerprint, compress(new.raw), new.imported, priority, *texts, envelope.received_at)
+
+
+def _storable(text: str | None) -> str | None:
+    return text and "".join(filter(str.isprintable, text[:MAX_ENVELOPE_CHARACTERS]))

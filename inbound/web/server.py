@@ -1,6 +1,7 @@
 """Serving the application with Hypercorn."""
 
 import asyncio
+import gc
 import logging
 
 from hypercorn.asyncio import run, serve
@@ -26,4 +27,5 @@ async def serve_http(pool: Pool, settings: Settings, stop: asyncio.Event) -> Non
     config.graceful_timeout = BODY_SECONDS
     config.keep_alive_timeout = HEADER_SECONDS  # runs until a request's headers are complete
     run.TCPServer = TimedConnection  # type: ignore[attr-defined]  # Hypercorn has no setting for this
+    gc.freeze()  # What is loaded by now stays, and the collector need not look at it again.
     await serve(app, config, shutdown_trigger=stop.wait)  # type: ignore[arg-type]

@@ -4,9 +4,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from inbound.errors import Reason, Refusal
+from inbound.intake.fingerprint import fingerprint
+from inbound.intake.store import NewIntake, add
 from inbound.mail.model import Envelope
 from inbound.retention.sweep import sweep
 from tests.support.mails import newsletter
+from tests.support.processes import eventually
 
 
 async def test_the_row_is_stamped_with_a_job_that_carries_only_its_id(pipeline):
@@ -50,6 +53,16 @@ async def test_racing_copies_make_one_row_and_one_job(pipeline):
         assert answers.count(None) == 7
 
     assert await pipeline.count("inbound_intake") == await pipeline.count("procrastinate_jobs") == 10
+
+
+async def test_a_copy_that_another_process_commits_first_is_a_duplicate_and_fails_no_other(pipeline):
+    async with pipeline.pool.connection() as rival, rival.transaction():
+        await add(rival, [NewIntake(fingerprint(newsletter()), newsletter(), Envelope(), imported=False)])
+        accepting = asyncio.gather(pipeline.accept(newsletter()), pipeline.accept(newsletter("Other")))
+        await eventually(lambda: pipeline.count("pg_locks WHERE NOT granted"))
+
+    assert [bool(intake_id) for intake_id in await accepting] == [False, True]
+    assert await pipeline.count("inbound_intake") == await pipeline.count("procrastinate_jobs") == 2
 
 
 async def test_an_envelope_that_postgresql_would_refuse_does_not_cost_the_mail(pipeline):
