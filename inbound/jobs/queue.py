@@ -31,7 +31,3 @@ async def defer(connection: Connection, jobs: Sequence[Job]) -> list[int | None]
     except ConnectorException as error:
         raise error.__cause__ or error from None  # psycopg's own, by which callers tell an outage
     return [job.id for job in deferred]
-
-
-async def enqueue(connection: Connection, kind: JobKind, run_at: datetime | None = None) -> None:
-    await defer(connection, [new_job(kind).evolve(scheduled_at=run_at)])

@@ -13,6 +13,7 @@ from inbound.intake.accept import RETRY_AFTER_SECONDS
 from inbound.intake.http import problem, refusal_response
 from inbound.library.paging import BadCursor
 from inbound.library.senders import BadSender
+from inbound.library.write.editing import BadName
 from inbound.web.rendering import render
 
 log = structlog.get_logger()
@@ -27,7 +28,7 @@ async def error_response(request: Request, error: Exception) -> Response:
         return refusal_response(error)
     if isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
-    elif isinstance(error, BadCursor | BadSender):
+    elif isinstance(error, BadCursor | BadName | BadSender):
         status, detail, headers = 400, str(error), {}
     elif is_outage(error):
         log.warning("web.unavailable", error=describe(error))

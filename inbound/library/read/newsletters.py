@@ -1,5 +1,6 @@
 """Reading the stored mail: every message, with links or without."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -8,7 +9,6 @@ from psycopg.rows import class_row
 
 from inbound.db.pool import Connection
 from inbound.extract.account import Action
-from inbound.extract.model import Kind
 from inbound.library.model import Auth, Newsletter
 from inbound.library.paging import PAGE_SIZE, Page, page_of, read_cursor, read_time
 from inbound.library.write.model import READING_VERSION
@@ -22,12 +22,6 @@ _COLUMNS = """
     sent_at, received_at, imported, forwarded, forwarded_by, verdict, reasons, released_at,
     muted AND verdict <> 'held', (SELECT count(*) FROM newsletter_links WHERE newsletter_id = id),
     account, (SELECT min(id) FROM links WHERE text_in = newsletters.id), spf, dkim, dmarc"""
-# Where an earlier release did not keep a mail's own words, those of the entry stand in.
-_MAIL_LINKS = """
-    SELECT id, newsletter_id, position, said.kind, said.url, said.reading_minutes,
-           CASE WHEN position IS NULL THEN links.title ELSE said.title END AS title,
-           CASE WHEN position IS NULL THEN links.summary ELSE said.summary END AS summary
-    FROM newsletter_links said JOIN links ON id = link_id"""
 _FILTERS = {
     "verdict": "verdict = %(verdict)s",
     "publication": "publication_id = %(publication)s",
@@ -53,20 +47,9 @@ class Confirmation:
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    newsletter_id: int
     url: str
     title: str | None
     summary: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class MailLink:
-    id: int
-    kind: Kind
-    title: str | None
-    summary: str | None
-    url: str
-    position: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,29 +96,27 @@ async def newsletters_by_id(connection: Connection, newsletter_ids: list[int]) -
     return {row[0]: _newsletter(row) for row in await cursor.fetchall()}
 
 
-async def articles_of(connection: Connection, newsletter_ids: list[int], limit_each: int) -> list[Article]:
-    """In each mail's own words and order."""
+async def articles_of(connection: Connection, newsletter_id: int, limit: int) -> list[Article]:
+    """In the mail's own words and order. Where an earlier release did not keep them, the entry's stand in."""
     cursor = connection.cursor(row_factory=class_row(Article))
     await cursor.execute(
-        f"""SELECT wanted AS newsletter_id, url, title, summary FROM unnest(%s::bigint[]) wanted, LATERAL (
-                SELECT * FROM ({_MAIL_LINKS}) said
-                WHERE newsletter_id = wanted AND kind = 'article' AND reading_minutes IS NULL
-                ORDER BY position, id LIMIT %s) article""",
-        [newsletter_ids, limit_each],
-        prepare=False,
+        """SELECT said.url, CASE WHEN position IS NULL THEN links.title ELSE said.title END AS title,
+                  CASE WHEN position IS NULL THEN links.summary ELSE said.summary END AS summary
+           FROM newsletter_links said JOIN links ON id = link_id
+           WHERE newsletter_id = %s AND said.kind = 'article' AND said.reading_minutes IS NULL
+           ORDER BY position, id LIMIT %s""",
+        [newsletter_id, limit],
     )
     return await cursor.fetchall()
 
 
-async def links_of(connection: Connection, newsletter_id: int) -> list[MailLink]:
-    """In the mail's own words and order."""
-    cursor = connection.cursor(row_factory=class_row(MailLink))
-    await cursor.execute(
-        f"""SELECT id, kind, title, summary, url, position FROM ({_MAIL_LINKS}) said
-            WHERE newsletter_id = %s ORDER BY position, id""",
-        [newsletter_id],
+async def link_ids_of(connection: Connection, newsletter_ids: Sequence[int]) -> list[int]:
+    """In the mails' own order."""
+    cursor = await connection.execute(
+        "SELECT link_id FROM newsletter_links WHERE newsletter_id = ANY(%s) ORDER BY position, link_id",
+        [newsletter_ids],
     )
-    return await cursor.fetchall()
+    return list(dict.fromkeys(link_id for (link_id,) in await cursor.fetchall()))
 
 
 async def newsletter_ids(connection: Connection) -> list[int]:

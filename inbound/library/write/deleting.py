@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from inbound.db.pool import Connection
 from inbound.jobs.kinds import RESCORE
 from inbound.jobs.later import enqueue_once
+from inbound.library.read.newsletters import link_ids_of
 from inbound.library.read.publications import issue_ids
 from inbound.library.write.locks import lock_library
 from inbound.library.write.publications.assign import drop_empty_publications
-from inbound.library.write.refresh import link_ids_of, refresh_links
+from inbound.library.write.refresh import refresh_links
 
 
 async def delete_newsletter(connection: Connection, newsletter_id: int) -> bool:

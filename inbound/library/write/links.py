@@ -20,10 +20,11 @@ class _KnownLink(NamedTuple):
     url: str
     kind: str
     source_rank: int
+    source_id: int | None
 
     def may_change(self, appearance: Appearance, mail: StoredMail) -> bool:
         return (
-            rank(appearance, mail) > self.source_rank
+            (rank(appearance, mail), -mail.id) > (self.source_rank, -(self.source_id or 0))
             or appearance.reading_minutes is not None
             or is_safer(appearance.url, self.url)
             or (self.kind != "article" and is_headlined(appearance, mail))
@@ -61,7 +62,8 @@ async def add_links(
 async def _known_links(connection: Connection, url_hashes: list[bytes]) -> dict[bytes, _KnownLink]:
     cursor = connection.cursor(row_factory=args_row(_KnownLink))
     await cursor.execute(
-        "SELECT id, url_hash, url, kind, source_rank FROM links WHERE url_hash = ANY(%b)", [url_hashes]
+        "SELECT id, url_hash, url, kind, source_rank, source_id FROM links WHERE url_hash = ANY(%b)",
+        [url_hashes],
     )
     return {link.url_hash: link for link in await cursor.fetchall()}
 

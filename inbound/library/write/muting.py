@@ -8,12 +8,13 @@ from inbound.db.rows import columns
 from inbound.jobs.kinds import RESCORE
 from inbound.jobs.later import enqueue_once
 from inbound.library import senders
+from inbound.library.read.newsletters import link_ids_of
 from inbound.library.read.publications import get_publication, issue_ids
 from inbound.library.write.links import add_links
 from inbound.library.write.locks import lock_library
 from inbound.library.write.model import StoredMail
 from inbound.library.write.newsletters import mails_by_id
-from inbound.library.write.refresh import link_ids_of, refresh_links
+from inbound.library.write.refresh import refresh_links
 from inbound.library.write.withheld import take_withheld
 
 _MAILS_AT_ONCE = 200

@@ -43,10 +43,12 @@ async def mails_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, S
 async def record_reading(connection: Connection, mail: StoredMail, contents: Contents) -> None:
     await connection.execute(
         """UPDATE newsletters
-           SET publication_id = %s, account = %s, confirmation_links = %s, reading_version = %s
+           SET publication_id = %s, reader_addresses = %s, account = %s, confirmation_links = %s,
+               reading_version = %s
            WHERE id = %s""",
-        [mail.publication_id, contents.account, _confirmation_links(contents), READING_VERSION, mail.id],
-    )
+        [mail.publication_id, mail.reader_addresses, contents.account, _confirmation_links(contents),
+         READING_VERSION, mail.id],
+    )  # fmt: skip
 
 
 def _row(stored: StoredMail, arrival: Arrival) -> tuple[object, ...]:

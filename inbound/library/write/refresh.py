@@ -27,13 +27,6 @@ async def refresh_links(connection: Connection, link_ids: Iterable[int]) -> None
         await _refresh(connection, ids[start : start + _LINKS_AT_ONCE])
 
 
-async def link_ids_of(connection: Connection, newsletter_ids: Sequence[int]) -> list[int]:
-    cursor = await connection.execute(
-        "SELECT DISTINCT link_id FROM newsletter_links WHERE newsletter_id = ANY(%s)", [newsletter_ids]
-    )
-    return [link_id for (link_id,) in await cursor.fetchall()]
-
-
 def search_words(shown: Appearance) -> str:
     return as_tsvector(shown.title, shown.summary, shown.site, shown.byline, shown.handle)
 

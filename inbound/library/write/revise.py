@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from inbound.db.pool import Connection
+from inbound.library.read.newsletters import link_ids_of
+from inbound.library.reader import reader_addresses
 from inbound.library.write.deleting import settle_links
 from inbound.library.write.learning import apply_learning, forget_wordings, remember
 from inbound.library.write.links import add_links
@@ -15,7 +17,6 @@ from inbound.library.write.newsletters import mails_by_id, record_reading
 from inbound.library.write.publications.assign import assign_publications, drop_empty_publications
 from inbound.library.write.publications.identity import claim_of
 from inbound.library.write.publications.own_text import keep_issues_apart
-from inbound.library.write.refresh import link_ids_of
 from inbound.library.write.withheld import take_withheld, withhold
 from inbound.mail.model import Mail
 
@@ -30,7 +31,9 @@ async def revise(connection: Connection, newsletter_id: int, mail: Mail, content
         appearances = await keep_issues_apart(connection, found, {newsletter_id: before})
         link_ids = await link_ids_of(connection, [newsletter_id])
         [publication_id] = await assign_publications(connection, [claim_of(mail, contents, before)])
-        await record_reading(connection, replace(before, publication_id=publication_id), contents)
+        addresses = list(dict.fromkeys(before.reader_addresses + reader_addresses(mail)))
+        after = replace(before, publication_id=publication_id, reader_addresses=addresses)
+        await record_reading(connection, after, contents)
         await drop_empty_publications(connection, [before.publication_id])
         if contents.account:
             await connection.execute("DELETE FROM events WHERE newsletter_id = %s", [newsletter_id])

@@ -50,10 +50,7 @@ async def change_publication(
     """Rename a publication, mute or unmute it, or let its issues load remote images."""
     await get_publication(connection, given)
     if body.name is not None:
-        try:
-            await editing.rename(connection, given.id, body.name)
-        except editing.BadName as error:
-            raise HTTPException(400, str(error)) from None
+        await editing.rename(connection, given.id, body.name)
     if body.muted is not None:
         await muting.set_muted(connection, given.id, body.muted)
     if body.remote_images is not None:

@@ -85,9 +85,8 @@ async def _issues(connection: Connection, publication_id: int | None, base: str)
     query = NewsletterQuery(publication=publication_id, shared=True)
     limit = MAX_ENTRIES_OF_PUBLICATION if publication_id else MAX_ENTRIES
     issues = (await find_newsletters(connection, query, limit)).items
-    articles = await articles_of(connection, [issue.id for issue in issues], MAX_LINKS_PER_ISSUE)
     return [
-        _issue_entry(issue, [article for article in articles if article.newsletter_id == issue.id], base)
+        _issue_entry(issue, await articles_of(connection, issue.id, MAX_LINKS_PER_ISSUE), base)
         for issue in issues
     ]
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound.library.read.links import get_link, links_by_id
-from inbound.library.read.newsletters import get_newsletter, links_of
+from inbound.library.read.newsletters import get_newsletter, link_ids_of
 from inbound.library.read.publications import get_publication
 from inbound.library.texts.read import text_of
 from inbound.web.api.inputs import Input
@@ -38,7 +38,7 @@ async def reader(request: Request) -> Response:
         text = await text_of(connection, mail.id) if view == "text" or is_doubtful else None
         publication = await get_publication(connection, mail.publication_id) if mail.publication_id else None
         entry = await get_link(connection, mail.entry_id) if mail.entry_id else None
-        link_ids = [link.id for link in await links_of(connection, mail.id) if link.id != mail.entry_id]
+        link_ids = [one for one in await link_ids_of(connection, [mail.id]) if one != mail.entry_id]
         links = await links_by_id(connection, link_ids) if view == "links" else []
         own = [found for found in await waiting_confirmations(connection) if found.newsletter.id == mail.id]
     # Doubtful mail may only claim to be of the publication, so it gets none of its permissions.

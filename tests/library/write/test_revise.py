@@ -4,6 +4,7 @@ from inbound.library.write.muting import set_muted
 from inbound.library.write.release import release
 from inbound.library.write.revise import revise
 from tests.support.library import arrival, link
+from tests.support.mails import newsletter
 
 
 async def reread(library, newsletter_id, *links):
@@ -95,3 +96,11 @@ async def test_held_mail_stays_held_and_is_released_with_its_new_links(library):
 
     await library.call(release, held, ())
     assert await library.names() == ["new"]
+
+
+async def test_a_second_reading_learns_the_addresses_that_an_earlier_release_did_not_keep(cli, pipeline):
+    await pipeline.deliver(newsletter())
+    await pipeline.rows("UPDATE newsletters SET reader_addresses = '{relay@example.com}'")
+    await cli("reprocess")
+    addresses = await pipeline.value("SELECT reader_addresses FROM newsletters")
+    assert addresses == ["relay@example.com", "reader@example.com"]

@@ -174,3 +174,13 @@ async def test_the_rule_for_an_address_beats_its_domains(library):
 async def test_a_rule_that_could_never_match_is_refused(library, sender):
     with pytest.raises(BadSender):
         await library.call(set_rule, sender, "mute")
+
+
+async def test_a_release_leaves_an_entry_as_any_later_mute_and_unmute_would(library):
+    held = await library.receive(link("a", "First"), verdict="held")
+    await library.receive(link("a", "Second"), sender="news@other.example")
+    await library.call(release, held, ())
+    titles = [(await library.get("a")).title]
+    for muted in (True, False):
+        await library.call(set_muted, 2, muted)
+    assert [*titles, (await library.get("a")).title] == ["First", "First"]

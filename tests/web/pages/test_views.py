@@ -206,6 +206,7 @@ async def test_bad_input_is_named_and_never_a_server_error(api, pipeline):
         ("/decide", b'{"id": 1, "status": "liked"}', 400),
         ("/undo", b"\xff", 400),
         ("/publications/1/rename", b"name=+", 400),
+        ("/publications/1/rename", b"name=" + b"x" * 201, 400),
         ("/publications/1/mute", b"wanted=True", 404),
         ("/interests", b"more=%00", 400),
         ("/interests", b"blocked=" + b"x" * 5000, 400),
