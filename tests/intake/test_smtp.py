@@ -127,7 +127,7 @@ async def test_an_absent_database_is_a_temporary_failure(pipeline, tmp_path, mon
 
 @pytest.mark.parametrize("broken", ["accept", "RateLimit.hit"])
 async def test_a_fault_of_ours_never_bounces_mail(pipeline, monkeypatch, broken):
-    monkeypatch.setattr(f"inbound.intake.smtp.listen.{broken}", None)
+    monkeypatch.setattr(f"inbound.intake.smtp.receiver.{broken}", None)
     async with talking(pipeline) as client:
         assert (await client.send(newsletter())).startswith("451")
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import ipaddress
 import socket
 import ssl
 import time
@@ -14,7 +13,7 @@ from aiosmtpd.lmtp import LMTP
 from inbound.errors import describe
 from inbound.intake.request_body import SLOWEST_BYTES_PER_SECOND
 from inbound.intake.smtp.data import read_data
-from inbound.intake.smtp.hooks import Decisions, Hooks
+from inbound.intake.smtp.receiver import LOCAL_ERROR, Receiver
 from inbound.mail.model import Envelope
 
 MAX_SESSIONS = 40
@@ -22,7 +21,6 @@ MAX_SESSIONS_PER_CLIENT = 10
 IDLE_SECONDS = 120.0
 DATA_SECONDS = 600.0
 FINISH_SECONDS = 30.0
-LOCAL_ERROR = "451 4.3.0 Something went wrong here. Send it again later."
 _GO_AHEAD = "354 End data with <CR><LF>.<CR><LF>"
 
 log = structlog.get_logger()
@@ -50,28 +48,27 @@ class SmtpSession(smtp.SMTP):
     session: smtp.Session
     envelope: smtp.Envelope
 
-    def __init__(self, decisions: Decisions, sessions: Sessions, tls: ssl.SSLContext | None) -> None:
-        self._decisions, self._sessions = decisions, sessions
+    def __init__(self, receiver: Receiver, sessions: Sessions, tls: ssl.SSLContext | None) -> None:
+        self._receiver, self._sessions = receiver, sessions
         self.client: str | None = None
         self.delivering = False
         self._deadline: asyncio.TimerHandle | None = None
         self._bytes_received = 0
         super().__init__(
-            Hooks(decisions, client=lambda: self.client),
+            receiver,
             data_size_limit=None,  # see `handle_MAIL`
             enable_SMTPUTF8=True,
             hostname=socket.gethostname(),
             ident=f"{self.NAME} inbound",
             tls_context=tls,
-            timeout=2 * (DATA_SECONDS + decisions.max_bytes / SLOWEST_BYTES_PER_SECOND),  # ours comes first
+            timeout=2 * (DATA_SECONDS + receiver.max_bytes / SLOWEST_BYTES_PER_SECOND),  # ours comes first
             auth_exclude_mechanism=["LOGIN", "PLAIN"],
             loop=asyncio.get_running_loop(),
         )
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         if self not in self._sessions:  # after STARTTLS it is called again
-            peer = transport.get_extra_info("peername")
-            self.client = _network_of(peer[0]) if peer and self.NAME == "SMTP" else None
+            self.client = self._receiver.client_of(transport.get_extra_info("peername"))
             if not self._sessions.have_room_for(self):
                 transport.set_protocol(asyncio.Protocol())
                 _hang_up(transport, "421 4.7.0 Too many connections. Try again later.")
@@ -126,8 +123,8 @@ class SmtpSession(smtp.SMTP):
         self.delivering = True
         try:
             await self.push(_GO_AHEAD)
-            raw = await read_data(self._reader, self._decisions.max_bytes)
-            reply = await self._decisions.take(raw, envelope)
+            raw = await read_data(self._reader, self._receiver.max_bytes)
+            reply = await self._receiver.take(raw, envelope)
             await self.push("\r\n".join([reply] * self.replies_to_data()))
         finally:
             self.delivering = False
@@ -152,12 +149,3 @@ def _hang_up(transport: asyncio.BaseTransport | None, reply: str) -> None:
     if isinstance(transport, asyncio.WriteTransport):
         transport.write(f"{reply}\r\n".encode())
         transport.abort()  # `close` would wait on a client that does not read
-
-
-def _network_of(address: str) -> str:
-    """One IPv6 host can send from a whole /64."""
-    return (
-        str(ipaddress.ip_network((address.partition("%")[0], 64), strict=False))
-        if ":" in address
-        else address
-    )
