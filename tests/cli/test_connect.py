@@ -137,7 +137,7 @@ async def test_nothing_is_saved_unless_it_works(connect, tmp_path, options, pass
 
 
 async def test_a_person_is_asked_again_after_a_slip(connect, monkeypatch):
-    monkeypatch.setattr("inbound.cli.connect.sys", Mock(**{"stdin.isatty.return_value": True}))
+    monkeypatch.setattr("inbound.cli.intake.questions.sys", Mock(**{"stdin.isatty.return_value": True}))
     result = await connect(answers=f"{PASSWORD}\n9\n2\nMay\n2021-05-01\n")
     assert "There is no folder '9'" in result.output
     assert f"{FOLDER} of {USER} at 127.0.0.1: everything since 2021-05-01" in result.output

@@ -4,30 +4,22 @@ import contextlib
 import hashlib
 import ssl
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
 
 import click
 from imapclient.exceptions import IMAPClientError
 
+from inbound.cli.intake.questions import ask, chosen_folders, start_date
 from inbound.errors import SetupError, describe
 from inbound.intake.imap import account as accounts
 from inbound.intake.imap import oauth, transport
-from inbound.intake.imap.account import Account, Folder, OAuth
+from inbound.intake.imap.account import Account, OAuth
 from inbound.intake.imap.known_hosts import KNOWN_HOSTS, KnownHost, at_host, provider_of
 from inbound.intake.imap.session import Session
 from inbound.settings import load_settings
 from inbound.text.clean import printable
-
-INBOX_DAYS = 30  # how far back an inbox is read unless the reader says otherwise
-# Folders that hold private mail too, by name or by their special use (RFC 6154).
-_MIXED = {"inbox", "archive", "all mail", r"\all", r"\archive", r"\flagged", r"\important"}
-_MIXED |= {r"\sent", r"\drafts", r"\junk", r"\trash"}
-
-T = TypeVar("T")
 
 
 @click.command()
@@ -66,7 +58,7 @@ def connect(
     Running it again for the same mailbox replaces the earlier choices.
     """
     data_dir = load_settings().data_dir
-    address = address or _ask("Mail address")
+    address = address or ask("Mail address")
     known = _provider(address, provider, host)
     account = Account(
         known.server,
@@ -84,8 +76,8 @@ def connect(
         with contextlib.closing(Session(account)) as session:
             session.sign_in(access_token)
             click.echo(f"Signed in as {account.name}.")
-            chosen = _chosen_folders(session.folders(), folders, only_newsletters)
-            account = replace(account, folders=chosen, since=_start_date(since, chosen))
+            chosen = chosen_folders(session.folders(), folders, only_newsletters)
+            account = replace(account, folders=chosen, since=start_date(since, chosen))
             for folder in chosen:
                 session.examine(folder.name)
     except (IMAPClientError, OSError) as error:
@@ -124,7 +116,7 @@ def _provider(address: str, provider: str | None, host: str | None) -> KnownHost
         return at_host(host, KNOWN_HOSTS.get(provider or ""))
     if known := KNOWN_HOSTS[provider] if provider else provider_of(address):
         return known
-    answer = _ask(f"Provider ({', '.join(KNOWN_HOSTS)}) or IMAP host")
+    answer = ask(f"Provider ({', '.join(KNOWN_HOSTS)}) or IMAP host")
     return KNOWN_HOSTS.get(answer.lower()) or at_host(answer)
 
 
@@ -144,7 +136,7 @@ def _reachable(account: Account) -> Account:
         click.echo(
             "Proton Mail Bridge and some private servers make their own. A public provider never does."
         )
-        if _ask("Trust this certificate? (y/n)", "n").lower() not in ("y", "yes"):
+        if ask("Trust this certificate? (y/n)", "n").lower() not in ("y", "yes"):
             raise SetupError("Nothing was sent. To name the certificate's issuer, use --ca-file.") from None
         return _reachable(replace(account, certificate=ssl.DER_cert_to_PEM_cert(certificate)))
     return account
@@ -168,49 +160,11 @@ def _approved(
             "Microsoft takes no passwords. Register an app at https://entra.microsoft.com, for personal "
             "accounts too, and allow public client flows."
         )
-    app = OAuth(oauth.authority_for(tenant, authority), client_id or _ask("Application (client) id"))
+    app = OAuth(oauth.authority_for(tenant, authority), client_id or ask("Application (client) id"))
     code = oauth.request_device_code(app)
     click.echo(printable(f"Open {code.verification_uri} and enter the code {code.user_code}"))
     tokens = oauth.wait_for_approval(app, code)
     return replace(account, oauth=replace(app, refresh_token=tokens.refresh_token)), tokens.access_token
-
-
-def _chosen_folders(
-    offered: dict[str, set[str]], given: tuple[str, ...], only_newsletters: bool | None
-) -> tuple[Folder, ...]:
-    by_name = {name.lower(): name for name in offered} | {name: name for name in offered}
-    by_number = {str(number): name for number, name in enumerate(offered, start=1)}
-    for number, name in by_number.items():
-        click.echo(f"{number:>4}  {printable(name)}")
-
-    def folder(wanted: str) -> Folder:
-        if not (found := by_name.get(wanted) or by_name.get(wanted.lower())):
-            raise SetupError(f"There is no folder {printable(wanted)!r}. Choose among those listed.")
-        mixed = not _MIXED.isdisjoint({found.lower(), *offered[found]})
-        return Folder(found, mixed if only_newsletters is None else only_newsletters)
-
-    def folders_in(answer: str) -> list[Folder]:
-        parts = [answer] if answer in offered else map(str.strip, answer.strip(",").split(","))
-        return [folder(by_number.get(part, part)) for part in parts]
-
-    question, default = (
-        "Folders to follow, by number or name, with commas",
-        by_name.get("newsletters", "INBOX"),
-    )
-    return tuple(dict.fromkeys(map(folder, given) if given else _ask_for(folders_in, question, default)))
-
-
-def _start_date(given: str | None, folders: tuple[Folder, ...]) -> date | None:
-    lately = datetime.now(UTC).date() - timedelta(days=INBOX_DAYS)
-
-    def date_in(answer: str) -> date | None:
-        try:
-            return None if answer.lower() == "all" else date.fromisoformat(answer)
-        except ValueError:
-            raise SetupError(f"{printable(answer)!r} is no date. Write it like {lately}, or all.") from None
-
-    default = str(lately) if any(folder.only_newsletters for folder in folders) else "all"
-    return date_in(given) if given else _ask_for(date_in, "Take mail since (YYYY-MM-DD, or all)", default)
 
 
 def _print_choices(account: Account) -> None:
@@ -219,25 +173,3 @@ def _print_choices(account: Account) -> None:
         click.echo(
             printable(f"{account.name_of(folder)}: {what}{f' since {account.since}' * bool(account.since)}")
         )
-
-
-def _ask_for(read: Callable[[str], T], question: str, default: str) -> T:
-    """A person is asked again after a slip, and need not sign in anew."""
-    while True:
-        try:
-            return read(_ask(question, default))
-        except SetupError as error:
-            if not sys.stdin.isatty():
-                raise
-            click.echo(error)
-
-
-def _ask(question: str, default: str | None = None) -> str:
-    """Where a script gives no more answers, the default stands."""
-    try:
-        return str(click.prompt(question, default)).strip()
-    except click.Abort as abort:
-        if default is None or sys.stdin.isatty() or isinstance(abort.__context__, KeyboardInterrupt):
-            raise
-        click.echo(default)
-        return default
