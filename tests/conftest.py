@@ -22,6 +22,7 @@ def environment(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("INBOUND_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("INBOUND_DNS_SERVERS", "off")
+    monkeypatch.setenv("INBOUND_MEANING_MODEL", "off")  # the tests of meaning switch it on
     monkeypatch.setenv("INBOUND_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
     metrics.unsaved.clear()
