@@ -50,6 +50,8 @@ async def sizes(library):
         ([TIDE, TIDE | {"sender": "bo@tide.example", "name": "Tides"}], [("Tides", 2)]),
         ([TALK | {"sender": f"{name}@{name}.example", "name": name} for name in "ab"], [("River Talk", 2)]),
         ([{"sender": None}], []),
+        ([TALK | {"sender": None}] * 2, [("River Talk", 2)]),
+        ([{"sender": f"ann@{host}tide.example", "dmarc": "none"} for host in ("", "mail.")], [("Weekly", 2)]),
     ],
 )
 async def test_publications_are_as_a_reader_knows_them(library, mails, expected):
@@ -89,6 +91,7 @@ async def test_a_stranger_who_is_first_with_a_list_id_does_not_get_its_issues(li
     ("real", "fake"),
     [
         (TIDE, TIDE | {"forwarded_by": "x@evil.example"}),
+        (TIDE | {"sender": "news@tide.host.example"}, TIDE | {"sender": "x@host.example"}),
         (TIDE | TALK, TALK | {"sender": "x@evil.example"}),
     ],
 )
@@ -103,7 +106,7 @@ async def test_a_stranger_cannot_forward_or_post_into_an_allowed_publication(
         else:
             await library.store(*batch)
             batch = []
-            await library.call(set_rule, TIDE["sender"], "allow")
+            await library.call(set_rule, real["sender"], "allow")
     await library.store(*batch)
 
     grouped = await pipeline.rows("SELECT array_agg(subject) FROM newsletters GROUP BY publication_id")

@@ -10,7 +10,7 @@ from psycopg.rows import args_row
 from inbound.db.pool import Connection
 from inbound.db.rows import columns
 from inbound.library.senders import allowed_among
-from inbound.library.write.publications.identity import Claim, Sender, is_believed, matches
+from inbound.library.write.publications.identity import Claim, Sender, is_believed, matches, same_owner
 
 _ISSUES_WEIGHED = 500  # the latest, whose senders tell whom a publication's mail comes from
 
@@ -66,8 +66,9 @@ async def _admits(
     # A From that fails DMARC is forged if the publication's own mail passes. Lists break signatures.
     if claim.dmarc == "fail" and claim.verdict == "flagged" and not claim.is_post and publication.verified:
         return False
-    if publication.described_at and not (claim.forwarded or claim.is_post):
-        return True  # direct mail, and the same owner has sent such before
+    is_direct = not (claim.forwarded or claim.is_post)
+    if is_direct and publication.described_at and same_owner(claim.address, publication.address, claim.dmarc):
+        return True
     cursor = await connection.execute(
         """SELECT coalesce(forwarded_by, sender_address) FROM newsletters WHERE publication_id = %s
            ORDER BY received_at DESC LIMIT %s""",

@@ -84,9 +84,7 @@ def matches(claim: Claim, known: Sequence[tuple[Sender, int]]) -> Iterator[int]:
     """The ids of the publications that a mail may belong to, the likeliest first."""
     mine = claim.sender
     yield from (found for sender, found in known if sender == mine)
-    ours = [
-        (sender, found) for sender, found in known if same_owner(claim.address, sender.address, claim.dmarc)
-    ]
+    ours = [(sender, found) for sender, found in known if _may_be_same_owner(claim, sender.address)]
     lists = {found for sender, found in known if sender.list_id}
     if mine.list_id:
         yield from (found for sender, found in ours if sender.list_id == mine.list_id)
@@ -106,7 +104,7 @@ def matches(claim: Claim, known: Sequence[tuple[Sender, int]]) -> Iterator[int]:
 
 
 def is_believed(claim: Claim, writers: set[str], allowed: set[str], verified: bool) -> bool:
-    """Anyone can write a forward, or a post to a list, so these must not mix strangers with trusted mail.
+    """Anyone can forward mail or post to a list, and that must not mix strangers with trusted mail.
 
     `writers` sent the publication's mail so far, and `verified` says that it passes DMARC.
     """
@@ -117,7 +115,7 @@ def is_believed(claim: Claim, writers: set[str], allowed: set[str], verified: bo
         return claim.forwarded or bool(trusted)
     if claim.forwarded:
         return not (trusted or verified)
-    return not (claim.is_post and trusted == writers)
+    return not trusted or trusted != writers
 
 
 def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
@@ -127,10 +125,17 @@ def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
     (user, _, domain), (other_user, _, other_domain) = address.rpartition("@"), other.rpartition("@")
     if domain in _SHARED_DOMAINS or other_domain in _SHARED_DOMAINS:
         return domain == other_domain and user.partition("+")[0] == other_user.partition("+")[0]
-    if domain == other_domain:
-        return True
-    related = dmarc == "pass" or domain.endswith(f".{other_domain}") or other_domain.endswith(f".{domain}")
-    return related and organisational_domain(domain) == organisational_domain(other_domain)
+    return domain == other_domain or (
+        dmarc == "pass" and organisational_domain(domain) == organisational_domain(other_domain)
+    )
+
+
+def _may_be_same_owner(claim: Claim, other: str | None) -> bool:
+    """A subdomain is likely its parent's, even where DMARC does not show it."""
+    shorter, longer = sorted(
+        (f".{(one or '').rpartition('@')[2]}" for one in (claim.address, other)), key=len
+    )
+    return same_owner(claim.address, other, "pass" if longer.endswith(shorter) else claim.dmarc)
 
 
 def publishes_on(address: str | None, site: str | None) -> bool:
