@@ -46,7 +46,7 @@ def entry_of(appearances: Sequence[Appearance], mails: Mapping[int, StoredMail])
 
 
 def rank(appearance: Appearance, mail: StoredMail) -> int:
-    """Each fact outweighs all those below it."""
+    """Each fact outweighs all those below it. PRECEDENCE in read/filters.py counts on the last four."""
     facts = (
         not mail.muted,
         appearance.position is not None,
