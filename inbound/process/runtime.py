@@ -12,6 +12,7 @@ from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
 from inbound.process.reading import read
 from inbound.settings import Settings, load_settings
+from inbound.trust.auth.domains import organisational_domain
 
 # Read at start-up, so that the first real mail does not wait for the parsers to load.
 WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>A story</a>"
@@ -43,7 +44,10 @@ class Runtime:
         ):
             await self.sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
             self.analyser = Analyser(self.mail_pool, settings, self.sandbox)
-            gc.freeze()  # What is loaded by now stays, and the collector need not look at it again.
+            organisational_domain("example.org")  # loads the list of suffixes, outside the library's lock
+            # What is loaded by now stays, and a batch makes thousands of objects but next to no cycles.
+            gc.freeze()
+            gc.set_threshold(20_000)
             yield queue_pool
 
     def _delivering_webhooks(self) -> contextlib.AbstractAsyncContextManager[None]:
