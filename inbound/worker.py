@@ -55,10 +55,10 @@ def _runs(
 
 
 def _runs_later(kind: kinds.JobKind) -> Callable[[Chunk], Chunk]:
-    """It also runs every minute, which takes up the work after an error or an upgrade."""
+    """It also runs every minute, ahead of any backlog. That resumes it after an error or upgrade."""
 
     def register(do_chunk: Chunk) -> Chunk:
-        @app.periodic(cron="* * * * *")
+        @app.periodic(cron="* * * * *", priority=kinds.UPKEEP)
         @app.task(name=kind.task, queue=kind.queue, priority=kind.priority, lock=kind.task)
         async def job(timestamp: int = 0) -> None:
             await run_in_chunks(runtime.upkeep_pool, kind, do_chunk)

@@ -15,6 +15,10 @@ STAND_BACK_SECONDS = 2.0
 QUIET_SECONDS = 1.5  # a shorter gap is a lull in a flood, and not its end
 # Then the job hands over to a new one, so that a worker that is asked to stop does not wait long.
 WORK_SECONDS = 3.0
+# Mail that never pauses must not hold the work up for ever. After so long, one chunk is done in spite of it.
+MAX_STAND_BACK_SECONDS = 30.0
+
+_standing_back_since: dict[JobKind, float] = {}
 
 
 async def enqueue_once(connection: Connection, kind: JobKind, delay: float = 0) -> None:
@@ -46,9 +50,18 @@ async def run_in_chunks(pool: Pool, kind: JobKind, do_chunk: Callable[[], Awaita
     deadline = time.monotonic() + WORK_SECONDS
     while True:
         async with pool.connection() as connection:
-            if await mail_is_flowing(connection):
+            if not await mail_is_flowing(connection):
+                _standing_back_since.pop(kind, None)
+            elif not _has_stood_back_enough(kind):
                 return await enqueue_once(connection, kind, STAND_BACK_SECONDS)
             if time.monotonic() > deadline:
                 return await enqueue_once(connection, kind)
         if not await do_chunk():
             return None
+
+
+def _has_stood_back_enough(kind: JobKind) -> bool:
+    now = time.monotonic()
+    if enough := now - _standing_back_since.setdefault(kind, now) >= MAX_STAND_BACK_SECONDS:
+        del _standing_back_since[kind]
+    return enough

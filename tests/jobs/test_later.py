@@ -1,12 +1,20 @@
 import pytest
 
-from inbound.jobs.kinds import LATER, JobKind
+from inbound.jobs import later
+from inbound.jobs.kinds import FEATURES, LATER, LIVE, JobKind
 from inbound.jobs.later import enqueue_once, run_in_chunks
+from inbound.worker import app
 from tests.support.mails import newsletter
 
 TIDY = JobKind("tidy", "maintenance", LATER)
 WAITING = "procrastinate_jobs WHERE task_name = 'tidy' AND status = 'todo'"
 FETCH = "SELECT (procrastinate_fetch_job_v2(NULL, NULL)).id"
+
+
+@pytest.fixture(autouse=True)
+def standing_back_since(monkeypatch):
+    monkeypatch.setattr(later, "_standing_back_since", since := {})
+    return since
 
 
 def chunks(left):
@@ -49,3 +57,19 @@ async def test_it_stands_back_while_mail_waits_or_has_just_come(pipeline, waitin
     await run_in_chunks(pipeline.pool, TIDY, chunks(left))
 
     assert len(left) == await pipeline.count(WAITING) == stands_back
+
+
+async def test_mail_that_never_pauses_lets_one_chunk_through_now_and_then(pipeline, standing_back_since):
+    left = [1, 2, 3]
+    await pipeline.accept(newsletter())
+    await run_in_chunks(pipeline.pool, TIDY, chunks(left))
+    assert left == [1, 2, 3]
+
+    standing_back_since[TIDY] -= later.MAX_STAND_BACK_SECONDS
+    await run_in_chunks(pipeline.pool, TIDY, chunks(left))
+    assert (left, await pipeline.count(WAITING)) == ([1, 2], 1)
+
+
+def test_the_scheduled_run_goes_ahead_of_a_backlog():
+    scheduled = app.periodic_registry.periodic_tasks[FEATURES.task, ""]
+    assert scheduled.task.configure(**scheduled.configure_kwargs).job.priority > LIVE

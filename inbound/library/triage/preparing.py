@@ -21,6 +21,7 @@ RUN_SECONDS = 6.0  # of making vectors, for each start of the model's process
 async def prepare_links(pool: Pool, model_name: str) -> bool:
     """Do a part of the work. Returns whether there may be more."""
     async with pool.connection() as connection:
+        is_overdue = await mail_is_flowing(connection)  # or the job would have stood back
         if await _add_words(connection):
             return True
         link_ids = await features.links_without_vector(connection, model_name) if model_name != "off" else []
@@ -38,7 +39,7 @@ async def prepare_links(pool: Pool, model_name: str) -> bool:
             vectors = await process.run(model_process.embed_subjects, model, list(phrases.values()))
             async with pool.connection() as connection:
                 await write_phrase_vectors(connection, model, dict(zip(phrases, vectors, strict=True)))
-        if not model or await _add_vectors(pool, process, model, link_ids):
+        if not model or await _add_vectors(pool, process, model, link_ids, is_overdue):
             await _group(pool, process, model)
     async with pool.connection() as connection:
         await enqueue_once(connection, RESCORE)
@@ -57,12 +58,14 @@ async def _add_words(connection: Connection) -> bool:
     return len(outdated) > WORDS_AT_ONCE
 
 
-async def _add_vectors(pool: Pool, process: Sandbox, model: str, link_ids: Sequence[int]) -> bool:
-    """Returns whether all are done."""
+async def _add_vectors(
+    pool: Pool, process: Sandbox, model: str, link_ids: Sequence[int], is_overdue: bool
+) -> bool:
+    """Returns whether all are done. It stops for mail, unless it is overdue."""
     deadline = time.monotonic() + RUN_SECONDS
     for start in range(0, len(link_ids), VECTORS_AT_ONCE):
         async with pool.connection() as connection:
-            if start and (time.monotonic() > deadline or await mail_is_flowing(connection)):
+            if time.monotonic() > deadline or (not is_overdue and await mail_is_flowing(connection)):
                 return False
             texts = await features.read_texts(connection, link_ids[start : start + VECTORS_AT_ONCE])
         if sentences := [". ".join(filter(None, (text.title, text.summary))) for text in texts]:
