@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.anchors.layout import weight
 from inbound.extract.authors import attribute
 from inbound.extract.model import Link
-from inbound.extract.roles import Story
+from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.titles import TITLE_FIELD, clip
 from inbound.mail.headers import one_line
 from inbound.urls.resolve import Target
@@ -23,6 +24,16 @@ _LEADING_MARK = re.compile(
     r"(?:[-*•・→>»\u200d\u25a0-\u27bf\ufe0f\U0001f300-\U0001faff] ?|"
     r"\(?\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] |【\d{1,2}位?】)+"
 )
+
+
+def find_repeats(roles: Roles) -> Roles:
+    """Behind trackers, a table of contents, a picture or a citation repeats an article only by its title."""
+    stories = [role for role in roles.values() if isinstance(role, Story)]
+    articles = [story for story in stories if story.kind == "article" and (story.title or "").count(" ") > 1]
+    articles.sort(key=lambda story: (story.anchor.shape == "picture", -weight(story.anchor.look)))
+    best = {story.title: story for story in reversed(articles)}
+    repeats = [s for s in stories if (best.get(s.anchor.text) or best.get(s.title) or s) is not s]
+    return {story.anchor: Dropped.REPEAT for story in repeats if story.anchor.target.opaque}
 
 
 def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> dict[AnchorFacts, Link]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from inbound.extract.account import Action, confirmation_links, is_account_mail
 from inbound.extract.anchors.facts import AnchorFacts, gather_facts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.assemble import assemble
-from inbound.extract.bylines.candidates import NO_BYLINE
+from inbound.extract.assemble import assemble, find_repeats
 from inbound.extract.bylines.choose import byline_links, find_bylines
 from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
@@ -19,8 +18,8 @@ from inbound.extract.stories.buttons import follow_buttons
 from inbound.extract.stories.cards import find_blurb, find_cards
 from inbound.extract.stories.headlines import find_headlines
 from inbound.extract.stories.lists import find_list_items
-from inbound.extract.stories.mentions import find_mentions, promote_in_short_mail
-from inbound.extract.stories.own_post import find_own_post
+from inbound.extract.stories.mentions import find_mentions
+from inbound.extract.stories.own_post import find_own_post, promote_in_short_mail
 from inbound.extract.stories.pictures import follow_pictures
 from inbound.extract.stories.sections import mark_sections
 from inbound.mail.body.document import Document
@@ -90,12 +89,12 @@ def _find_roles(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     cards = find_cards(layout, stories_in(roles))
     bylines = find_bylines(layout, cards)
     roles |= byline_links(undecided(), bylines)
-    roles |= find_mentions(layout, undecided(), cards)
+    roles |= find_mentions(mail, layout, undecided(), cards)
     for story, card in cards.items():
-        byline = bylines.get(story) or NO_BYLINE
-        summary = find_blurb(layout, story, card, byline.line)
-        roles[story.anchor] = story._replace(
-            title=byline.title or story.title, summary=summary, byline=byline.name
-        )
-    roles |= mark_sections(layout, cards, roles)
+        byline = bylines.get(story)
+        story.summary = find_blurb(layout, story, card, byline and byline.line)
+        if byline:
+            story.title, story.byline = byline.title or story.title, byline.name
+    mark_sections(layout, cards, roles)
+    roles |= find_repeats(roles)
     return {anchor: roles[anchor] for anchor in anchors} | roles  # in the order of the mail

@@ -1,7 +1,8 @@
 """What an anchor can turn out to be: a story, or dropped for a reason. Each anchor gets one role, once."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.model import Kind
@@ -35,7 +36,8 @@ class Dropped(StrEnum):
 Form = Literal["card", "item", "citation"]
 
 
-class Story(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Story:
     anchor: AnchorFacts
     kind: Kind
     reason: str  # for people: no rule reads it
@@ -46,7 +48,6 @@ class Story(NamedTuple):
     byline: str | None = None
 
 
-Story.__hash__ = object.__hash__  # type: ignore[method-assign]
 Roles = dict[AnchorFacts, Story | Dropped]
 
 

@@ -77,6 +77,8 @@ def test_chrome_is_known_by_its_address(url):
         f'<p>© 2027 Example Press</p><p><a href="{T}">Words that give nothing away</a></p>',
         f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p>'
         f'<p><a href="{T}1">Not for me at all</a></p>',
+        f'<p>That is all.</p><p><a href="{T}">⭐⭐⭐ The best</a></p><p><a href="{T}1">⭐ Poor</a></p>',
+        f'<p>Send a lead to <a href="{T}">our desk at the harbour</a>, day or night.</p>',
         f'<p style="display:none"><a href="{T}">Words that nobody sees at all</a></p>',
     ],
 )
@@ -199,3 +201,10 @@ def test_a_page_named_in_the_list_headers_is_chrome():
 )
 def test_a_platform_that_has_chrome_also_has_stories(url):
     assert kinds(PROSE + cards(f'<li><a href="{url}">{{title}}</a></li>')) == ONLY_STORIES
+
+
+def test_a_line_that_describes_the_publication_holds_no_citation():
+    about = f'<p>Tide Notes is written on a barge by <a href="{T}">a retired pilot</a>.</p>'
+    html = PROSE * 4 + about + PROSE * 4
+    assert kinds(html) == [("mention", "a retired pilot")]
+    assert kinds(html, sender=Address("Tide Notes", "hi@quay.example")) == []

@@ -243,3 +243,44 @@ def test_a_card_whose_blurb_sells_is_a_mention():
 def test_the_sections_of_an_essay_are_not_stories(section):
     essay = f'<h1><a href="{page(9)}">On cranes</a></h1>{PROSE}{cards(section)}'
     assert [link.title for link in links(essay) if link.kind == "article"] == ["On cranes"]
+
+
+@pytest.mark.parametrize("tracker_host", ["https://post.quay.example/d/", "https://click.quay.example/d/"])
+def test_a_tracker_that_has_no_row_hides_its_pages_like_any_other(tracker_host):
+    card = '<a href="%sPq7x{n}Zr4Tm9"><img src="x.png" alt="{title}"></a>'
+    card += '<h2><a href="%sHw3k{n}Yb8Nc2">{title}</a></h2><p>{blurb}</p>'
+    card += '<a href="%sLs5v{n}Gd6Kj1">Read more</a>'
+    assert kinds(cards(card % ((tracker_host,) * 3))) == [("article", title) for title in TITLES]
+
+
+def test_a_round_up_may_set_a_subheading_over_every_item():
+    item = '<h3>Desk {n}</h3><ul><li>Port {n} <a href="{a}">closed early</a> today.</li></ul>'
+    assert [link.kind for link in links(f"{PROSE * 20}<h2>The latest news</h2>{cards(item)}")] == [
+        "article"
+    ] * 4
+
+
+def test_a_list_of_examples_in_a_long_essay_is_no_list_of_stories():
+    examples = cards('<li><b>Port number {n}</b> grew after <a href="{a}">freeze {n}</a>.</li>')
+    assert {link.kind for link in links(f"{PROSE * 20}<ul>{examples}</ul>{PROSE * 20}")} == {"mention"}
+
+
+def test_the_offers_that_close_an_essay_are_not_its_stories():
+    offers = cards('<p><b><a href="{a}">The course of knots, part {n}</a></b>: {blurb}</p>')
+    html = f"{PROSE * 12}<p><b>Three ways I can help you:</b></p>{offers}"
+    assert [link.kind for link in links(html)] == ["mention"] * 4
+
+
+def test_a_card_with_a_price_is_a_mention():
+    ware = f'<h2><a href="{page(9)}">A waxed jacket for the quay</a></h2><p><s>$120</s> $84</p>'
+    assert [link.kind for link in links(STORIES + ware)] == ["article"] * 4 + ["mention"]
+
+
+def test_an_advert_may_be_marked_by_its_only_heading():
+    advert = f'<h2>Sponsor</h2><p>{BLURB}</p><p><a href="{tracker(9)}">Learn more</a></p>'
+    assert [link.kind for link in links(STORIES + advert)] == ["article"] * 4 + ["sponsor"]
+
+
+def test_a_sponsors_line_under_the_opening_title_leaves_the_post_an_article():
+    html = f'<div><h1><a href="{page(9)}">On cranes</a></h1><p>Presented by Rope Co</p></div>{PROSE * 9}'
+    assert kinds(html) == [("article", "On cranes")]

@@ -1,22 +1,30 @@
 """What stands out in a mail, and which lines belong together."""
 
+import re
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cache
+from itertools import groupby
+from typing import Literal
 
-from inbound.extract.anchors.markers import find_lists
 from inbound.extract.anchors.names import is_byline
 from inbound.mail.body.document import Document, Line, Look
 from inbound.text.phrases import Words
 
-SHORTEST_BLURB = 50  # characters
+SHORTEST_SERIES = 3  # links or items
+MASTHEAD_LINES = 3
 SIZE_STEP = 2  # pixels: the least difference in size that a reader notices
 BOLD_WEIGHT = 1.5  # bold type stands out as much as type that is this much larger
-SHORT_MAIL = 600  # characters
+# In characters:
+SHORTEST_BLURB, SHORT_MAIL = 50, 600
 _PROSE_PER_STORY = 1_000
-_LONGEST_HEADING = 220
-_LONGEST_BOLD_SENTENCE = 70
-_LONGEST_BULLET = 4
+_LONGEST_BULLET, _LONGEST_BOLD_SENTENCE, _LONGEST_HEADING, _LONGEST_UNMARKED_ITEM = 4, 70, 220, 450
 _LARGEST_REGION, _LARGEST_REGION_SHARE = 1_500, 0.7
+
+_NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:[.)/:] |[、．\ufe0f])")
+_OPENING_SIGNS = "“\"‘'([«„$#@"
+
+# What shows a line to be an item of a list: a bullet, a number, a bold opening, or only its links.
+Marker = Literal["bullet", "number", "lead", "link"]
 
 
 def weight(look: Look) -> float:
@@ -28,7 +36,6 @@ class Layout:
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
         self.plain = document.plain
-        self._words: dict[str, Words] = {}
         sizes: defaultdict[float, int] = defaultdict(int)
         regions: defaultdict[str, int] = defaultdict(int)
         self.length = 0
@@ -46,17 +53,10 @@ class Layout:
         # The weight of each line that is a heading, and 0 for the others.
         self.headings = [self._heading_weight(line) for line in self.lines]
         self.heading_lines = [index for index, weight in enumerate(self.headings) if weight]
-        self.lists = find_lists(self.lines, self.headings)
-
-    @cached_property
-    def recurring_headings(self) -> set[str]:
-        """Such as "Why it matters". They title nothing."""
         uses = Counter([self.lines[index].text for index in self.heading_lines])
-        return {text for text, count in uses.items() if count > 1}
-
-    def words(self, text: str) -> Words:
-        """Several links may share a line, and several rules read one."""
-        return self._words.get(text) or self._words.setdefault(text, Words(text))
+        self.recurring_headings = {text for text in uses if uses[text] > 1}  # such as "Why it matters"
+        self.lists = _find_lists(self.lines, self.headings)
+        self.words = cache(Words)  # several links may share a line, and several rules read one
 
     def is_essay(self, stories: int) -> bool:
         """Whether there is so much text for each story that most links must be citations."""
@@ -87,25 +87,47 @@ class Layout:
         """Whether a line is closer to the next one than to the one before."""
         return self.closeness(index + 1) > self.closeness(index)
 
-    def boundary(self, upper: int, lower: int) -> int:
-        """The first line that belongs with `lower` and not with `upper`."""
-        return min(range(lower, upper, -1), key=self.closeness) if lower - upper > 1 else lower
-
     def _heading_weight(self, line: Line) -> float:
-        text, runs = line.text, line.runs
-        if len(text) > _LONGEST_HEADING:
+        text, first = line.text, line.runs[0]
+        if len(text) > _LONGEST_HEADING or not (
+            self.stands_out(first.look) or len(first.text) <= _LONGEST_BULLET
+        ):
             return 0
-        if not self.stands_out(runs[0].look) and len(runs[0].text) > _LONGEST_BULLET:
+        looks = [run.look for run in line.runs if run.text[0].isalpha() or any(map(str.isalpha, run.text))]
+        if not looks or not all(map(self.stands_out, looks)):
             return 0
-        looks = []
-        for run in runs:
-            if run.text[0].isalpha() or any(map(str.isalpha, run.text)):
-                if not self.stands_out(run.look):
-                    return 0
-                looks.append(run.look)
-        # A greeting or a byline may be bold too.
-        if not looks or text[-1] in ",，" or (len(text) < _LONGEST_BOLD_SENTENCE and is_byline(text)):
-            return 0
-        if len(text) > _LONGEST_BOLD_SENTENCE and text[-1] == "." and not looks[0].heading:
-            return 0
-        return max(map(weight, looks))
+        # A sentence, a greeting or a byline may be bold too.
+        if len(text) > _LONGEST_BOLD_SENTENCE:
+            return 0 if text[-1] in ".," and not looks[0].heading else max(map(weight, looks))
+        return 0 if text[-1] in ",，" or is_byline(text) else max(map(weight, looks))
+
+
+def _find_lists(lines: list[Line], headings: list[float]) -> list[tuple[Marker, list[int]]]:
+    """Runs of lines with one marker. Numbered lines are one list, whatever stands between them."""
+    markers = list(map(_marker, lines, headings))
+    lists: list[tuple[Marker, list[int]]] = [("number", [])]
+    for marker, run in groupby(range(len(lines)), markers.__getitem__):
+        items, (last_marker, last) = list(run), lists[-1]
+        # A newspaper's round-up sets a subheading over every item or two.
+        goes_on = marker == last_marker != "link" and last and len(items) < SHORTEST_SERIES
+        if marker == "number":
+            lists[0][1].extend(items)
+        elif goes_on and last[-1] == items[0] - 2 and headings[items[0] - 1]:
+            last.extend(items)
+        elif marker:
+            lists.append((marker, items))
+    return lists
+
+
+def _marker(line: Line, heading: float) -> Marker | None:
+    runs, opening = line.runs, line.text[0]
+    linked = len(runs) > 1 and any(run.anchor for run in runs)
+    if heading and not (linked or runs[0].anchor):
+        return None
+    if not opening.isalpha() and _NUMBER.match(line.text):
+        return "number"
+    if runs[0].look.listed or not (opening.isalnum() or opening in _OPENING_SIGNS):
+        return "bullet"
+    if runs[0].look.bold and not runs[-1].look.bold:
+        return "lead"
+    return "link" if linked and len(line.text) <= _LONGEST_UNMARKED_ITEM else None

@@ -2,37 +2,56 @@
 
 import re
 
-from inbound.extract.anchors.name_words import (
-    AUTHOR,
-    BY,
-    CHINESE_SURNAMES,
-    EMPLOYERS,
-    KOREAN_SURNAMES,
-    NOT_NAMES,
-    PARTICLES,
-    REPORTER,
-)
 from inbound.mail.body.document import single_spaced
-from inbound.text.phrases import Words
+from inbound.text.phrases import Phrases, Words
 
-BYLINE_MARK = rf"(?:(?:{BY}):? |(?:{AUTHOR}) ?[:：/／|｜=] ?|글\. )"
+# Patterns for what stands before a writer's name: a word and a space, or a label and its colon or slash.
+_BY = (
+    "by|(?:written|posted|words|story|text|reported|published) by|(?:eine? \\w+ |text )?von"
+    "|(?:écrit |publié )?par|(?:escrito |publicado )?por|di|(?:geschreven )?door|av|af|przez"
+)
+_AUTHOR = (
+    r"authors?|author\(s\)|writer|words|text[eo]?|tekst|testo|autor(?:a|e|es|i|in|en)?|auteur(?:e|s)?|autrice"
+    "|szerző|yazar|авторы?|текст|作者|著者|筆者|執筆者?|撰文|文|記者|记者|글|글쓴이|저자|작성자|필자|에디터"
+)
+BYLINE_MARK = rf"(?:(?:{_BY}):? |(?:{_AUTHOR}) ?[:：/／|｜=] ?|글\. )"
 OPENING_MARK = re.compile(rf"[\W_]{{0,4}}{BYLINE_MARK}", re.I)
 
 # What follows a name: a publication, a job, a date, a reading time, or the next sentence.
 _END = re.compile(
-    rf" (?:in|on|at|for|from|via|am|für|pour|para|[-–—/]) |[|·•∙(（｜／:;]|(?:^| )\d|(?:{REPORTER})"
+    r" (?:in|on|at|for|from|via|am|für|pour|para|[-–—/]) |[|·•∙(（｜／:;]|(?:^| )\d|기자|記者|记者"
     r"| (?:Foto|Photo|Bild|Illustration)s?:|\.(?<=[a-z]{3}\.)(?<!Prof\.)(?: |$)"
 )
 _END_OF_LINK = re.compile(r" in | on (?=[A-Z]\w+$)|[·•∙]")
 _DETAILS = re.compile(r" [-–—/] | ?[|·•∙] ?|^\W+|^From ")
 _FOREIGN_SIGN = re.compile(r"[\d/@#$%+=]")
 _MONTH = re.compile(r" (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?(?= \d)")
-# Japanese sets a space between the family name and the given one.
-_CASELESS_NAME = re.compile(
-    rf"[{CHINESE_SURNAMES}][\u4e00-\u9fff]{{1,2}}|[{KOREAN_SURNAMES}][가-힣]{{2}}"
-    r"|[\u4e00-\u9fff々]{1,3} [\u4e00-\u9fffぁ-ん]{1,3}"
+_LONGEST, _LONGEST_CASELESS = 160, 20  # characters
+_MOST_WORDS, _WORDS_PER_COAUTHOR = 4, 3
+
+# Lower-case words that a name may hold.
+_PARTICLE = re.compile(
+    r"and|&|und|et|[yei]|en|och|d[aeiou]|d[ao]s|del|della|l[ae]|v[ao]n|de[rn]|te[rn]|bin|al\.?|of|the"
 )
-_LONGEST = 160
+
+# After a comma, these show an employer and not a second author.
+_EMPLOYERS = Phrases("""
+    the, of, university, universität, université, universidad, universidade, università, universiteit
+    college, school, institute, institut, foundation, center, centre, inc, ltd, gmbh, labs, group, media
+    news, times, post, journal, magazine, review, press, daily, weekly
+""")
+
+# A line that holds one of these is not a name.
+NOT_NAMES = Phrases("""
+    photo, photos, photograph, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock
+    read, min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
+    editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president, host
+    producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we, this, how
+    why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn, join
+    register, start, try, download, explore, discover, it, here, engineer, developer, analyst, columnist
+    contributor, staff, senior, sponsor, sponsored, repo, video, part, article, articles, access, paper, via
+    numbers, from, pdf, paywall, free, link, source, copyright, support, subscriptions, email
+""")
 
 
 def name_in(text: str, whole: bool = False) -> str:
@@ -43,7 +62,7 @@ def name_in(text: str, whole: bool = False) -> str:
         text = text[: (dated or end).start()]
     name, *others = text.split(", ")
     for other in others:  # another author, or the first one's job or paper
-        if not reads_as_name(other.removeprefix("and "), 2) or EMPLOYERS.occurs_in(Words(other)):
+        if not reads_as_name(other.removeprefix("and "), 2) or _EMPLOYERS.occurs_in(Words(other)):
             break
         name += ", " + other
     return name.strip(" ,…)") if len(name) <= _LONGEST else ""
@@ -57,24 +76,23 @@ def is_byline(text: str) -> bool:
 def name_among_details(text: str) -> str | None:
     """The name in "3 March | Ada Quill", "✍️ Ada Quill" or "From Ada Quill"."""
     for detail in _DETAILS.split(text, 3):
-        if detail[:1].isupper() and reads_as_name(name := name_in(detail), 2):
+        if detail[:1].isupper() and ":" not in detail and reads_as_name(name := name_in(detail), 2):
             return name
     return None
 
 
 def reads_as_name(name: str, fewest_words: int) -> bool:
-    """One word is enough only where a "By" vouches for it."""
-    parts = name.split()
-    if not parts or parts[0][0].islower():
+    """One word, or a script without capitals, is enough only where a "By" or brackets vouch for it."""
+    if not name[:1].isupper():
+        return (
+            fewest_words == 1
+            and name[:1].isalpha()
+            and not name[0].islower()
+            and len(name) <= _LONGEST_CASELESS
+        )
+    parts = [part for part in name.split() if part[0].isupper() or not _PARTICLE.fullmatch(part)]
+    most = _MOST_WORDS + _WORDS_PER_COAUTHOR * (name.count(",") + name.count(" and ") + name.count(" & "))
+    if not fewest_words <= len(parts) <= most or _FOREIGN_SIGN.search(name):
         return False
-    if not parts[0][0].isupper():
-        vouched = fewest_words == 1 and name[0].isalpha() and len(name) <= 20
-        return vouched or _CASELESS_NAME.fullmatch(name) is not None
-    capitalised = [part for part in parts if part not in PARTICLES]
-    most = 4 + 3 * (name.count(",") + name.count(" and ") + name.count(" & "))
-    if not fewest_words <= len(capitalised) <= most or _FOREIGN_SIGN.search(name):
-        return False
-    for part in capitalised:
-        if not part.removeprefix("d'").lstrip("“\"'")[:1].isupper():
-            return False
-    return not NOT_NAMES.occurs_in(Words(name))
+    capitalised = all(part.removeprefix("d'").lstrip("“\"'")[:1].isupper() for part in parts)
+    return capitalised and not NOT_NAMES.occurs_in(Words(name))

@@ -5,18 +5,11 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from inbound.extract.anchors import names
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout, weight
-from inbound.extract.anchors.name_words import NOT_NAMES, REPORTER, WORKS
-from inbound.extract.anchors.names import (
-    BYLINE_MARK,
-    OPENING_MARK,
-    name_among_details,
-    name_in,
-    reads_as_name,
-)
+from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_BLURB, Layout, weight
+from inbound.extract.anchors.names import name_in, reads_as_name
 from inbound.extract.anchors.pointers import is_pointer
-from inbound.extract.chrome.places import MASTHEAD_LINES
 from inbound.extract.chrome.words import LABELS
 from inbound.extract.roles import Story
 from inbound.extract.stories.words import PAID
@@ -24,15 +17,17 @@ from inbound.mail.body.document import Line
 from inbound.text.phrases import Words
 
 # After a date, a source or a section's name. Italian has "3 di notte".
-_BY_LATER = re.compile(rf" (?:(?<=[\d|·•∙/–—] )|(?<=\d, )|(?<= ago )|(?<= read ))(?!di )(?i:{BYLINE_MARK})")
-_REPORTER = re.compile(rf"(\w{{2,4}}(?: \w{{1,3}})??) ?(?:{REPORTER})(?!\w)")
+_BY_LATER = re.compile(
+    rf" (?:(?<=[\d|·•∙/–—] )|(?<=\d, )|(?<= ago )|(?<= read ))(?!di )(?i:{names.BYLINE_MARK})"
+)
 _HANDLE = re.compile(r"(?:u/|@)?[\w.-]{2,30}")
 # What closes a blurb: "… ended. (Ada Quill)", "… ended. By Ada Quill", "… ended. — Ada Quill".
 _SIGNATURE = re.compile(
-    rf"[.!?…\"”。] ?(?:[(\[]([^()\[\]]{{2,60}})[)\]]|(?:(?i:{BYLINE_MARK})|[–—] ?)([^.!?]{{3,60}})\.?)$"
+    rf"[.!?…\"”。] ?(?:[(\[]([^()\[\]]{{2,60}})[)\]]|(?:(?i:{names.BYLINE_MARK})|[–—] ?)([^.!?]{{3,60}})\.?)$"
 )
 _NAME = r"[A-ZÀ-Þ][\w-]+(?: (?:and |und )?[A-ZÀ-Þ][\w-]+){1,4}"
-_ATTRIBUTION = re.compile(rf" (?:by|von|from) ({_NAME})(?![\w’'])")
+_WORKS = ("article", "post", "piece", "essay", "story", "report", "package", "contribution", "written")
+_ATTRIBUTION = re.compile(rf" (?:by|from) ({_NAME})(?![\w’'])")
 _INTRODUCTION = re.compile(rf"(?:^|by |from )({_NAME}):$|({_NAME})[’']s$")
 _READ_AT = re.compile(r" (?:at|on|in|from|via|bei|sur) ([A-Z].{1,40}?)\W*$")
 _ASIDE = re.compile(
@@ -58,9 +53,6 @@ class Byline(NamedTuple):
     line: int | None = None  # None where it shares a line with the title or the blurb
     likely: bool = True  # it reads as a name
     title: str | None = None  # what is left of a title that held it
-
-
-NO_BYLINE = Byline("", (), Evidence.NONE)
 
 
 def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byline | None]:
@@ -100,7 +92,7 @@ def _beside_link(anchor: AnchorFacts) -> Byline | None:
     after = anchor.after
     if not (after or anchor.before or anchor.next_link):
         return None
-    if by := OPENING_MARK.match(after + " "):
+    if by := names.OPENING_MARK.match(after + " "):
         return _stated(after[by.end() :] or anchor.next_link, ("beside the title",))
     if anchor.next_link and anchor.is_set_apart and after.count(" ") == 0:
         after = f"{after} {anchor.next_link}".replace("( ", "(") + ")" * after.endswith("(")
@@ -124,9 +116,8 @@ def _stated(text: str, slot: tuple[object, ...], line: int | None = None) -> Byl
 
 
 def _in_blurb(text: str) -> Byline | None:
-    attributed = " by " in text or " von " in text or " from " in text
-    by = attributed and _ATTRIBUTION.search(text, 0, _LONGEST_BLURB)
-    if by and text[: by.start()].lower().endswith(WORKS) and reads_as_name(by[1], 2):
+    by = _ATTRIBUTION.search(text, 0, _LONGEST_BLURB) if " by " in text or " from " in text else None
+    if by and text[: by.start()].lower().endswith(_WORKS) and reads_as_name(by[1], 2):
         return Byline(by[1], ("in the blurb",), Evidence.STYLE)
     last_word = text[text.rfind(" ") + 1 :]
     if last_word[0].islower() or not (signature := _SIGNATURE.search(text[-_LONGEST_DETAILS:])):
@@ -142,10 +133,8 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     look = first.look
     slot = (above, look.size, look.bold, look.colour, first.anchor is None)
     sentence = _is_sentence(text)
-    if by := OPENING_MARK.match(text) or (not sentence and _BY_LATER.search(text, 0, _LONGEST_DETAILS)):
+    if by := names.OPENING_MARK.match(text) or (not sentence and _BY_LATER.search(text, 0, _LONGEST_DETAILS)):
         return _stated(text[by.end() :], (*slot, "by"), index)
-    if not text.isascii() and len(text) < _LONGEST_DETAILS and (reporter := _REPORTER.match(text)):
-        return Byline(reporter[1], slot, Evidence.STATED, index)
 
     small = layout.is_small(look)
     linked = first.anchor is not None and first.anchor.href != story.anchor.element.href
@@ -161,7 +150,7 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     if name and linked and (look.background != story.anchor.look.background or is_pointer(Words(name))):
         return None  # a button
     likely = reads_as_name(name, 2)
-    if not (likely or linked or sentence or kicker) and (detail := name_among_details(text)):
+    if not (likely or linked or sentence or kicker) and (detail := names.name_among_details(text)):
         return Byline(detail, (*slot, "detail"), Evidence.NONE, index)
     if not likely and not _could_be_name(name, linked):
         return None
@@ -206,5 +195,5 @@ def _could_be_name(name: str, linked: bool) -> bool:
     if not name or name.count(" ") > (8 if linked else 4) or (name[-1] in ".," and not linked):
         return False
     words = Words(name)
-    label = LABELS.is_all_of(words) if linked else NOT_NAMES.occurs_in(words)
+    label = LABELS.is_all_of(words) if linked else names.NOT_NAMES.occurs_in(words)
     return not (label or is_pointer(words) or PAID.occurs_in(words))

@@ -31,13 +31,11 @@ def find_bylines(layout: Layout, cards: Cards) -> dict[Story, Byline]:
         under_lone_title = len(cards) <= 2 and byline.line == story.line + 1
         return byline.likely and (byline.evidence > Evidence.NONE or under_lone_title)
 
-    chosen = {}
-    for story, bylines in options.items():
-        if credible := [byline for byline in bylines if is_credible(byline, story)]:
-            chosen[story] = max(
-                credible, key=lambda each: (variety[each.slot], each.evidence, (each.line or 0) > story.line)
-            )
-    return chosen
+    def rank(byline: Byline, story: Story) -> tuple[int, Evidence, bool]:
+        return variety[byline.slot], byline.evidence, (byline.line or 0) > story.line
+
+    credible = {story: [each for each in options[story] if is_credible(each, story)] for story in cards}
+    return {s: max(bylines, key=lambda each: rank(each, s)) for s, bylines in credible.items() if bylines}
 
 
 def _holds_names(slot: list[Byline], stories: int) -> bool | None:

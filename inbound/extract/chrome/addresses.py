@@ -2,64 +2,48 @@
 
 import re
 
+from inbound.extract.anchors.targets import NOWHERE, has_slug
 from inbound.extract.roles import Dropped
 from inbound.urls.resolve import Target, domain_of
 
 _ACTS, _PROFILE, _SERVICE = Dropped.ACTS, Dropped.PROFILE, Dropped.HOUSEKEEPING
 
-# By domain: what the path and query match, and why such a link is dropped.
-_PLATFORMS = {
-    "twitter.com x.com": ((r"/(?:intent|share|home)", _ACTS), (r"(?:/[^/]*|/hashtag/.*)?$", _PROFILE)),
-    "facebook.com": (
-        (r"/(?:sharer|share\.php|dialog)", _ACTS),
-        (r"(?:/pages/.*|(?:/groups)?/[^/]*)?$", _PROFILE),
-    ),
-    "linkedin.com": (
-        (r"/(?:shareArticle|sharing|cws/share)", _ACTS),
-        (r"$|/(?:in|company|school|showcase|groups|profile|today/author)/", _PROFILE),
-        (r"/(?:help|psettings|mypreferences|feed(?:$|/?\?)|premium|mynetwork|messaging)", _SERVICE),
-    ),
-    "instagram.com tiktok.com threads.net threads.com snapchat.com xing.com vk.com weibo.com patreon.com "
-    "ko-fi.com buymeacoffee.com discord.gg": ((r"(?:/[^/]*)?$", _PROFILE),),
-    "pinterest.com": ((r"/pin/create", _ACTS), (r"(?:/[^/]*)?$", _PROFILE)),
-    "youtube.com": ((r"$|/(?:@[^/]*$|c/|channel/|user/|(?!watch|playlist)\w+$)", _PROFILE),),
-    "bsky.app": ((r"/intent", _ACTS), (r"/profile/[^/]*$", _PROFILE)),
-    "reddit.com": ((r"/submit", _ACTS), (r"(?:/(?:r|u|user)/[^/]*)?(?:$|\?)", _PROFILE)),
-    "quora.com": ((r"/(?:profile|topic)/", _PROFILE),),
-    "ycombinator.com": ((r"/submitlink", _ACTS),),
-    "t.me telegram.me": ((r"/share", _ACTS), (r"/[^/]*$", _PROFILE)),
-    "wa.me whatsapp.com addtoany.com sharethis.com forward-to-friend.com forward-to-friend1.com": (
-        ("", _ACTS),
-    ),
-    "getpocket.com instapaper.com buffer.com bufferapp.com": ((r"/(?:save|edit|add|hello2)", _ACTS),),
-    "medium.com": (
-        (r"/(?:me|m|plans|membership|tag|topic|topics|policy|jobs-at-medium|hc)(?:[/?]|$)", _SERVICE),
-        (r"(?:/@[^/]*|/(?![^/?]*[0-9a-f]{10})[^/]*)?$", _PROFILE),
-    ),
-    "substack.com": (
-        (r"/(?:@[^/]*$|profile/[^/]*$)", _PROFILE),
-        (r"/(?:app|signup)(?:$|[/?])|/app-link/(?!post)", _SERVICE),
-    ),
-    "list-manage.com list-manage1.com list-manage2.com": (
-        (r"/(?:profile|subscribe|vcard|about|survey)\b", _ACTS),
-    ),
-    "mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com": (
-        ("", Dropped.WEB_VERSION),
-    ),
-    "mailchimp.com": ((r"/(?:monkey-rewards|email-referral|referral|abuse)", _SERVICE),),
-    "google.com": (
-        (
-            r"/(?:alerts|scholar_alerts|citations|scholar_share|scholar\?(?!(?:.*&)?cluster=)|maps|store/apps|news/story)",
-            _SERVICE,
-        ),
-    ),
-    "apple.com": ((r"(?:/\w\w)?/app/", _SERVICE),),
-    "sparklp.co liveintent.com": (("", _SERVICE),),
-}
+_ONE_SEGMENT = r"(?:/[^/]*)?$"
+
+# Domains, what the path and query match, and why such a link is dropped.
+_PLATFORMS = (
+    ("twitter.com x.com", r"/(?:intent|share|home)", _ACTS),
+    ("twitter.com x.com", r"(?:/[^/]*|/hashtag/.*)?$", _PROFILE),
+    ("facebook.com", r"/(?:sharer|share\.php|dialog)", _ACTS),
+    ("facebook.com", r"(?:/pages/.*|(?:/groups)?/[^/]*)?$", _PROFILE),
+    ("linkedin.com", r"/(?:shareArticle|sharing|cws/share)", _ACTS),
+    ("linkedin.com", r"$|/(?:in|company|school|showcase|groups|profile|today/author)/", _PROFILE),
+    ("linkedin.com", r"/(?:help|psettings|feed(?:$|/?\?)|premium|my[a-z]+|messaging)", _SERVICE),
+    ("pinterest.com", r"/pin/create", _ACTS),
+    ("bsky.app reddit.com ycombinator.com t.me telegram.me", r"/(?:intent|submit|share)", _ACTS),
+    ("instagram.com tiktok.com threads.net threads.com snapchat.com pinterest.com", _ONE_SEGMENT, _PROFILE),
+    ("xing.com vk.com weibo.com t.me telegram.me discord.gg", _ONE_SEGMENT, _PROFILE),
+    ("patreon.com ko-fi.com buymeacoffee.com", _ONE_SEGMENT, _PROFILE),
+    ("youtube.com", r"$|/(?:@[^/]*$|c/|channel/|user/|(?!watch|playlist)\w+$)", _PROFILE),
+    ("bsky.app substack.com", r"/(?:@|profile/)[^/]*$", _PROFILE),
+    ("reddit.com", r"(?:/(?:r|u|user)/[^/]*)?(?:$|\?)", _PROFILE),
+    ("quora.com", r"/(?:profile|topic)/", _PROFILE),
+    ("wa.me whatsapp.com addtoany.com sharethis.com forward-to-friend.com forward-to-friend1.com", "", _ACTS),
+    ("getpocket.com instapaper.com buffer.com bufferapp.com", r"/(?:save|edit|add|hello2)", _ACTS),
+    ("medium.com", r"/(?:me|m|plans|membership|tag|topics?|policy|jobs-at-medium|hc)(?:[/?]|$)", _SERVICE),
+    ("medium.com", r"(?:/@[^/]*|/(?![^/?]*[0-9a-f]{10})[^/]*)?$", _PROFILE),
+    ("substack.com", r"/(?:app|signup)(?:$|[/?])|/app-link/(?!post)", _SERVICE),
+    ("list-manage.com list-manage1.com", r"/(?:profile|subscribe|vcard|about|survey)\b", _ACTS),
+    ("mailchi.mp campaign-archive.com campaign-archive1.com campaign-archive2.com", "", Dropped.WEB_VERSION),
+    ("mailchimp.com", r"/(?:monkey-rewards|email-referral|referral|abuse)", _SERVICE),
+    ("google.com", r"/(?:alerts|citations|scholar_(?:alerts|share)|maps|store/apps|news/story)", _SERVICE),
+    ("google.com", r"/scholar\?(?!(?:.*&)?cluster=)|/forms/", _SERVICE),
+    ("apple.com", r"(?:/\w\w)?/app/", _SERVICE),
+    ("sparklp.co liveintent.com typeform.com forms.gle surveymonkey.com", "", _SERVICE),
+)
 _BY_DOMAIN = {
-    domain: tuple((re.compile(shape), reason) for shape, reason in rows)
-    for domains, rows in _PLATFORMS.items()
-    for domain in domains.split()
+    domain: [(re.compile(shape), reason) for names, shape, reason in _PLATFORMS if domain in names.split()]
+    for domain in " ".join(row[0] for row in _PLATFORMS).split()
 }
 
 # Whole path segments, or the first label of a host, on any site.
@@ -84,7 +68,6 @@ _LIST_SERVER = re.compile(
     r"(?:/cgi-bin)?/(?:mailman3?/(?:listinfo|options|lists)|listinfo|postorius|pipermail/[^/]+/attachments)\b"
 )
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg")
-_SLUG = re.compile(r"[^\W\d_]{2}(?:[-_][^\W_]{1,20}){3}")
 # A value that could tell a server who the reader is.
 _SECRET = re.compile(
     r"[/=](?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d]{6,}(?:[-/&.?]|$)|\b(?:token|e|u|email|key|code|id)="
@@ -92,18 +75,18 @@ _SECRET = re.compile(
 
 
 def chrome_by_address(target: Target) -> Dropped | None:
+    if target is NOWHERE:
+        return Dropped.NOT_WEB
     address = target.path + (target.query and f"{'' if target.path else '/'}?{target.query}")
     for shape, reason in _BY_DOMAIN.get(domain_of(target.host), ()):
         if shape.match(address):
             return reason
     url = target.url.lower()
-    if "unsub" in url and _UNSUBSCRIBE.search(url):
-        return _ACTS
-    if target.query and _ACTING_PARAMETER.search(url.replace("?", "&")):
+    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or _ACTING_PARAMETER.search(f"&{target.query.lower()}"):
         return _ACTS
     if _LIST_SERVER.match(target.path):
         return _SERVICE
-    if target.opaque:
+    if target.site is None:  # a tracker's path says nothing of the page
         return None
     path = target.path.lower()
     if path.endswith(_PICTURES):
@@ -120,14 +103,7 @@ def acts_for_reader(target: Target) -> bool:
     return chrome_by_address(target) is _ACTS
 
 
-def has_slug(target: Target) -> bool:
-    """Whether the path spells out a title, as an article's does."""
-    return not target.opaque and _SLUG.search(target.path) is not None
-
-
 def may_act(target: Target) -> bool:
     """Without knowing the reader, a page called `login` or `settings` can only be read."""
     address = f"{target.path}?{target.query}".lower()
-    return (
-        target.opaque or "url=" in address or (not has_slug(target) and _SECRET.search(address) is not None)
-    )
+    return target.opaque or "url=" in address or bool(_SECRET.search(address) and not has_slug(target))

@@ -1,9 +1,9 @@
 """Chrome that is known by its words, or by the words around it."""
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import Layout
-from inbound.extract.chrome.addresses import has_slug, may_act
-from inbound.extract.chrome.places import MASTHEAD_LINES
+from inbound.extract.anchors.layout import MASTHEAD_LINES, Layout
+from inbound.extract.anchors.targets import has_slug
+from inbound.extract.chrome.addresses import may_act
 from inbound.extract.chrome.words import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
 from inbound.extract.roles import Dropped
 

@@ -3,20 +3,20 @@
 import re
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import SHORT_MAIL, Layout
-from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORT_MAIL, SHORTEST_SERIES, Layout
+from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.words import COUNTERS, POLLS
 from inbound.extract.roles import Dropped, Roles
 from inbound.text.phrases import Words
 
-MASTHEAD_LINES = 3
-_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}(?:19|20)\d\d", re.I)
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}20\d\d", re.I)
 _LONGEST_FOOTER = 1_200  # characters
 _LONGEST_SEPARATOR = 3
 _LONGEST_ENTRY = 30
-_FEWEST_ENTRIES, _MOST_ENTRIES = 3, 40
+_MOST_ENTRIES = 40
 _LOWEST_MENU = 6  # lines from the top
 _LONGEST_ANSWER = 7  # words
+_STARS = ("★★", "⭐⭐", "⭐\ufe0f⭐")
 
 
 def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
@@ -41,9 +41,7 @@ def find_footer(
     start, room = len(layout.lines) + 1, min(_LONGEST_FOOTER, layout.length // 2)
     for index in reversed(range(len(layout.lines))):
         text = layout.lines[index].text
-        if index in acting or (
-            ("20" in text or "19" in text) and _COPYRIGHT.search(text, 0, _LONGEST_FOOTER)
-        ):
+        if index in acting or ("20" in text and _COPYRIGHT.search(text, 0, _LONGEST_FOOTER)):
             start = index
         if (room := room - len(text)) < 0:
             break
@@ -73,19 +71,20 @@ def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Role
 def _rows(anchors: list[AnchorFacts]) -> list[list[AnchorFacts]]:
     rows: list[list[AnchorFacts]] = []
     for anchor in anchors:
+        short = len(anchor.text) <= _LONGEST_ENTRY and anchor.words.count < LONGEST_LABEL
         if (
             anchor.shape != "alone"
-            or len(anchor.text) > _LONGEST_ENTRY
-            or anchor.words.count >= LONGEST_LABEL
+            or not short
+            or anchor.look.heading
+            or anchor.look.listed
+            or anchor.pointer
         ):
-            continue
-        if anchor.look.heading or anchor.look.listed or anchor.pointer:
             continue
         if rows and rows[-1][-1].line + 1 == anchor.line and rows[-1][-1].look == anchor.look:
             rows[-1].append(anchor)
         else:
             rows.append([anchor])
-    return [row for row in rows if len(row) >= _FEWEST_ENTRIES]
+    return [row for row in rows if len(row) >= SHORTEST_SERIES]
 
 
 def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
@@ -96,6 +95,7 @@ def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
         if anchor.before or anchor.after or anchor.words.count > _LONGEST_ANSWER or anchor.look.heading:
             continue
         above = layout.lines[anchor.line - 1].text if anchor.line else " "
-        if anchor.line - 1 == last_answer or (above[-1] in "?？" and POLLS.occurs_in(Words(above))):
+        asked = anchor.text.startswith(_STARS) or (above[-1] in "?？" and POLLS.occurs_in(Words(above)))
+        if asked or anchor.line - 1 == last_answer:
             found[anchor], last_answer = Dropped.POLL, anchor.line
     return found

@@ -49,7 +49,7 @@ WEB_VERSION = Phrases("""
     uw browser, i webbläsaren, webbversion, i nettleseren, i browseren, selaimessa, w przeglądarce
     v prohlížeči, böngészőben, tarayıcıda, в браузере, веб версия, у браузері, ブラウザで, web版, ウェブ版
     表示されない, 在浏览器, 网页版, 在线阅读, 在瀏覽器, 網頁版, 웹에서 보기, 웹으로 보기, 브라우저에서
-    잘 안보이
+    잘 안보이, issue online, read on my website
 """)
 
 # The mail promotes or administers itself. These count as ACTIONS do, but never against a headline.
@@ -86,7 +86,7 @@ HOUSEKEEPING = Phrases("""
     je donne, soutenez, nous soutenir, haz una donación, hazte socio, apóyanos, apoie, sostienici, dona ora
     abbonati, doneer, steun ons, nos newsletters, unsere newsletter, nuestras newsletters, mitglied werden
     fördermitglied, word lid, wesprzyj, поддержать, send us, sent to, was intended for, view your order
-    track your order, your receipt, your invoice
+    track your order, your receipt, your invoice, edited by, get app, free shipping, parrainez, reach out
 """)
 
 # A question whose answers are links.

@@ -5,18 +5,20 @@ from collections import Counter
 from itertools import pairwise
 
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import BOLD_WEIGHT, SHORTEST_BLURB, Layout, weight
-from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.anchors.layout import BOLD_WEIGHT, SHORTEST_BLURB, SHORTEST_SERIES, Layout, weight
+from inbound.extract.anchors.targets import has_slug
 from inbound.extract.roles import Dropped, Roles
+from inbound.extract.stories.titles import can_title
 
 # What a link after a title may say of it: its domain, or how long it is.
 _DOMAIN = r"(?:[a-z0-9-]{1,40}\.){1,4}(?!js\b)[a-z]{2,12}"
 _LENGTH = r"\d[\d,.]{0,6}[- ]?(?i:min|word|page|hour|sec)[\w ]{0,12}"
 _DETAIL = re.compile(rf"\W*(?:{_DOMAIN}|{_LENGTH})\W*")
 _TIME = re.compile(r"\W{0,2}(\d\d?):\d\d(:\d\d)?\b")
-_FEWEST_CARDS, _USUAL_SHARE = 3, 0.7
+_USUAL_SHARE = 0.7
 _LONGEST_BUTTON = 10  # words
-_SUBTITLE_DISTANCE, _KICKER_DISTANCE, _BUTTON_DISTANCE = 3, 2, 5  # lines from the headline
+_LONGEST_LEAD_IN = 10  # characters
+_SUBTITLE_DISTANCE, _KICKER_DISTANCE = 3, 2  # lines from the headline
 
 
 def find_details(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
@@ -24,12 +26,7 @@ def find_details(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     roles = _chapters(layout, anchors)
     title = None
     for anchor in anchors:
-        if anchor.shape == "picture":
-            continue
-        near = (
-            title and anchor.line - title.line <= _SUBTITLE_DISTANCE and len(anchor.before) < _LONGEST_BUTTON
-        )
-        if title and near and _DETAIL.fullmatch(anchor.text) and _follows(anchor, title):
+        if title and _DETAIL.fullmatch(anchor.text) and _follows(anchor, title):
             roles[anchor] = Dropped.CARD_PART
         elif anchor.is_set_apart:
             title = anchor
@@ -45,6 +42,8 @@ def _chapters(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
 
 def _follows(detail: AnchorFacts, title: AnchorFacts) -> bool:
     """In a list of tools, a domain is a title of its own: it has a blurb, or opens an item."""
+    if detail.line - title.line > _SUBTITLE_DISTANCE or len(detail.before) >= _LONGEST_LEAD_IN:
+        return False
     opens_item = detail.look == title.look and (detail.after or detail.before or detail.look.heading)
     return detail.line == title.line or not (opens_item or _DETAIL.fullmatch(title.text))
 
@@ -55,11 +54,9 @@ def find_card_parts(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
     candidates = [anchor for anchor in candidates if anchor not in parts]
     above = None  # the last headline
     for anchor, following in zip(candidates, [*candidates[1:], None], strict=False):
-        if above and above.style == anchor.style and anchor.line - above.line <= 1:
-            above = anchor
-        elif (above and _is_subtitle(layout, anchor, above, following)) or (
-            following and _is_kicker(layout, anchor, following)
-        ):
+        listed = above and above.style == anchor.style and anchor.line - above.line <= 1
+        kicker = following and not listed and _is_kicker(layout, anchor, following)
+        if kicker or (above and _is_subtitle(layout, anchor, above, following)):
             parts[anchor] = Dropped.CARD_PART
         else:
             above = anchor
@@ -75,7 +72,7 @@ def _detail_lines(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
         if layout.closeness(anchor.line) > layout.closeness(above.line) and not has_slug(anchor.target)
     ]
     members, under = Counter([a.style for a in candidates]), Counter([a.style for a in hanging])
-    slots = {style for style in under if under[style] >= max(_FEWEST_CARDS, members[style] * _USUAL_SHARE)}
+    slots = {style for style in under if under[style] >= max(SHORTEST_SERIES, members[style] * _USUAL_SHARE)}
     return {anchor: Dropped.CARD_PART for anchor in hanging if anchor.style in slots}
 
 
@@ -87,12 +84,8 @@ def _is_subtitle(
     if anchor.target.url_hash == above.target.url_hash:
         return True
     closeness = layout.closeness(anchor.line)
-    opens_list = (
-        following is not None
-        and following.style == anchor.style
-        and following.line - anchor.line <= 2
-        and layout.closeness(following.line) >= closeness - 1
-    )
+    sibling = following and following.style == anchor.style and following.line - anchor.line <= 2
+    opens_list = following and sibling and layout.closeness(following.line) >= closeness - 1
     if opens_list or closeness < layout.closeness(above.line) - 1 or layout.opens_box(anchor.line):
         return False
     same_tracker = anchor.target.opaque and anchor.target.host == above.target.host
@@ -101,14 +94,13 @@ def _is_subtitle(
 
 
 def _is_kicker(layout: Layout, anchor: AnchorFacts, below: AnchorFacts) -> bool:
-    if not 0 < below.line - anchor.line <= _KICKER_DISTANCE:
-        return False
-    if weight(below.look) < weight(anchor.look) + BOLD_WEIGHT or has_slug(anchor.target):
+    near = 0 < below.line - anchor.line <= _KICKER_DISTANCE
+    if not near or weight(below.look) < weight(anchor.look) + BOLD_WEIGHT or has_slug(anchor.target):
         return False
     if layout.opens_box(anchor.line):
         return anchor.is_label or anchor.look.size < layout.body_size
     flat = layout.closeness(anchor.line + 1) == layout.closeness(anchor.line)
-    return anchor.is_label and flat and not _closes_section(layout, anchor)
+    return anchor.is_label and flat and not _closes_card(layout, anchor)
 
 
 def without_buttons(layout: Layout, candidates: list[AnchorFacts]) -> list[AnchorFacts]:
@@ -116,22 +108,16 @@ def without_buttons(layout: Layout, candidates: list[AnchorFacts]) -> list[Ancho
     votes: Counter[object] = Counter()
     for anchor in candidates:
         short = anchor.shape == "alone" and not anchor.look.heading and anchor.words.count <= _LONGEST_BUTTON
-        button = short and (layout.is_filled(anchor.line, anchor.look) or _closes_section(layout, anchor))
+        button = short and (layout.is_filled(anchor.line, anchor.look) or _closes_card(layout, anchor))
         votes[anchor.style, anchor.look.colour] += 1 if button else -1
     return [anchor for anchor in candidates if votes[anchor.style, anchor.look.colour] <= 0]
 
 
-def _closes_section(layout: Layout, anchor: AnchorFacts) -> bool:
-    """Whether it is the only link under a heavier heading, and comes after the blurb."""
-    below, own_weight = anchor.line + 1, weight(anchor.look)
-    runs_on = below < len(layout.lines) and layout.closeness(below) >= layout.closeness(anchor.line)
-    if runs_on and layout.headings[below] <= own_weight and not layout.lines[below].runs[0].look.region:
+def _closes_card(layout: Layout, anchor: AnchorFacts) -> bool:
+    """Whether it is the last of three lines, after an unlinked headline and a blurb."""
+    line, own_weight = anchor.line, weight(anchor.look)
+    if line < 2 or layout.headings[line - 2] <= own_weight or not can_title(layout, line - 2):
         return False
-    for index in reversed(range(max(anchor.line - _BUTTON_DISTANCE, 0), anchor.line)):
-        if layout.lines[index].runs[0].anchor:
-            return False
-        if layout.headings[index]:
-            blurb = layout.lines[anchor.line - 1].text
-            has_blurb = index < anchor.line - 1 and len(blurb) >= SHORTEST_BLURB and blurb[-1] != ":"
-            return has_blurb and layout.headings[index] > own_weight
-    return False
+    blurb, runs_on = layout.lines[line - 1].text, layout.closeness(line + 1) >= layout.closeness(line)
+    is_last = not runs_on or layout.headings[line + 1] > own_weight
+    return is_last and len(blurb) >= SHORTEST_BLURB and blurb[-1] != ":"

@@ -16,7 +16,9 @@ def find_cards(layout: Layout, stories: list[Story]) -> Cards:
     floor = -1
     for story in stories:
         anchor, highest = story.anchor, max(floor, story.line - _LINES_ABOVE - 1)
-        starts.append(story.line if story.form == "item" else max(layout.boundary(highest, story.line), 0))
+        # A card opens at the loosest tie between its title and the story before.
+        start = min(range(story.line, highest, -1), key=layout.closeness, default=story.line)
+        starts.append(story.line if story.form == "item" else start)
         floor = max(story.line, anchor.line if anchor.pointer else anchor.element.last)
     limits = [*starts[1:], len(layout.lines)]
     return {
@@ -27,7 +29,7 @@ def find_cards(layout: Layout, stories: list[Story]) -> Cards:
 
 def _end(layout: Layout, story: Story, start: int, limit: int) -> int:
     stop = story.line + 1
-    if story.form == "item" or stop > len(layout.lines):
+    if story.form == "item":
         return stop
     limit = min(limit, stop + _LINES_BELOW)
     next_title = layout.headings[story.line] or layout.body_size + BOLD_WEIGHT

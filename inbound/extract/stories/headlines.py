@@ -4,16 +4,15 @@ import re
 from collections import Counter
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import SHORT_MAIL, SIZE_STEP, Layout, weight
-from inbound.extract.chrome.addresses import has_slug
-from inbound.extract.roles import Dropped, Roles, Story, article, mention
+from inbound.extract.anchors.layout import SHORT_MAIL, SHORTEST_SERIES, SIZE_STEP, Layout
+from inbound.extract.anchors.targets import has_slug
+from inbound.extract.roles import Roles, Story, article, mention
 from inbound.extract.stories.card_parts import find_card_parts, find_details, without_buttons
 
 _TIMESTAMP = re.compile(r".{0,20}(?:\d:\d\d\b.{0,20}\b20\d\d|\b20\d\d\b.{0,20}\d:\d\d).{0,20}")
 _SIGNED_WITH_HANDLE = re.compile(r".{0,60}@\w{2,30}")
 _SIBLING_DISTANCE = 6  # lines
 _SHORTEST_HEADLINE, _LONGEST_HEADLINE = 25, 300  # characters
-_FEWEST_IN_SERIES = 3
 _TITLE_SCALE = 1.5  # times the size of the text
 
 
@@ -23,75 +22,49 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
     # "Read the room" is a title where other headings of its style are.
     styles = {anchor.style for anchor in candidates if anchor.look.heading and not anchor.pointer}
     candidates = [anchor for anchor in candidates if not anchor.pointer or anchor.style in styles]
-    roles |= _table_of_contents(candidates)
-    roles |= find_card_parts(layout, [anchor for anchor in candidates if anchor not in roles])
+    roles |= find_card_parts(layout, candidates)
     candidates = without_buttons(layout, [anchor for anchor in candidates if anchor not in roles])
 
-    essay = layout.is_essay(len(candidates))
+    essay, smallest = layout.is_essay(len(candidates)), layout.body_size - SIZE_STEP
     members = Counter([anchor.style for anchor in candidates])
     long_ones = {anchor for anchor in candidates if _is_long(anchor)}
     titled = Counter([anchor.style for anchor in long_ones])
     for number, anchor in enumerate(candidates):
         look, long = anchor.look, anchor in long_ones
-        near = candidates[max(number - 1, 0) : number + 2]
-        if essay and anchor.shape == "leading":  # scattered through prose, such links are no series
-            near = [other for other in near if abs(other.line - anchor.line) == 1]
+        # Scattered through an essay, links that open a paragraph are no series.
+        reach = 1 if essay and anchor.shape == "leading" else _SIBLING_DISTANCE
+        near = any(_is_sibling(anchor, other, reach) for other in candidates[max(number - 1, 0) : number + 2])
         huge = look.heading or look.size >= layout.body_size * _TITLE_SCALE
         headed = anchor.text[0].isupper() and layout.headings[anchor.line - 1]
+        cited = essay or anchor.before.endswith(":")  # as after "Source:"
         if layout.is_large(look) and (huge or members[anchor.style] > 1 or long or not essay):
             reason = "a headline that stands out"
         elif _is_in_series(layout, anchor, near, members[anchor.style], titled[anchor.style]):
             reason = "one of a series of headlines"
-        elif layout.length < SHORT_MAIL or (
-            long and (headed or not essay) and look.size >= layout.body_size - SIZE_STEP
-        ):
+        elif layout.length < SHORT_MAIL or (long and (headed or not cited) and look.size >= smallest):
             reason = "a link on a line of its own"
         else:
             continue
-        roles[anchor] = article(
-            anchor, reason, layout.lines[anchor.line].text if anchor.shape == "inline" else anchor.text
-        )
+        title = layout.lines[anchor.line].text if anchor.shape == "inline" else anchor.text
+        roles[anchor] = article(anchor, reason, title)
     return roles
 
 
 def _embedded_posts(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     """A quoted social post opens with a linked line that ends in its writer's handle."""
-    quoted = {
-        anchor.element.href
-        for anchor in anchors
-        if "@" in anchor.element.text
-        and not anchor.look.heading
-        and _SIGNED_WITH_HANDLE.fullmatch(layout.lines[anchor.element.first].text)
-    }
-    return {
-        anchor: mention(anchor, "an embedded post")
-        for anchor in anchors
-        if anchor.element.href in quoted and anchor.shape != "picture"
-    }
+    texts = [anchor for anchor in anchors if anchor.shape != "picture"]
+    signed = [anchor.element for anchor in texts if "@" in anchor.element.text and not anchor.look.heading]
+    quoted = {link.href for link in signed if _SIGNED_WITH_HANDLE.fullmatch(layout.lines[link.first].text)}
+    return {anchor: mention(anchor, "an embedded post") for anchor in texts if anchor.element.href in quoted}
 
 
 def _may_be_headline(layout: Layout, anchor: AnchorFacts) -> bool:
-    if anchor.shape == "picture":
-        return False
-    if anchor.look.heading:
+    if anchor.look.heading and anchor.shape != "picture":
         if anchor.shape == "inline":  # a part of a heading may carry the link for all of it
             return bool(layout.headings[anchor.line]) and not (anchor.neighbours or anchor.pointer)
         return not anchor.bare
     dated = ":" in anchor.text and _TIMESTAMP.fullmatch(anchor.text)
     return anchor.is_set_apart and not (anchor.pointer or dated) and len(anchor.text) <= _LONGEST_HEADLINE
-
-
-def _table_of_contents(candidates: list[AnchorFacts]) -> Roles:
-    """It repeats each headline in lighter type, behind another tracker."""
-    heaviest: dict[str, AnchorFacts] = {}
-    repeats: Roles = {}
-    for anchor in candidates:
-        if anchor.words.count > 2 and anchor.target.opaque:
-            rival = heaviest.setdefault(anchor.words.text, anchor)
-            if rival is not anchor:
-                repeat, heaviest[anchor.words.text] = sorted((anchor, rival), key=lambda a: weight(a.look))
-                repeats[repeat] = Dropped.REPEAT
-    return repeats
 
 
 def _is_long(anchor: AnchorFacts) -> bool:
@@ -100,17 +73,13 @@ def _is_long(anchor: AnchorFacts) -> bool:
     return long or has_slug(anchor.target)
 
 
-def _is_in_series(
-    layout: Layout, anchor: AnchorFacts, near: list[AnchorFacts], members: int, titled: int
-) -> bool:
-    has_sibling = any(
-        other.style == anchor.style
-        and other.text != anchor.text
-        and abs(other.line - anchor.line) <= _SIBLING_DISTANCE
-        for other in near
-    )
+def _is_sibling(one: AnchorFacts, other: AnchorFacts, reach: int) -> bool:
+    return one.style == other.style and one.text != other.text and abs(one.line - other.line) <= reach
+
+
+def _is_in_series(layout: Layout, anchor: AnchorFacts, has_sibling: bool, members: int, titled: int) -> bool:
     if _is_long(anchor):
-        return has_sibling or (titled > _FEWEST_IN_SERIES and layout.stands_out(anchor.look))
+        return has_sibling or (titled > SHORTEST_SERIES and layout.stands_out(anchor.look))
     described = anchor.shape == "leading" and len(anchor.after) > _SHORTEST_HEADLINE
-    series = members >= _FEWEST_IN_SERIES and (titled * 3 >= members or layout.stands_out(anchor.look))
+    series = members >= SHORTEST_SERIES and (titled * 3 >= members or layout.stands_out(anchor.look))
     return has_sibling and (described or series)

@@ -3,8 +3,7 @@
 from itertools import takewhile
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
-from inbound.extract.anchors.layout import Layout
-from inbound.extract.anchors.markers import Marker
+from inbound.extract.anchors.layout import Layout, Marker
 from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
 from inbound.extract.stories.words import LINK_LISTS, OWN_OFFERS
@@ -55,7 +54,7 @@ def _lists_links(
     heading = _heading_over(layout, items[0], headlines)
     if heading is not None and _names_link_list(layout, heading):
         return count >= _FEWEST_ITEMS or (marker == "bullet" and count == len(items))
-    if count < _FEWEST_ITEMS:
+    if count < _FEWEST_ITEMS or (heading is None and layout.is_essay(count + len(headlines))):
         return False
     full = count >= len(items) * _NEARLY_ALL
     if marker == "lead" and full and not any(_opens_part_of_story(layout.lines[index]) for index in items):

@@ -2,45 +2,19 @@
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.chrome.addresses import has_slug
-from inbound.extract.roles import Dropped, Roles, Story, article, mention
+from inbound.extract.anchors.targets import has_slug
+from inbound.extract.roles import Dropped, Roles, Story, mention
 from inbound.extract.stories.cards import Cards
+from inbound.mail.model import Mail
 
-_HEADING_DISTANCE = 4  # lines
 # In characters:
-_LONGEST_SHORT_MAIL = 1_000
 _LONGEST_OPENING, _LONGEST_CLOSING = 250, 2_000
 _LONGEST_NOTE, _LONGEST_SIGN_OFF = 120, 350
 _LABEL_CONTEXT = 40  # with more text than this around it, a link is in a sentence
+_ADDRESSING = frozenset({"our", "us", "your", "thanks", "newsletter"})
 
 
-def promote_in_short_mail(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    """A short mail with no story is about its links, if it has one page to show or little else to say."""
-    if earlier or layout.length >= _LONGEST_SHORT_MAIL:
-        return {}
-    pages = {anchor.target.url_hash for anchor in anchors}
-    if len(pages) > 1 and sum(len(anchor.text) for anchor in anchors) * 3 < layout.length:
-        return {}
-    return {
-        anchor: article(anchor, "what a short mail is about", _title(layout, anchor)) for anchor in anchors
-    }
-
-
-def _title(layout: Layout, anchor: AnchorFacts) -> str | None:
-    if not anchor.pointer:
-        return anchor.text
-    for index in range(anchor.line, max(anchor.line - _HEADING_DISTANCE, -1), -1):
-        if layout.headings[index] and layout.lines[index].text != anchor.text:
-            return layout.lines[index].text
-    return None
-
-
-def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> Roles:
-    if not anchors:
-        return {}
-    titles = {
-        story.anchor.words.text for story in cards if not (story.anchor.is_label or story.anchor.pointer)
-    }
+def find_mentions(mail: Mail, layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> Roles:
     owners = {index: story for story, card in cards.items() for index in card}
     margins = _margins(layout, list(cards))
     roles: Roles = {}
@@ -48,15 +22,13 @@ def find_mentions(layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> R
         target = anchor.target
         is_label = anchor.is_label and not anchor.bare and not _is_in_sentence(anchor)
         owner = owners.get(anchor.line)
-        if target.opaque and anchor.words.text in titles:
-            roles[anchor] = Dropped.REPEAT
-        elif _is_stray_button(anchor, is_label, on_card=owner is not None):
+        if _is_stray_button(anchor, is_label, on_card=owner is not None):
             roles[anchor] = Dropped.BUTTON
         elif anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
             roles[anchor] = Dropped.BYLINE
         elif owner and (is_label or anchor.is_source) and not (has_slug(target) or anchor.bare):
             roles[anchor] = Dropped.CARD_PART
-        elif anchor.line in margins and not _is_citation(layout, anchor) and not has_slug(target):
+        elif _is_about_the_mail(mail, layout, anchor, anchor.line in margins) and not has_slug(target):
             roles[anchor] = Dropped.MARGIN
         else:
             roles[anchor] = mention(anchor, "cited in passing")
@@ -78,11 +50,16 @@ def _is_in_sentence(anchor: AnchorFacts) -> bool:
     return len(anchor.before) + len(anchor.after) >= _LABEL_CONTEXT
 
 
-def _is_citation(layout: Layout, anchor: AnchorFacts) -> bool:
-    """Words of the running text or a title, and not a name, a "here" or small print."""
-    if layout.is_small(anchor.look) or anchor.pointer:
+def _is_about_the_mail(mail: Mail, layout: Layout, anchor: AnchorFacts, in_margin: bool) -> bool:
+    """A short line that names the publication is. So is one in a margin, unless it cites in running text."""
+    text, name = layout.lines[anchor.line].text, mail.publication or ""
+    if name and (in_margin or " " in name) and len(text) < _LONGEST_SIGN_OFF and name in text:
+        return True
+    if not in_margin:
         return False
-    return not anchor.is_label or (anchor.text[0].islower() and _is_in_sentence(anchor))
+    if layout.is_small(anchor.look) or anchor.pointer or not _ADDRESSING.isdisjoint(layout.words(text).words):
+        return True
+    return anchor.is_label and not (anchor.text[0].islower() and _is_in_sentence(anchor))
 
 
 def _margins(layout: Layout, stories: list[Story]) -> set[int]:

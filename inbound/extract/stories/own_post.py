@@ -1,13 +1,25 @@
-"""The mail's own post, where its headline is not a link."""
+"""The link that a whole mail is about: the few in a short mail, or its own post."""
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.roles import Dropped, Roles, article, stories_in
+from inbound.extract.anchors.targets import resolver_for
+from inbound.extract.roles import Dropped, Roles, Story, article, stories_in
 from inbound.mail.body.document import Anchor
 from inbound.mail.forwards.words import PREFIX
 from inbound.mail.model import Mail
-from inbound.text.phrases import Words
-from inbound.urls.resolve import resolve
+
+_LONGEST_SHORT_MAIL = 1_000  # characters
+
+
+def promote_in_short_mail(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
+    """A short mail with no story is about its links, if it has one page to show or little else to say."""
+    if earlier or layout.length >= _LONGEST_SHORT_MAIL:
+        return {}
+    pages = {anchor.target.url_hash for anchor in anchors}
+    if len(pages) > 1 and sum(len(anchor.text) for anchor in anchors) * 3 < layout.length:
+        return {}
+    reason = "what a short mail is about"
+    return {anchor: article(anchor, reason, None if anchor.pointer else anchor.text) for anchor in anchors}
 
 
 def find_own_post(mail: Mail, layout: Layout, anchors: list[AnchorFacts], roles: Roles) -> Roles:
@@ -22,9 +34,7 @@ def find_own_post(mail: Mail, layout: Layout, anchors: list[AnchorFacts], roles:
     line = next((index for index in layout.heading_lines if layout.lines[index].text == subject), None)
     if line is None or any(story.title == subject for story in stories):
         return {}
-    look = layout.lines[line].runs[0].look
-    from_header = AnchorFacts(
-        Anchor(mail.post_url, look, line, line), resolve, line, look, subject, Words(subject), "alone"
-    )
+    element = Anchor(mail.post_url, layout.lines[line].runs[0].look, line, line)
+    from_header = AnchorFacts(element, resolver_for([]), line, element.look, subject, "alone")
     anchor = next((anchor for anchor in anchors if roles.get(anchor) is Dropped.WEB_VERSION), from_header)
     return {anchor: article(anchor, "the post that this mail holds", subject, line)}

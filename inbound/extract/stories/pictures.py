@@ -2,8 +2,8 @@
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout
-from inbound.extract.anchors.pointers import is_pointer
-from inbound.extract.chrome.addresses import has_slug
+from inbound.extract.anchors.targets import has_slug
+from inbound.extract.chrome.addresses import chrome_by_address
 from inbound.extract.roles import Dropped, Roles, Story, article
 from inbound.extract.stories.titles import can_title
 
@@ -16,45 +16,33 @@ def follow_pictures(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     """The title is the heading beside the picture, on the side where the series has it, or its alt text."""
     pictures = [anchor for anchor in anchors if anchor.shape == "picture"]
     roles: Roles = dict.fromkeys(pictures, Dropped.PICTURE)
-    if not pictures:
-        return roles
-    known = {story.anchor.target.url_hash for story in earlier}
     linked = {story.line for story in earlier} | {story.anchor.line for story in earlier}
-    # Beside a linked headline, only a readable address can show that the picture leads elsewhere.
+    known = {story.anchor.target.url_hash for story in earlier}
     free = [
         picture
         for picture in pictures
-        if picture.target.url_hash not in known
-        and not (picture.target.opaque and not linked.isdisjoint(range(picture.line - 2, picture.line + 3)))
+        if linked.isdisjoint(range(picture.line - 2, picture.line + 3))  # or it illustrates that story
+        if picture.target.url_hash not in known and not chrome_by_address(picture.target)
     ]
-    headings = max((_headings(layout, free, offset, linked) for offset in _HEADING_OFFSETS), key=len)
+    headings = max((_headings(layout, free, offset) for offset in _HEADING_OFFSETS), key=len)
     found = []
     for picture in free:
         if (index := headings.get(picture)) is not None:
-            found.append(
-                article(picture, "a picture by an unlinked headline", layout.lines[index].text, index)
-            )
-        elif (
-            picture.words.count > 2
-            and _NOT_TITLES.isdisjoint(picture.words.words)
-            and not is_pointer(picture.words)
-        ):
+            found.append(article(picture, "a picture by a heading", layout.lines[index].text, index))
+        elif picture.words.count > 2 and _NOT_TITLES.isdisjoint(picture.words.words) and not picture.pointer:
             found.append(article(picture, "a picture that names its story", picture.text))
     # Amid much text, a linked picture is an illustration, unless its address is an article's.
     if layout.length > _TEXT_PER_CARD * (len(found) + len(earlier) / 2):
         found = [story for story in found if story.anchor in headings and has_slug(story.anchor.target)]
-    if len(found) == 1 and earlier:  # a banner
-        return roles
-    return roles | {story.anchor: story for story in found}
+    is_banner = len(found) == 1 and earlier
+    return roles if is_banner else roles | {story.anchor: story for story in found}
 
 
-def _headings(
-    layout: Layout, pictures: list[AnchorFacts], offset: int, linked: set[int]
-) -> dict[AnchorFacts, int]:
+def _headings(layout: Layout, pictures: list[AnchorFacts], offset: int) -> dict[AnchorFacts, int]:
     found = {}
     for picture in pictures:
         index = picture.line + offset
-        if 0 <= index < len(layout.lines) and index not in linked and can_title(layout, index):
+        if 0 <= index < len(layout.lines) and can_title(layout, index):
             blurb = any(len(line.text) >= SHORTEST_BLURB for line in layout.lines[index + 1 : index + 3])
             if blurb or picture.look.heading:
                 found[index] = picture

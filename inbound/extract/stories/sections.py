@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from inbound.extract.anchors.facts import LONGEST_LABEL
-from inbound.extract.anchors.layout import SIZE_STEP, Layout
-from inbound.extract.chrome.places import MASTHEAD_LINES
+from inbound.extract.anchors.layout import MASTHEAD_LINES, SIZE_STEP, Layout
 from inbound.extract.roles import Roles, Story
 from inbound.extract.stories.cards import Cards
 from inbound.extract.stories.words import NOTICES, OFFERS, OWN_OFFERS, PAID, PAID_BY, PAID_FOR, PITCHES
@@ -13,31 +12,35 @@ from inbound.text.phrases import Words, first_word
 
 _NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
 _LONGEST_MARK, _LONGEST_TAG, _LONGEST_SECTION_NAME = 80, 20, 60  # characters
+_LONGEST_NOTICE = 600
 _LONGEST_ADVERT, _LONGEST_SECTION = 14, 200  # lines
 _TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,40})[)\]】）]")
 _JOB = re.compile(
     r"(?:[A-Z][\w/-]{1,20},? ){1,4}(?:Engineer|Developer|Manager|Designer|Analyst|Scientist|Editor)s?"
     r"(?: at [A-Z]| @|.{0,40}\b(?:Remote|Hybrid|[Ff]ull[- ][Tt]ime)\b)"
 )
+_PRICES = re.compile(r"(?:(?:From )?[$£€¥] ?\d[\d.,]{0,8} ?|\d[\d.,]{0,8} ?€ ?){1,2}")
 _OPENINGS = PAID.first_words | PAID_BY.first_words
 _DANGLING = ("with", "by", "von", "par", "por")
 
 
-def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> Roles:
-    """The stories that their section makes sponsors or mentions."""
+def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> None:
+    """Makes stories sponsors or mentions, by their section."""
     titles = {story.line for story in cards if story.form == "card"}
     paid, notices = set(_paid_lines(layout, cards, titles)), set(_notice_lines(layout, titles))
-    if len(cards) > 2 and all(story.line in notices for story in cards):
+    if (
+        len(cards) > 2
+        and layout.length < _LONGEST_NOTICE * len(cards)
+        and all(story.line in notices for story in cards)
+    ):
         notices = set()  # to the reader of a mail that lists nothing else, these are the items
-    marked: Roles = {}
     for anchor, story in roles.items():
         if not isinstance(story, Story):
             continue
         if story.line in paid or layout.region(anchor.look) == "sponsor":
-            marked[anchor] = story._replace(kind="sponsor", reason="marked as paid")
+            story.kind, story.reason = "sponsor", "marked as paid"
         elif story.kind == "article" and (story.line in notices or _is_offer(layout, story)):
-            marked[anchor] = story._replace(kind="mention", reason="a job, an event, an offer or a reference")
-    return marked
+            story.kind, story.reason = "mention", "a job, an event, an offer or a reference"
 
 
 def _is_offer(layout: Layout, story: Story) -> bool:
@@ -48,6 +51,8 @@ def _is_offer(layout: Layout, story: Story) -> bool:
     if story.line < MASTHEAD_LINES:
         return False
     if not anchor.look.heading and PITCHES.occurs_in(anchor.words):
+        return True
+    if any(_PRICES.fullmatch(line.text) for line in layout.lines[story.line + 1 : story.line + 3]):
         return True
     return bool(_JOB.match(story.title or "")) or PITCHES.occurs_in(Words(story.summary or ""))
 
@@ -79,16 +84,9 @@ def _is_tagged(layout: Layout, index: int) -> bool:
         tags += _TAG.findall(text[-2 * _LONGEST_TAG :])
     if (colon := text.find(":", 0, _LONGEST_TAG)) > 0 and first_word(text) in _OPENINGS:
         tags.append(text[:colon])
-    if (
-        len(runs) > 1
-        and len(text) <= _LONGEST_MARK
-        and not runs[-1].anchor
-        and len(runs[-1].text) < _LONGEST_TAG
-    ):
+    if len(runs) > 1 and len(text) <= _LONGEST_MARK and not runs[-1].anchor:
         tags.append(runs[-1].text)
-    return bool(tags) and any(
-        PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(layout.words, tags)
-    )
+    return any(PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(layout.words, tags))
 
 
 def _mark(layout: Layout, index: int, is_title: bool) -> Words | None:
@@ -97,15 +95,20 @@ def _mark(layout: Layout, index: int, is_title: bool) -> Words | None:
     if layout.headings[index] and PAID_FOR.occurs_in(words := layout.words(line.text)):
         return words
     opening = first_word(line.text)
-    if is_title or (opening.isascii() and opening not in _OPENINGS and line.text[-7:].lower() != "sponsor"):
+    if opening.isascii() and opening not in _OPENINGS and line.text[-7:].lower() != "sponsor":
         return None
     words = layout.words(line.text)
+    if is_title and (line.runs[-1].anchor or not PAID.is_all_of(words)):
+        return None
     signed = words.text.endswith(" sponsor") and words.count <= LONGEST_LABEL and not line.runs[-1].anchor
     return words if signed or PAID.is_all_of(words) or PAID_BY.opens(words) else None
 
 
 def _closes_card(layout: Layout, index: int, owner: Story, card: range) -> bool:
-    if layout.opens_box(index) and index > owner.line + 1:
+    opens_mail = owner.line < MASTHEAD_LINES - 1 and layout.is_essay(
+        1
+    )  # the post is not its sponsor's advert
+    if opens_mail or (layout.opens_box(index) and index > owner.line + 1):
         return False
     inside = layout.closeness(index) > layout.closeness(card.start)
     return inside and index - owner.line <= 3 and not layout.headings[index]
@@ -150,6 +153,5 @@ def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
 
 def _names_notices(words: Words) -> bool:
     events = "events" in words.words and _NEWS.isdisjoint(words.words)
-    return (
-        words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words))
-    ) or OWN_OFFERS.occurs_in(words)
+    short = words.count <= LONGEST_LABEL + 1
+    return (short and (events or NOTICES.occurs_in(words))) or OWN_OFFERS.occurs_in(words)

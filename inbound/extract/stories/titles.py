@@ -3,7 +3,7 @@
 import re
 
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import Layout
+from inbound.extract.anchors.layout import SIZE_STEP, Layout
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Line
@@ -31,14 +31,14 @@ def title_line(layout: Layout, anchor: AnchorFacts, above: Story | None) -> int 
     for index in reversed(range(first, anchor.line)):
         if layout.plain and TITLE_FIELD.match(layout.lines[index].text):
             return index
-        if can_title(layout, index) and not _is_detail(layout, index, anchor):
+        dated = index == anchor.line - 1 and layout.lines[index].text[0].isdigit()  # or priced, in bold
+        if can_title(layout, index) and not (dated and layout.headings[index] < layout.body_size + SIZE_STEP):
             if linked and index - floor <= 2 and layout.headings[index] < layout.headings[floor]:
                 return None  # the subtitle of the headline above
             # The heading may name a section, around a box that has a title of its own.
             inner = _opening_line(layout, anchor, index + 1)
-            return (
-                inner if inner and layout.opens_box(inner) and inner > index + (not layout.plain) else index
-            )
+            boxed = inner and layout.opens_box(inner) and inner > index + (not layout.plain)
+            return inner if boxed else index
     return None if linked and not anchor.bare else _opening_line(layout, anchor, first)
 
 
@@ -60,12 +60,6 @@ def can_title(layout: Layout, index: int) -> bool:
     return not any(run.anchor for run in line.runs) and not is_pointer(layout.words(line.text))
 
 
-def _is_detail(layout: Layout, index: int, button: AnchorFacts) -> bool:
-    """A date or a price in bold, between the blurb and the button."""
-    line = layout.lines[index]
-    return index == button.line - 1 and not layout.is_large(line.runs[0].look) and line.text[0].isdigit()
-
-
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:
     """Where nothing is set in bold, the title is the short line that opens the link's paragraph or box."""
     if not anchor.pointer or first >= anchor.line or (anchor.bare and anchor.shape == "inline"):
@@ -84,7 +78,6 @@ def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None
 
 def _reads_as_title(line: Line) -> bool:
     text = line.text
-    if line.runs[0].anchor:
-        return False
     sentence = text.endswith((".", "。", ",", "、")) and not text.endswith("..")
-    return len(text) <= LONGEST_TITLE and not sentence and "://" not in text and not is_pointer(Words(text))
+    linked = line.runs[0].anchor or "://" in text
+    return len(text) <= LONGEST_TITLE and not (sentence or linked or is_pointer(Words(text)))

@@ -62,7 +62,7 @@ PAID_FOR = Phrases("brought to you by, sponsored by, a message from, our sponsor
 OWN_OFFERS = Phrases("""
     newsletters, our courses, my courses, our products, my books, work with me
     work with us, i can help, we can help, whenever you're ready, support us, support my, shameless plug
-    plugs, merch, deals, referral, from our shop, housekeeping, in eigener sache
+    plugs, merch, deals, referral, from our shop, housekeeping, in eigener sache, i working on
 """)
 
 # In a blurb, these ask the reader to attend or to buy.
