@@ -112,7 +112,7 @@ async def _exchange(child: Process, calls: list[Call]) -> list[Answer]:
         (size,) = HEADER.unpack(await child.stdout.readexactly(HEADER.size))
         return cast(list[Answer], pickle.loads(await child.stdout.readexactly(size)))
     except asyncio.IncompleteReadError:
-        raise Crash(f"the parser process ended with status {await child.wait()}") from None
+        raise Crash(f"the child process ended with status {await child.wait()}") from None
 
 
 async def _end(child: Process) -> None:

@@ -18,10 +18,9 @@ from inbound.trust.auth.domains import organisational_domain
 WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>A story</a>"
 # A backlog can build before the planner's statistics know that the tables are no longer empty. Without
 # these, one fetch behind 50,000 jobs then takes minutes (benchmarks.backlog).
-_BY_INDEX = "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan;"
-_IN_INDEX_ORDER = "SET enable_sort = off;"
-# If a crash forgets that a job was taken or finished, it runs again and finds its mail stored.
-_WITHOUT_WAITING = "SET synchronous_commit = off"
+_FOR_MAIL = "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan"
+# The queue need not wait for the disk: a job whose start or end a crash forgets finds its mail stored.
+_FOR_THE_QUEUE = f"{_FOR_MAIL}; SET enable_sort = off; SET synchronous_commit = off"
 
 
 class Runtime:
@@ -39,8 +38,8 @@ class Runtime:
         async with (
             # Apart, so that no kind of work can starve another. Together they are as large as one usual pool.
             open_database(settings, size=3) as self.upkeep_pool,
-            open_pool(str(self.upkeep_pool.conninfo), 4, _BY_INDEX) as self.mail_pool,
-            open_pool(str(self.upkeep_pool.conninfo), 1, _BY_INDEX + _IN_INDEX_ORDER + _WITHOUT_WAITING) as queue_pool,
+            open_pool(str(self.upkeep_pool.conninfo), 4, _FOR_MAIL) as self.mail_pool,
+            open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_THE_QUEUE) as queue_pool,
             contextlib.aclosing(Sandbox()) as self.sandbox,
             self._delivering_webhooks(),
         ):
