@@ -42,14 +42,15 @@ async def find_link_ids(
     if len(rows) <= limit:
         return Page([row.id for row in shown], None)
 
-    moving = [row for row in shown if row.is_waiting and query.sort in _RANKED]
+    # Scores move the waiting links, so those are remembered by id. For the rest a position is enough.
+    moving = []
+    for row in shown:
+        if row.is_waiting and query.sort in _RANKED:
+            moving.append(row.id)
+        else:
+            position = row
     if moving:
-        token = await remember_page(
-            connection, token, [row.story_id if query.group else row.id for row in moving]
-        )
-    position = next(
-        (row for row in reversed(shown) if not (row.is_waiting and query.sort in _RANKED)), position
-    )
+        token = await remember_page(connection, token, moving)
     return Page([row.id for row in shown], _write_cursor(query.sort, token, position))
 
 
@@ -83,7 +84,9 @@ async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Stat
 def _without(wanted: Filter, ids: list[int], by_story: bool) -> Filter:
     sql = f"{wanted.sql} AND id <> ALL(%(shown)b::bigint[])"
     if by_story:
-        sql += " AND (story_id IS NULL OR story_id <> ALL(%(shown)b::bigint[]))"
+        # By the stories that they tell now, since links are joined and split between two pages.
+        sql += """ AND (story_id IS NULL OR story_id NOT IN (
+            SELECT story_id FROM links WHERE id = ANY(%(shown)b::bigint[]) AND story_id IS NOT NULL))"""
     return replace(wanted, sql=sql, values=wanted.values | {"shown": ids})
 
 
@@ -104,4 +107,4 @@ def _read_cursor(cursor: str, sort: Sort) -> tuple[str | None, Row | None]:
         )
 
     (token, place), link_id = read_cursor(cursor, sort, read)
-    return token or None, place and Row(place[0], place[1], link_id, link_id, False)
+    return token or None, place and Row(place[0], place[1], link_id, False)

@@ -30,14 +30,13 @@ _KEYS: dict[Sort, str] = {
     "relevance": "coalesce(ts_rank(words, %(q)s::text::tsquery), 0)::float8",
 }
 _WAITING_KEYS: dict[Sort, str] = {"best": "coalesce(position, score)", "score": "coalesce(value, score)"}
-_COLUMNS = "first_seen, id, -id AS earliness, story_id, status"
+_COLUMNS = "first_seen, id, -id AS earliness, status"
 
 
 class Row(NamedTuple):
     key: float | datetime
     first_seen: datetime
     id: int
-    story_id: int
     is_waiting: bool
 
 
@@ -115,7 +114,7 @@ class _Search:
     async def _first(self, source: str, condition: str = "") -> list[Row]:
         cursor = self._connection.cursor(row_factory=args_row(Row))
         await cursor.execute(
-            f"""SELECT key, first_seen, id, coalesce(story_id, id), status = 'awaiting'
+            f"""SELECT key, first_seen, id, status = 'awaiting'
                 FROM ({source}) found {condition} {self._order} LIMIT %(count)s""",
             self._values,
             prepare=False,  # the best plan depends on the values

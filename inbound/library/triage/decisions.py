@@ -10,8 +10,8 @@ from inbound.library.model import Status
 from inbound.library.read.links import links_by_id, shared
 from inbound.library.read.listing import LinkQuery, first_link_ids
 from inbound.library.triage.changes import Clearing as Clearing
+from inbound.library.triage.changes import RecordedChange, record_change, take_change
 from inbound.library.triage.changes import last_clearing as last_clearing
-from inbound.library.triage.changes import record_change, take_change
 from inbound.library.triage.statuses import State, story_states, write_states
 from inbound.library.write.locks import lock_library
 
@@ -60,23 +60,27 @@ async def undo(connection: Connection, change_id: int, webhook_urls: Sequence[st
         await lock_library(connection)
         if not (change := await take_change(connection, change_id)):
             return []
-        by_id = {state.id: state for state in change.replaced}
-        current = await story_states(connection, list(by_id))
-        # For a link that has joined the story since.
-        by_story = {
-            state.story_id: by_id[state.id]._replace(inherited=by_id[state.id].status != "awaiting")
-            for state in current
-            if state.id in by_id
-        }
-        before = [state for state in current if (state.status, state.decided_at) == change.result]
-        after = [
-            by_id.get(state.id, by_story[state.story_id])._replace(id=state.id, story_id=state.story_id)
-            for state in before
-        ]
+        current = await story_states(connection, [state.id for state in change.replaced])
+        before, after = _reverted(change, current)
         await write_states(connection, after, renew=False)
         if not change.by_filter:
             await _announce(connection, before, after, webhook_urls)
     return [Restored(state.id, state.status) for state in after]
+
+
+def _reverted(change: RecordedChange, current: Sequence[State]) -> tuple[list[State], list[State]]:
+    """The states that the change gave, and what takes their place. Stories may have grown since."""
+    replaced = {state.id: state for state in change.replaced}
+    before = [state for state in current if (state.status, state.decided_at) == change.result]
+    # A story that was decided on another link too keeps that decision.
+    kept = {state.story_id: state for state in current if (state.status, state.decided_at) != change.result}
+    earlier = {state.story_id: replaced[state.id] for state in current if state.id in replaced}
+    after = []
+    for state in before:
+        model = kept.get(state.story_id) or replaced.get(state.id) or earlier[state.story_id]
+        inherited = model.inherited if model.id == state.id else model.status != "awaiting"
+        after.append(State(state.id, state.story_id, model.status, model.decided_at, inherited))
+    return before, after
 
 
 async def _change(
@@ -102,10 +106,11 @@ async def _announce(
 ) -> None:
     """One event for each story, about the link that the reader chose."""
     chosen: dict[int, State] = {}
-    for old, _ in sorted(
+    for old, new in sorted(
         zip(before, after, strict=True), key=lambda pair: pair[0].inherited + pair[1].inherited
     ):
-        chosen.setdefault(old.story_id, old)
+        if old.status != new.status:
+            chosen.setdefault(old.story_id, old)
     links = await links_by_id(connection, [state.id for state in chosen.values()], brief=True)
     # An event repeats the words of a mail, so it is deleted with that mail.
     cursor = await connection.execute(

@@ -131,3 +131,9 @@ async def test_an_expired_cursor_is_refused(inbox):
     await forget_old_records(inbox.pool, datetime.now(UTC) + timedelta(days=8))
     with pytest.raises(BadCursor, match="expired"):
         await inbox.call(find_links, LinkQuery(), 2, page.next)
+
+
+async def test_blocking_news_does_not_hide_what_is_new(library):
+    await library.receive(link("a", "A new compiler"), link("b", "Compiler news"))
+    await library.call(write_interests, Interests([], [], ["news"]))
+    assert await library.names() == ["a"]

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from inbound.library.read.links import find_links
 from inbound.library.read.listing import LinkQuery, count_links
 from inbound.library.triage.decisions import undo
 from inbound.library.triage.expiry import archive_expired
@@ -87,3 +88,25 @@ async def test_a_new_link_does_not_vanish_into_a_story_that_expired_unseen(libra
     await library.receive(link("new"))
     await joined(library, "new", "old")
     assert await library.names() == ["new"]
+
+
+async def test_a_story_decided_twice_stays_decided_until_both_are_undone(library, pipeline):
+    await library.receive(link("a"), link("b"))
+    first, second = await library.decide("liked", "a"), await library.decide("liked", "b")
+    await joined(library, "b", "a")
+
+    await library.call(undo, second.undo, ())
+    assert await library.names() == []
+    assert await pipeline.count("events WHERE type = 'link.decided'") == 2
+    await library.call(undo, first.undo, ())
+    assert await library.names() == ["a", "b"]
+
+
+async def test_a_story_joined_between_two_pages_is_not_shown_again(library):
+    await library.receive(link("direct", TITLE), link("last"), days_ago=1)
+    await library.receive(tracked("tracked"), sender="b@two.example")
+    stories = LinkQuery(group="story")
+    first = await library.call(find_links, stories, 1)
+    await joined(library, "tracked", "direct")
+    rest = await library.call(find_links, stories, 9, first.next)
+    assert [found.title for found in first.items + rest.items] == [TITLE, "last"]
