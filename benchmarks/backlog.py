@@ -2,9 +2,9 @@
 
 import time
 
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
-from benchmarks.service import Service, post, scratch_service, wait_until
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import Service, post, scratch_service, wait_until
 from inbound.jobs.kinds import BULK, PROCESS, RETRY
 
 MAILS, BACKLOG = 1000, 50_000

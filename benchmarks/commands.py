@@ -5,11 +5,11 @@ import subprocess
 import time
 from pathlib import Path
 
-from benchmarks.large_library import COMMONEST_WORD, fill, word
 from benchmarks.library import ask
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
-from benchmarks.service import Service, post, scratch_service, wait_until
+from benchmarks.support.large_library import COMMONEST_WORD, fill, word
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import Service, post, scratch_service, wait_until
 from tests.support.processes import INBOUND
 
 COMMANDS = (

@@ -2,9 +2,9 @@
 
 import psutil
 
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
-from benchmarks.service import post, scratch_service, wait_until
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import post, scratch_service, wait_until
 
 EARLY, ALL = 2_000, 20_000
 TABLE_BYTES = """SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables

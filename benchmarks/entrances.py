@@ -11,9 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
-from benchmarks.service import Service, post, scratch_service, wait_until
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import Service, post, scratch_service, wait_until
 from tests.support.processes import free_port
 
 ARCHIVED, LARGE, LIVE, ROUNDS, PER_ROUND = 21_000, 10, 20, 10, 100

@@ -4,7 +4,7 @@ import csv
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks.report import finish, report
+from benchmarks.support.report import finish, report
 from inbound.ranking.grouping.headlines import Headline
 from inbound.ranking.grouping.joins import find_joins
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel

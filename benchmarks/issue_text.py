@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.report import finish, report
+from benchmarks.support.report import finish, report
 from inbound.extract.issue.text import issue_text
 from inbound.mail.body.read import read_document
 from inbound.text.terms import terms

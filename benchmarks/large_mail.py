@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.report import finish, report
-from benchmarks.service import Service, post, scratch_service, wait_until
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import Service, post, scratch_service, wait_until
 from inbound.settings import Settings
 
 SIZE = Settings.model_fields["max_body_bytes"].default

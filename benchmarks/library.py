@@ -12,10 +12,10 @@ from statistics import median
 
 import psutil
 
-from benchmarks.large_library import COMMONEST_WORD, MODEL, add_features, fill, word
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
-from benchmarks.service import API_TOKEN, Service, percentile, post, scratch_service, wait_until
+from benchmarks.support.large_library import COMMONEST_WORD, MODEL, add_features, fill, word
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import API_TOKEN, Service, percentile, post, scratch_service, wait_until
 
 GOAL_MS, SAMPLES, DECISIONS, MAILS = 50, 20, 10, 100
 SORTS = ("best", "date")

@@ -4,9 +4,9 @@ import time
 
 import psutil
 
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
-from benchmarks.service import percentile, post, scratch_service, wait_until
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import percentile, post, scratch_service, wait_until
 
 WARM_UP, MAILS = 20, 500
 

@@ -14,10 +14,10 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.large_library import MODEL
 from benchmarks.library import ask, wait_for_jobs
-from benchmarks.report import finish, report
-from benchmarks.service import Service, scratch_service
+from benchmarks.support.large_library import MODEL
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import Service, scratch_service
 
 DECISIONS, TOP, ROUNDS = 20, 20, 3
 RULES = {

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 import psycopg
 
-from benchmarks.report import finish, report
-from benchmarks.service import API_TOKEN, Service, percentile, scratch_service
+from benchmarks.support.report import finish, report
+from benchmarks.support.service import API_TOKEN, Service, percentile, scratch_service
 
 ISSUES, WORDS_EACH, VOCABULARY, PUBLICATIONS = 50_000, 1_200, 200_000, 300
 GOAL_MS = 100

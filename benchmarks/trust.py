@@ -8,8 +8,8 @@ import statistics
 import sys
 import time
 
-from benchmarks.mails import newsletter
-from benchmarks.report import finish, report
+from benchmarks.support.mails import newsletter
+from benchmarks.support.report import finish, report
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Envelope
 from inbound.mail.parse import parse_mail

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import report
+from benchmarks.support import report
 from drills.full_disk import full_disk
 from drills.outage import outage
 from drills.sigterm import sigterm

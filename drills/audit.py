@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 
-from benchmarks.report import report
+from benchmarks.support.report import report
 from drills.relay import stories
 from drills.site import Site
 

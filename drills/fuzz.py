@@ -12,7 +12,7 @@ from random import Random
 
 import click
 
-from benchmarks.report import finish, report
+from benchmarks.support.report import finish, report
 from drills import fuzz_targets
 from drills.fuzz_inputs import HTML_TOKENS, MIME_TOKENS, URL_TOKENS, mutate, seed_mails, seed_urls
 from drills.fuzz_storage import unstored

@@ -4,7 +4,7 @@ import asyncio
 import signal
 from pathlib import Path
 
-from benchmarks.report import report
+from benchmarks.support.report import report
 from drills.audit import audit, must_hold, settle
 from drills.relay import Relay
 from drills.site import scratch_site

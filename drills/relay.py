@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import httpx
 
-from benchmarks.service import INGEST_TOKEN
+from benchmarks.support.service import INGEST_TOKEN
 from tests.support.mails import newsletter
 
 SHARED_STORIES = 50

@@ -5,7 +5,7 @@ import contextlib
 import http.client
 from pathlib import Path
 
-from benchmarks.service import INGEST_TOKEN
+from benchmarks.support.service import INGEST_TOKEN
 from drills.audit import audit, must_be_none, must_hold
 from drills.relay import mail
 from drills.site import scratch_site

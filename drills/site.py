@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from benchmarks.service import Service
+from benchmarks.support.service import Service
 from inbound.db.embedded import cluster as embedded
 from tests.support.processes import INBOUND, WORKER, eventually, free_port, is_listening, launch
 

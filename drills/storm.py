@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.report import report
+from benchmarks.support.report import report
 from drills import gates
 from drills.audit import audit, must_be_none, outstanding, settle
 from drills.relay import Relay, sender_domain

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.report import report
+from benchmarks.support.report import report
 from drills.audit import audit, must_hold, settle
 from drills.relay import Relay
 from drills.site import scratch_site

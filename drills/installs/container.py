@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.report import finish
+from benchmarks.support.report import finish
 from drills.audit import must_hold
 from drills.installs.main_job import do_main_job, loopback_settings, running, stories
 

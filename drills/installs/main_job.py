@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.service import API_TOKEN, INGEST_TOKEN, wait_until
+from benchmarks.support.service import API_TOKEN, INGEST_TOKEN, wait_until
 from drills.audit import must_hold
 from inbound.operations.demo import samples
 from tests.support.processes import free_port, is_listening

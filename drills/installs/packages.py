@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.report import finish
+from benchmarks.support.report import finish
 from drills.installs.main_job import do_main_job, loopback_settings, running
 
 CHECKOUT = Path(__file__).resolve().parents[2]

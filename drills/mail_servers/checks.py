@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from benchmarks.service import Service, wait_until
+from benchmarks.support.service import Service, wait_until
 from tests.support.mails import newsletter
 
 SENDER, CLIENT, HELO = "bounce@weekly.example", "127.0.0.2", "mta.weekly.example"

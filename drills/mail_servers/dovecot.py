@@ -8,7 +8,7 @@ from pathlib import Path
 
 from imapclient import IMAPClient
 
-from benchmarks.service import Service, scratch_service, wait_until
+from benchmarks.support.service import Service, scratch_service, wait_until
 from drills.mail_servers.checks import PATIENCE_SECONDS, check, check_newsletters, issue, stop
 from drills.mail_servers.programs import configure, daemon, install, owned_folder
 from tests.support.imap import server_tls

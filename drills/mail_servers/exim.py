@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.service import scratch_service
+from benchmarks.support.service import scratch_service
 from drills.mail_servers.checks import HELO, MailServer, check_delivery
 from drills.mail_servers.programs import configure, daemon, owned_folder, place_relay, run, unpack
 from tests.support.processes import free_port

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.service import INGEST_TOKEN, Service, wait_until
+from benchmarks.support.service import INGEST_TOKEN, Service, wait_until
 from tests.support.processes import is_listening
 
 PROJECT = Path(__file__).parents[2]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.service import scratch_service
+from benchmarks.support.service import scratch_service
 from drills.mail_servers.checks import (
     CLIENT,
     ENVELOPE,
