@@ -26,9 +26,8 @@ _LEADING_MARK = re.compile(
 )
 
 
-def find_repeats(roles: Roles) -> Roles:
+def find_repeats(stories: list[Story]) -> Roles:
     """Behind trackers, a table of contents, a picture or a citation repeats an article only by its title."""
-    stories = [role for role in roles.values() if isinstance(role, Story)]
     articles = [story for story in stories if story.kind == "article" and (story.title or "").count(" ") > 1]
     articles.sort(key=lambda story: (story.anchor.shape == "picture", -weight(story.anchor.look)))
     best = {story.title: story for story in reversed(articles)}

@@ -52,9 +52,7 @@ def extract_links(mail: Mail, document: Document, confirmations: Sequence[Action
 def explain(mail: Mail, document: Document) -> list[Explanation]:
     """What became of each anchor, and why."""
     if is_account_mail(mail, document):
-        return [
-            Explanation(anchor.href, anchor.text, False, "in account mail") for anchor in document.anchors
-        ]
+        return [Explanation(each.href, each.text, False, "in account mail") for each in document.anchors]
     roles, links = _read(mail, document, confirmation_links(mail, document))
     explanations = []
     for anchor, role in roles.items():
@@ -82,8 +80,11 @@ def _find_roles(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
         return [anchor for anchor in anchors if anchor not in roles]
 
     roles = find_chrome(mail, layout, anchors, confirming)
+    rest, found = undecided(), list[Story]()
     for find_stories in _STORY_FINDERS:
-        roles |= find_stories(layout, undecided(), stories_in(roles))
+        if rest and (decided := find_stories(layout, rest, found)):
+            roles |= decided
+            rest, found = [anchor for anchor in rest if anchor not in decided], stories_in(roles)
     roles |= find_own_post(mail, layout, anchors, roles)
 
     cards = find_cards(layout, stories_in(roles))
@@ -95,6 +96,7 @@ def _find_roles(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
         story.summary = find_blurb(layout, story, card, byline and byline.line)
         if byline:
             story.title, story.byline = byline.title or story.title, byline.name
-    mark_sections(layout, cards, roles)
-    roles |= find_repeats(roles)
+    stories = [role for role in roles.values() if isinstance(role, Story)]
+    mark_sections(layout, cards, stories)
+    roles |= find_repeats(stories)
     return {anchor: roles[anchor] for anchor in anchors} | roles  # in the order of the mail

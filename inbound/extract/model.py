@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from inbound.extract.account import Action as Action
-
 Kind = Literal["article", "mention", "sponsor"]
 
 

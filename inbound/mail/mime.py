@@ -11,6 +11,7 @@ from typing import Any
 
 from inbound.errors import PermanentFailure
 from inbound.mail import headers
+from inbound.mail.body.limits import check
 from inbound.mail.decoding import undo_transfer_encoding
 
 # Importing flanker's address parser, which is not used here, logs 30 lines and rewrites files in
@@ -127,8 +128,3 @@ def _repaired(raw: bytes) -> bytes:
         repaired[line.start() : line.start() + room] = (b"\nContent-Type:" + value).ljust(room, b"\0")[:room]
     check(sum(name in boundaries for name in dashed), MAX_PARTS, "MIME parts")
     return bytes(repaired[1:])
-
-
-def check(amount: int, limit: int, what: str) -> None:
-    if amount > limit:
-        raise PermanentFailure(f"The mail is past the limit of {limit:,} {what}.")

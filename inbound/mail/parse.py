@@ -7,11 +7,12 @@ from email.message import Message
 from io import IncrementalNewlineDecoder
 
 from inbound.mail import headers
+from inbound.mail.body.limits import check
 from inbound.mail.decoding import to_text
 from inbound.mail.forwards.aliases import unwrap_alias
 from inbound.mail.forwards.enclosed import joined
 from inbound.mail.forwards.inline import is_cover_note, unwrap_inline
-from inbound.mail.mime import MAX_PARTS, Part, check, read_parts
+from inbound.mail.mime import MAX_PARTS, Part, read_parts
 from inbound.mail.model import Attachment, Mail
 
 MAX_FORWARDS = 5

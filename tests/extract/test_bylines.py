@@ -46,6 +46,7 @@ BLURB = "<p>{blurb}</p>"
         ('<p><a href="{a}">{title}</a> (Ada Quill, Harbour Times)</p>', "Ada Quill"),
         ('<p><a href="{a}">{title}</a>, by <a href="{b}">Ada Quill</a></p>', "Ada Quill"),
         (HEADLINE + "<p>The port was bought by Quay Holdings last year. {blurb}</p>", None),
+        (HEADLINE + "<small>Machine Learning</small>" + BLURB, None),
         (HEADLINE + "<small>Research Article</small>" + BLURB, None),
         (HEADLINE + "<small>경제</small>" + BLURB, None),
         ("<p>Harbour News</p>" + HEADLINE + BLURB, None),

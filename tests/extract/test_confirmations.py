@@ -1,7 +1,7 @@
 import pytest
 
+from inbound.extract.account import Action
 from inbound.extract.account.confirmations import confirmation_links
-from inbound.extract.model import Action
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Address, Mail
 from tests.support.stories import TITLES, articles, cards, kinds

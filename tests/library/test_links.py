@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from inbound.extract.model import Action
+from inbound.extract.account import Action
 from inbound.library.read import newsletters, ordered
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery

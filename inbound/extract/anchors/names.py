@@ -50,7 +50,9 @@ NOT_NAMES = Phrases("""
     why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn, join
     register, start, try, download, explore, discover, it, here, engineer, developer, analyst, columnist
     contributor, staff, senior, sponsor, sponsored, repo, video, part, article, articles, access, paper, via
-    numbers, from, pdf, paywall, free, link, source, copyright, support, subscriptions, email
+    numbers, from, pdf, paywall, free, link, source, copyright, support, subscriptions, email, learning
+    intelligence, development, management, marketing, leadership, finance, estate, climate, policy, strategy
+    productivity, analysis, tutorial, guide, tool, tools, update, updates, release, study
 """)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from inbound.extract.anchors import names
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_BLURB, Layout, weight
+from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_BLURB, Layout
 from inbound.extract.anchors.names import name_in, reads_as_name
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.chrome.words import LABELS
@@ -59,7 +59,7 @@ def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byli
     anchor = story.anchor
     if story.title == anchor.text != "":
         yield _in_title(anchor.text)
-        yield _beside_link(anchor)
+        yield _beside_link(anchor) if anchor.before or anchor.after or anchor.next_link else None
     elif anchor.is_source or anchor.shape == "alone":
         yield _in_button(anchor)
     for index in card:
@@ -90,8 +90,6 @@ def _in_button(anchor: AnchorFacts) -> Byline | None:
 def _beside_link(anchor: AnchorFacts) -> Byline | None:
     """The name after a title, with "by", in brackets or after a dash, or in "Ada Quill's" before it."""
     after = anchor.after
-    if not (after or anchor.before or anchor.next_link):
-        return None
     if by := names.OPENING_MARK.match(after + " "):
         return _stated(after[by.end() :] or anchor.next_link, ("beside the title",))
     if anchor.next_link and anchor.is_set_apart and after.count(" ") == 0:
@@ -140,8 +138,6 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     linked = first.anchor is not None and first.anchor.href != story.anchor.element.href
     if index - story.line > _LINES_BELOW and not small:
         return None
-    if layout.is_large(look) and weight(look) >= layout.headings[story.line]:
-        return None
     # Above a title, plain capitalised words tend to name a section, unless they say where or when.
     kicker = above and not (linked or " in " in text or "·" in text)
     if kicker and (index < story.line - 1 or len(text) > _LONGEST_KICKER):
@@ -159,10 +155,9 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     under_title = small and 0 < index - story.line <= 2
     evidence = Evidence.STYLE if linked or under_title else Evidence.NONE
     # Under the title that opens a post, a link in small print is its writer, however the name looks.
-    signs_post = (
-        linked and under_title and story.line < MASTHEAD_LINES and first.anchor is line.runs[-1].anchor
-    )
-    return Byline(name, slot, evidence, index, likely or (signs_post and layout.is_large(story.anchor.look)))
+    opens_post = story.line < MASTHEAD_LINES and layout.is_large(story.anchor.look)
+    signs_post = opens_post and linked and under_title and first.anchor is line.runs[-1].anchor
+    return Byline(name, slot, evidence, index, likely or signs_post)
 
 
 def _opening_name(line: Line, linked: bool, small: bool) -> str:

@@ -64,7 +64,7 @@ def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Role
     for row in rows:
         opens_mail = row[0].line < _LOWEST_MENU and layout.opens_box(row[0].line)
         if opens_mail or sum(anchor in known for anchor in row) * 3 >= len(row):
-            found |= {anchor: Dropped.MENU for anchor in row if not has_slug(anchor.target)}
+            found |= {a: Dropped.MENU for a in row if a not in known and not has_slug(a.target)}
     return found
 
 

@@ -4,19 +4,18 @@ from collections import Counter
 from itertools import pairwise
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
-from inbound.extract.anchors.layout import Layout
+from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.roles import Roles, Story, article
 from inbound.extract.stories.titles import LONGEST_TITLE, SENTENCE_END, can_title
 
-_FEWEST_SENTENCES, _FEWEST_BRIEFS = 5, 3
-_USUAL_SHARE = 0.6
+_FEWEST_SENTENCES = 5
+_USUAL_SHARE, _ONE_SENTENCE_SHARE = 0.6, 0.7
 _LONGEST_BRIEF = 1_200  # characters
 _MOST_LINKS = 2
 
 
 def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    if not (links := by_line(anchors)):
-        return {}
+    links = by_line(anchors)
     found = [story for index in links if layout.headings[index - 1] for story in _run_on_list(links[index])]
     taken = {line for story in earlier + found for line in (story.line, story.anchor.line)}
     briefs = _under_headings(layout, links, taken)
@@ -28,7 +27,7 @@ def _run_on_list(links: list[AnchorFacts]) -> list[Story]:
     """A paragraph in which nearly every sentence is a headline with one link."""
     if len(links) < _FEWEST_SENTENCES:
         return []
-    if sum(len(SENTENCE_END.findall(link.after)) == 1 for link in links) < len(links) * 0.7:
+    if sum(len(SENTENCE_END.findall(link.after)) == 1 for link in links) < len(links) * _ONE_SENTENCE_SHARE:
         return []
     stories = []
     for link in links:
@@ -51,7 +50,5 @@ def _under_headings(layout: Layout, links: dict[int, list[AnchorFacts]], taken: 
             stories.append(article(link, "the link under a heading", layout.lines[heading].text, heading))
     headings = Counter(layout.headings[index] for index in layout.heading_lines if index not in taken)
     briefs = Counter(layout.headings[story.line] for story in stories)
-    usual = {
-        size for size, count in briefs.items() if count >= max(_FEWEST_BRIEFS, headings[size] * _USUAL_SHARE)
-    }
+    usual = {size for size in briefs if briefs[size] >= max(SHORTEST_SERIES, headings[size] * _USUAL_SHARE)}
     return [story for story in stories if layout.headings[story.line] in usual]

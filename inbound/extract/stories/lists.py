@@ -3,13 +3,13 @@
 from itertools import takewhile
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
-from inbound.extract.anchors.layout import Layout, Marker
+from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout, Marker
 from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
 from inbound.extract.stories.words import LINK_LISTS, OWN_OFFERS
 from inbound.mail.body.document import Line, single_spaced
 
-_FEWEST_ITEMS, _LONG_LIST = 3, 5
+_LONG_LIST = 5
 _LINKED_SHARE, _NEARLY_ALL = 0.6, 0.8
 _MOST_LINKS_PER_ITEM = 2.2  # on average: with more, the links are citations
 _LONGEST_INTRODUCTION = 40  # characters before its colon
@@ -17,9 +17,7 @@ _LONGEST_SECTION_NAME = 6  # words
 
 
 def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    if not (links := by_line(anchors)):
-        return {}
-    headlines = {story.line for story in earlier}
+    links, headlines = by_line(anchors), {story.line for story in earlier}
     roles: Roles = {}
     for marker, items in layout.lists:
         if links.keys().isdisjoint(items):
@@ -53,8 +51,8 @@ def _lists_links(
         return True
     heading = _heading_over(layout, items[0], headlines)
     if heading is not None and _names_link_list(layout, heading):
-        return count >= _FEWEST_ITEMS or (marker == "bullet" and count == len(items))
-    if count < _FEWEST_ITEMS or (heading is None and layout.is_essay(count + len(headlines))):
+        return count >= SHORTEST_SERIES or (marker == "bullet" and count == len(items))
+    if count < SHORTEST_SERIES or (heading is None and layout.is_essay(count + len(headlines))):
         return False
     full = count >= len(items) * _NEARLY_ALL
     if marker == "lead" and full and not any(_opens_part_of_story(layout.lines[index]) for index in items):
@@ -65,7 +63,7 @@ def _lists_links(
         return False
     if marker == "link":  # paragraphs are a list only if they fill their section
         ends_section = items[-1] + 1 == len(layout.lines) or layout.headings[items[-1] + 1]
-        return heading is not None and bool(ends_section) and count > _FEWEST_ITEMS
+        return heading is not None and bool(ends_section) and count > SHORTEST_SERIES
     return known >= 2 or (full and (heading == items[0] - 1 or marker == "number" or count >= _LONG_LIST))
 
 

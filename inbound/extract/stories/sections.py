@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 
 from inbound.extract.anchors.facts import LONGEST_LABEL
-from inbound.extract.anchors.layout import MASTHEAD_LINES, SIZE_STEP, Layout
-from inbound.extract.roles import Roles, Story
+from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_SERIES, SIZE_STEP, Layout
+from inbound.extract.roles import Story
 from inbound.extract.stories.cards import Cards
 from inbound.extract.stories.words import NOTICES, OFFERS, OWN_OFFERS, PAID, PAID_BY, PAID_FOR, PITCHES
 from inbound.text.phrases import Words, first_word
 
 _NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
-_LONGEST_MARK, _LONGEST_TAG, _LONGEST_SECTION_NAME = 80, 20, 60  # characters
-_LONGEST_NOTICE = 600
+_LONGEST_MARK, _LONGEST_TAG, _LONGEST_SECTION_NAME, _LONGEST_NOTICE = 80, 20, 60, 600  # characters
 _LONGEST_ADVERT, _LONGEST_SECTION = 14, 200  # lines
 _TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]{2,40})[)\]】）]")
 _JOB = re.compile(
@@ -24,20 +23,15 @@ _OPENINGS = PAID.first_words | PAID_BY.first_words
 _DANGLING = ("with", "by", "von", "par", "por")
 
 
-def mark_sections(layout: Layout, cards: Cards, roles: Roles) -> None:
+def mark_sections(layout: Layout, cards: Cards, stories: list[Story]) -> None:
     """Makes stories sponsors or mentions, by their section."""
     titles = {story.line for story in cards if story.form == "card"}
     paid, notices = set(_paid_lines(layout, cards, titles)), set(_notice_lines(layout, titles))
-    if (
-        len(cards) > 2
-        and layout.length < _LONGEST_NOTICE * len(cards)
-        and all(story.line in notices for story in cards)
-    ):
+    only_notices = len(cards) >= SHORTEST_SERIES and all(story.line in notices for story in cards)
+    if only_notices and layout.length < _LONGEST_NOTICE * len(cards):
         notices = set()  # to the reader of a mail that lists nothing else, these are the items
-    for anchor, story in roles.items():
-        if not isinstance(story, Story):
-            continue
-        if story.line in paid or layout.region(anchor.look) == "sponsor":
+    for story in stories:
+        if story.line in paid or layout.region(story.anchor.look) == "sponsor":
             story.kind, story.reason = "sponsor", "marked as paid"
         elif story.kind == "article" and (story.line in notices or _is_offer(layout, story)):
             story.kind, story.reason = "mention", "a job, an event, an offer or a reference"
@@ -48,23 +42,24 @@ def _is_offer(layout: Layout, story: Story) -> bool:
     anchor = story.anchor
     if story.title != anchor.text and not anchor.text.islower() and OFFERS.opens(anchor.words):
         return True
-    if story.line < MASTHEAD_LINES:
-        return False
-    if not anchor.look.heading and PITCHES.occurs_in(anchor.words):
-        return True
-    if any(_PRICES.fullmatch(line.text) for line in layout.lines[story.line + 1 : story.line + 3]):
-        return True
-    return bool(_JOB.match(story.title or "")) or PITCHES.occurs_in(Words(story.summary or ""))
+    priced = any(_PRICES.fullmatch(line.text) for line in layout.lines[story.line + 1 : story.line + 3])
+    pitch = f"{'' if anchor.look.heading else anchor.text} {story.summary or ''}"
+    sells = priced or _JOB.match(story.title or "") or PITCHES.occurs_in(Words(pitch))
+    return bool(sells) and story.line >= MASTHEAD_LINES
 
 
 def _paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]:
     owners = {index: story for story, card in cards.items() for index in card}
     for index, line in enumerate(layout.lines):
         text, owner = line.text, owners.get(index)
-        if _is_tagged(layout, index):
+        # Every line of every mail comes by here, so most are ruled out by their ends alone.
+        opens = (opening := first_word(text)) in _OPENINGS or not opening.isascii()
+        if (opens or len(line.runs) > 1 or text[-1] in ")]】）") and _is_tagged(layout, index):
             yield from cards[owner] if owner else (index,)
-        if len(text) > _LONGEST_MARK or not (words := _mark(layout, index, index in titles)):
+        likely = opens or layout.headings[index] or text[-7:].lower() == "sponsor"
+        if len(text) > _LONGEST_MARK or not likely or not _is_mark(layout, index, index in titles):
             continue
+        words = layout.words(text)
         opens_section = index and (layout.opens_box(index) or line.runs[0].look.heading)
         only_a_logo_follows = words.text.endswith(_DANGLING) and not opens_section
         if text[0] == "*" != text[-1]:  # a footnote that explains the stars
@@ -82,33 +77,28 @@ def _is_tagged(layout: Layout, index: int) -> bool:
     tags = _TAG.findall(text, 0, _LONGEST_TAG) if text[0] in "([【（" else []
     if text[-1] in ")]】）":
         tags += _TAG.findall(text[-2 * _LONGEST_TAG :])
-    if (colon := text.find(":", 0, _LONGEST_TAG)) > 0 and first_word(text) in _OPENINGS:
+    if (colon := text.find(":", 0, _LONGEST_TAG)) > 0:
         tags.append(text[:colon])
-    if len(runs) > 1 and len(text) <= _LONGEST_MARK and not runs[-1].anchor:
+    if len(text) <= _LONGEST_MARK and runs[1:] and not runs[-1].anchor and len(runs[-1].text) < _LONGEST_TAG:
         tags.append(runs[-1].text)
     return any(PAID.is_all_of(tag) or tag.text.startswith("sponsored by") for tag in map(layout.words, tags))
 
 
-def _mark(layout: Layout, index: int, is_title: bool) -> Words | None:
-    """The words of a short line that says that something is paid for."""
-    line = layout.lines[index]
-    if layout.headings[index] and PAID_FOR.occurs_in(words := layout.words(line.text)):
-        return words
-    opening = first_word(line.text)
-    if opening.isascii() and opening not in _OPENINGS and line.text[-7:].lower() != "sponsor":
-        return None
-    words = layout.words(line.text)
-    if is_title and (line.runs[-1].anchor or not PAID.is_all_of(words)):
-        return None
-    signed = words.text.endswith(" sponsor") and words.count <= LONGEST_LABEL and not line.runs[-1].anchor
-    return words if signed or PAID.is_all_of(words) or PAID_BY.opens(words) else None
+def _is_mark(layout: Layout, index: int, is_title: bool) -> bool:
+    """Whether a short line says that something is paid for."""
+    words, linked = layout.words(layout.lines[index].text), layout.lines[index].runs[-1].anchor
+    if layout.headings[index] and PAID_FOR.occurs_in(words):
+        return True
+    if is_title:
+        return PAID.is_all_of(words) and not linked
+    signed = words.text.endswith(" sponsor") and words.count <= LONGEST_LABEL and not linked
+    return signed or PAID.is_all_of(words) or PAID_BY.opens(words)
 
 
 def _closes_card(layout: Layout, index: int, owner: Story, card: range) -> bool:
-    opens_mail = owner.line < MASTHEAD_LINES - 1 and layout.is_essay(
-        1
-    )  # the post is not its sponsor's advert
-    if opens_mail or (layout.opens_box(index) and index > owner.line + 1):
+    """Whether a mark belongs to the card above it. An essay is not the advert of its sponsor."""
+    is_post = owner.line < MASTHEAD_LINES - 1 and layout.is_essay(1)
+    if is_post or (layout.opens_box(index) and index > owner.line + 1):
         return False
     inside = layout.closeness(index) > layout.closeness(card.start)
     return inside and index - owner.line <= 3 and not layout.headings[index]

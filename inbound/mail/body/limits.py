@@ -12,7 +12,7 @@ MAX_ATTRIBUTES = 1_000
 
 def check(amount: int, limit: int, what: str) -> None:
     if amount > limit:
-        raise PermanentFailure(f"The mail's body is past the limit of {limit:,} {what}.")
+        raise PermanentFailure(f"The mail is past the limit of {limit:,} {what}.")
 
 
 def check_size(body: str) -> None:

@@ -14,6 +14,7 @@ from inbound.mail.model import Mail
 _LEAD_CHARACTERS = 100_000
 _LEAD_LINES = 100
 _COVER_NOTE_CHARACTERS = 1000
+_FEWEST_FIELDS = 3
 
 _BODY_TAG = re.compile(r"<body\b[^<>]*>", re.IGNORECASE)
 _TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<style\b.*?(?:</style>|\Z)|</?(\w*+)[^<>]*+>|([^<]+)", re.I | re.S)
@@ -125,9 +126,10 @@ def _field_by_value(value: str, known: dict[str, str], subject: str) -> str | No
 
 def _apart(line: str) -> list[str]:
     """Yahoo runs the fields together on one line."""
-    labels = _KNOWN_LABEL.finditer(line[:1000]) if "@" in line else ()
+    may_be_header = "@" in line and line.count(":") + line.count("：") - line.count("://") >= _FEWEST_FIELDS
+    labels = _KNOWN_LABEL.finditer(line[:1000]) if may_be_header else ()
     starts = [label.start() for label in labels if not label[0][0].islower()]
-    return [line[a:b] for a, b in pairwise([*starts, len(line)])] if len(starts) >= 3 else [line]
+    return [line[a:b] for a, b in pairwise([*starts, len(line)])] if len(starts) >= _FEWEST_FIELDS else [line]
 
 
 def _attribution(lines: list[_Line]) -> tuple[dict[str, str], int]:

@@ -3,7 +3,7 @@ import re
 import jsonschema
 from openapi_spec_validator import validate
 
-from inbound.extract.model import Action
+from inbound.extract.account import Action
 from inbound.web.app import create_app
 from tests.support.library import Library, link
 from tests.support.mails import newsletter
