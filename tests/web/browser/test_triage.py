@@ -165,6 +165,23 @@ async def test_show_more_misses_nothing_while_the_order_changes(page, pipeline, 
     await expect(rows.nth(4)).to_be_focused()
 
 
+async def test_keys_pressed_while_more_rows_load_change_nothing(page, pipeline, monkeypatch):
+    monkeypatch.setattr(reading, "LINKS_PER_PAGE", 2)
+    rows = await stock(pipeline, page)
+    first, second = await topics_of(rows)
+    slow = asyncio.Queue()
+    await page.route("**/*after=*", slow.put)
+
+    await page.keyboard.type("jlld/vi")
+    await (await slow.get()).continue_()
+    await expect(rows).to_have_count(4)
+    await page.keyboard.type("olins")
+
+    await expect(page.get_by_role("searchbox")).to_have_value("violins")
+    await expect(page.locator("[data-phase=done]")).to_have_count(2)
+    await decided(pipeline, **{first: "liked", second: "liked"})
+
+
 async def test_a_story_is_one_entry_until_it_is_split(page, pipeline):
     await pipeline.deliver(digest(["queues", "gardens"]))
     await pipeline.rows("UPDATE links SET story_id = (SELECT min(id) FROM links)")

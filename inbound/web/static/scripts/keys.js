@@ -2,6 +2,7 @@
 
 import { undo } from "./decisions.js";
 import { showMore } from "./more.js";
+import { moveTo } from "./rows.js";
 
 const SCROLL_STEP = 120;
 
@@ -10,11 +11,6 @@ const enabled = document.querySelector("#keys-on");
 const currentRow = () => document.activeElement.closest(".row");
 const press = (selector) => (currentRow() ?? document.querySelector(".toolbar"))?.querySelector(selector)?.click();
 const follow = (selector) => document.querySelector(selector)?.click();
-
-function moveTo(row) {
-  row.focus({ preventScroll: true });
-  row.scrollIntoView({ block: "nearest" });
-}
 
 function move(step) {
   const rows = [...document.querySelectorAll(".row")];
@@ -32,8 +28,10 @@ function decide(selector) {
   if (!row?.dataset.status) return;
   let next = row.nextElementSibling;
   while (["done", "saving"].includes(next?.dataset.phase)) next = next.nextElementSibling;
-  if (next) moveTo(next);
-  else showMore();
+  if (next) return moveTo(next);
+  // Until the next rows are here, a further key would change the decision that was just made.
+  if (document.querySelector("#more a")) row.blur();
+  showMore();
 }
 
 const actions = {

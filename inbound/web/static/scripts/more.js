@@ -1,6 +1,6 @@
 // "Show more" adds the next page to this one.
 
-import { markOpened } from "./rows.js";
+import { markOpened, moveTo } from "./rows.js";
 import { load } from "./server.js";
 import { say } from "./toast.js";
 
@@ -10,14 +10,15 @@ export async function showMore() {
   const link = document.querySelector("#more a");
   if (!link || isLoading) return;
   isLoading = true;
+  const cursor = document.activeElement;
   try {
     const page = await load(link.href);
     const rows = [...page.querySelectorAll("#rows > .row")].filter((row) => !document.getElementById(row.id));
+    const isCursorUnmoved = document.activeElement === cursor;
     document.querySelector("#rows").append(...rows);
     document.querySelector("#more").replaceChildren(...(page.querySelector("#more")?.children ?? []));
     markOpened();
-    rows[0]?.focus({ preventScroll: true });
-    rows[0]?.scrollIntoView({ block: "nearest" });
+    if (rows.length && isCursorUnmoved) moveTo(rows[0]);
   } catch (error) {
     say(error.message);
   }

@@ -38,6 +38,11 @@ export function mark(row, phase, words) {
   row.querySelector(".state span").textContent = words;
 }
 
+export function moveTo(row) {
+  row.focus({ preventScroll: true });
+  row.scrollIntoView({ block: "nearest" });
+}
+
 function count({ status, kind }, change) {
   if (![kind, "all"].includes(document.querySelector("#rows")?.dataset.kind)) return;
   for (const number of document.querySelectorAll(`[data-count="${status}"]`)) {
