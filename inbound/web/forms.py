@@ -32,7 +32,10 @@ def local_path(wanted: str) -> str:
     return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else "/"
 
 
+async def way_back(request: Request) -> str:
+    return local_path((await read_form(request)).get("back", ""))
+
+
 async def go_back(request: Request, did: str) -> RedirectResponse:
     """Return to the page that the form names. `did` is one of the notices in pages/frame.py."""
-    back = local_path((await read_form(request)).get("back", ""))
-    return RedirectResponse(URL(back).include_query_params(did=did), 303)
+    return RedirectResponse(URL(await way_back(request)).include_query_params(did=did), 303)

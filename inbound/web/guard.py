@@ -13,7 +13,7 @@ from inbound.intake.providers.routes import PROVIDERS
 from inbound.web import sessions
 from inbound.web.access import Guesses, sign
 from inbound.web.error_pages import error_response, wants_page
-from inbound.web.forms import read_form
+from inbound.web.forms import read_form, way_back
 
 INGEST_PATH = "/api/ingest/email"
 INGEST_PATHS = {INGEST_PATH, *(provider.path for provider in PROVIDERS)}  # these check an ingest token
@@ -81,8 +81,10 @@ class Guard:
                 raise HTTPException(403, "The read token only reads the API, and gets no feed addresses.")
             return None
         if wants_page(request) and path != MCP_PATH:
-            # A form cannot be sent again after signing in.
-            wanted = f"{path}?{request.query_params}".removesuffix("?") if request.method == "GET" else "/"
+            if request.method == "GET":
+                wanted = f"{path}?{request.query_params}".removesuffix("?")
+            else:  # a form cannot be sent again after signing in
+                wanted = await way_back(request)
             return RedirectResponse("/sign-in" + f"?{urlencode({'next': wanted})}" * (wanted != "/"), 303)
         detail = "Sign in, or send the API token as Authorization: Bearer."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})

@@ -42,16 +42,13 @@ async def test_signing_in_with_the_token_and_out_again(stranger, settings, addre
 
 async def test_an_ended_session_leads_to_the_sign_in_form(page, pipeline, settings, address):
     await pipeline.deliver(newsletter())
-    for view, name, then in [
-        ("/?status=all", "Like", "/?status=all"),
-        ("/publications", "Mute The Weekly", "/"),
-    ]:
+    for view, name in [("/?status=all", "Like"), ("/publications", "Mute The Weekly")]:
         await page.goto(view)
         await pipeline.rows("DELETE FROM sessions")
         await button(page, name).click()
         await page.get_by_label("API token").fill(settings.api_token)
         await page.keyboard.press("Enter")
-        await page.wait_for_url(f"http://{address}{then}")
+        await page.wait_for_url(f"http://{address}{view}")
 
 
 async def test_each_dropped_file_has_a_result_that_outlives_the_reload(page, pipeline):
