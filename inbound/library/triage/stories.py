@@ -23,9 +23,8 @@ async def join(connection: Connection, story_ids: Mapping[int, int]) -> None:
                 {"link": link_id, "story": story_id},
             )
             states = await cursor.fetchall()
-            if {state.story_id for state in states} == {link_id, story_id} and _can_join(states):
-                await _label(connection, states, story_id)
-                await write_states(connection, _sharing_a_decision(states))
+            if {state.story_id for state in states} == {link_id, story_id}:
+                await _join(connection, states, story_id)
         await enqueue_once(connection, RESCORE)
 
 
@@ -46,6 +45,25 @@ async def split(connection: Connection, link_id: int) -> bool:
                     )
             await enqueue_once(connection, RESCORE)
     return bool(states)
+
+
+async def rejoin(connection: Connection, link_id: int, other_id: int) -> bool:
+    """Take a split back. False if the two sides have been decided differently since."""
+    async with connection.transaction():
+        await lock_library(connection)
+        states = await story_states(connection, [link_id, other_id])
+        if len({state.story_id for state in states}) < 2 or not await _join(connection, states, states[0].id):
+            return False
+        await enqueue_once(connection, RESCORE)
+    return True
+
+
+async def _join(connection: Connection, states: Sequence[State], story_id: int) -> bool:
+    if not _can_join(states):
+        return False
+    await _label(connection, states, story_id)
+    await write_states(connection, _sharing_a_decision(states))
+    return True
 
 
 def _can_join(states: Sequence[State]) -> bool:

@@ -35,6 +35,10 @@ class Correction(ById):
     kind: Kind | None  # None forgets the correction
 
 
+class Split(ById):
+    other: Id  # the link that leaves the entry
+
+
 class Links(Input):
     ids: list[Id] = Field(max_length=5000)
 
@@ -66,9 +70,16 @@ async def correct(request: Request) -> Response:
 
 
 async def split(request: Request) -> Response:
-    given = await _read(ById, request)
+    given = await _read(Split, request)
     async with request.app.state.pool.connection() as connection:
-        return await _outcome(connection, given.id, await stories.split(connection, given.id))
+        changed = await stories.split(connection, given.other)
+        return await _outcome(connection, given.id, changed, ("/rejoin", given))
+
+
+async def rejoin(request: Request) -> Response:
+    given = await _read(Split, request)
+    async with request.app.state.pool.connection() as connection:
+        return await _outcome(connection, given.id, await stories.rejoin(connection, given.id, given.other))
 
 
 async def states(request: Request) -> Response:
@@ -107,6 +118,7 @@ routes = [
     Route("/undo", undo, methods=["POST"]),
     Route("/correct", correct, methods=["POST"]),
     Route("/split", split, methods=["POST"]),
+    Route("/rejoin", rejoin, methods=["POST"]),
     Route("/states", states, methods=["POST"]),
     Route("/entry/{id}", entry),
 ]

@@ -6,7 +6,7 @@ from inbound.library.read.links import find_links
 from inbound.library.read.listing import LinkQuery, count_links
 from inbound.library.triage.decisions import undo
 from inbound.library.triage.expiry import archive_expired
-from inbound.library.triage.stories import join, split
+from inbound.library.triage.stories import join, rejoin, split
 from tests.support.library import link
 
 TITLE = "Why lighthouse keepers logged the weather every three hours"
@@ -72,6 +72,17 @@ async def test_a_split_frees_the_side_that_was_not_chosen_and_lasts(story, leavi
     await story.rescore()
     assert sorted(await story.names(group="story")) == ["other", "tracked"]
     assert (await story.get("tracked")).story_id != (await story.get("direct")).story_id
+
+
+@pytest.mark.parametrize(("since", "then"), [("awaiting", "discarded"), ("liked", "liked")])
+async def test_a_split_is_taken_back_unless_the_sides_now_disagree(story, since, then):
+    await story.decide("discarded", "direct")
+    ids = [(await story.get(name)).id for name in ("direct", "tracked")]
+    await story.call(split, ids[1])
+    await story.decide(since, "tracked")
+
+    assert await story.call(rejoin, *ids) == (since == "awaiting")
+    assert (await story.get("tracked")).status == then
 
 
 async def test_links_with_different_decisions_stay_apart(library):

@@ -182,7 +182,7 @@ async def test_keys_pressed_while_more_rows_load_change_nothing(page, pipeline, 
     await decided(pipeline, **{first: "liked", second: "liked"})
 
 
-async def test_a_story_is_one_entry_until_it_is_split(page, pipeline):
+async def test_a_story_is_one_entry_until_it_is_split_and_again_after_undo(page, pipeline):
     await pipeline.deliver(digest(["queues", "gardens"]))
     await pipeline.rows("UPDATE links SET story_id = (SELECT min(id) FROM links)")
     await page.reload()
@@ -193,8 +193,13 @@ async def test_a_story_is_one_entry_until_it_is_split(page, pipeline):
     await button(page, "Not the same story").click()
 
     await expect(rows).to_have_count(2)
-    await page.reload()
-    assert sorted(await topics_of(rows)) == ["gardens", "queues"]
+    await expect(page.locator("[data-count=awaiting]")).to_have_text("2")
+    assert await pipeline.value("SELECT count(DISTINCT story_id) FROM links") == 2
+
+    await page.keyboard.press("u")
+    await expect(rows).to_have_count(1)
+    await expect(button(page, "Not the same story")).to_be_visible()
+    assert await pipeline.value("SELECT count(DISTINCT story_id) FROM links") == 1
 
 
 async def test_a_link_is_corrected_from_the_list_and_from_its_issue(page, pipeline):

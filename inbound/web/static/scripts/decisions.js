@@ -1,7 +1,7 @@
 // Decisions, corrections and undo. Nothing looks saved until the server has said so.
 
 import { recall, remember } from "./memory.js";
-import { kindName, mark, rowOf, show, STATUS_NAMES, wasOpened } from "./rows.js";
+import { count, kindName, mark, rowOf, show, STATUS_NAMES, wasOpened } from "./rows.js";
 import { load, NoAnswer, post } from "./server.js";
 import { say } from "./toast.js";
 
@@ -65,15 +65,23 @@ function correct(row) {
   change(row, async () => settle(row, await post("/correct", { id: row.dataset.id, kind }), true, kindName(kind)));
 }
 
-function split(row, other) {
-  inTurn(async () => {
-    await post("/split", { id: other.dataset.other });
-    const title = other.querySelector("a").textContent;
-    other.querySelector("button").replaceWith("Now a story of its own");
-    say(`Split off: ${title}`);
-    const own = (await load(`/entry/${other.dataset.other}`)).querySelector(".row");
-    if (!document.getElementById(own.id)) row.after(own);
+function split(row, item) {
+  const { other } = item.dataset;
+  change(row, async () => {
+    settle(row, await post("/split", { id: row.dataset.id, other }), true, "Split");
+    item.classList.add("split-done");
+    const own = (await load(`/entry/${other}`)).querySelector(".row");
+    if (rowOf(other)) return;
+    row.after(own);
+    count(own.dataset, +1);
   });
+}
+
+function showRejoined(other) {
+  document.querySelector(`[data-other="${other}"]`)?.classList.remove("split-done");
+  const own = rowOf(other);
+  if (own) count(own.dataset, -1);
+  own?.remove();
 }
 
 /** Takes back the last step, or the last one on the link with this id. */
@@ -85,6 +93,7 @@ export function undo(id) {
     const outcome = await post(step.url, step.body);
     keep(steps().toSpliced(place, 1));
     if (outcome.link) show(outcome.link);
+    if (outcome.changed && step.url === "/rejoin") showRejoined(step.body.other);
     rowOf(step.id)?.focus({ preventScroll: Boolean(id) });
     say(outcome.changed ? `Undone: ${step.title}` : `Not undone, because it has changed since: ${step.title}`);
   });

@@ -43,7 +43,7 @@ export function moveTo(row) {
   row.scrollIntoView({ block: "nearest" });
 }
 
-function count({ status, kind }, change) {
+export function count({ status, kind }, change) {
   if (![kind, "all"].includes(document.querySelector("#rows")?.dataset.kind)) return;
   for (const number of document.querySelectorAll(`[data-count="${status}"]`)) {
     if (/^\d+$/.test(number.textContent)) number.textContent = Number(number.textContent) + change;
