@@ -1,6 +1,7 @@
 """Templates, and the wording of times and numbers in them."""
 
-from datetime import UTC, datetime
+from contextvars import ContextVar
+from datetime import UTC, datetime, tzinfo
 from functools import cache
 from urllib.parse import urlencode
 
@@ -9,8 +10,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from inbound.web.assets import asset_url
+from inbound.web.time_zone import zone_of
 
 _UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+# Not passed to the template, where an imported macro could not see it.
+_zone: ContextVar[tzinfo] = ContextVar("zone", default=UTC)
 
 
 def render(request: Request, template: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
@@ -20,6 +24,7 @@ def render(request: Request, template: str, status_code: int = 200, /, **context
         query = urlencode({name: value for name, value in parameters.items() if value})
         return f"{path or request.scope['path']}?{query}".removesuffix("?")
 
+    _zone.set(zone_of(request))
     csrf = getattr(request.state, "csrf", "")
     page = _templates().get_template(template).render(context, request=request, csrf=csrf, here=here)
     return HTMLResponse(page, status_code)
@@ -34,6 +39,10 @@ def duration(seconds: float) -> str:
     return counted(int(seconds // size), unit)
 
 
+def local(moment: datetime) -> datetime:
+    return moment.astimezone(_zone.get())
+
+
 def ago(moment: datetime) -> str:
     now = datetime.now(UTC)
     seconds = (now - moment).total_seconds()
@@ -41,7 +50,8 @@ def ago(moment: datetime) -> str:
         return "just now"
     if 0 < seconds < 7 * 86400:
         return f"{duration(seconds)} ago"
-    return f"{moment.day} {moment:%b}" + (f" {moment.year}" if moment.year != now.year else "")
+    day = local(moment)
+    return f"{day.day} {day:%b}" + (f" {day.year}" if day.year != local(now).year else "")
 
 
 def web_link(url: str) -> str:
@@ -59,6 +69,8 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"ago": ago, "counted": counted, "duration": duration, "web_link": web_link}
+    environment.filters |= {
+        function.__name__: function for function in (ago, counted, duration, local, web_link)
+    }
     environment.globals["static"] = asset_url
     return environment

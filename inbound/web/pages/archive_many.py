@@ -7,13 +7,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inbound.library.read.listing import count_links
+from inbound.library.read.listing import LinkQuery, count_links
 from inbound.library.triage import decisions
 from inbound.web.api.inputs import ById
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.frame import show
 from inbound.web.pages.parameters import read
 from inbound.web.pages.reading import link_query
+from inbound.web.time_zone import zone_of
 
 _AGES = {"a day": timedelta(days=1), "a week": timedelta(weeks=1), "two weeks": timedelta(weeks=2)}
 
@@ -27,7 +28,7 @@ class Choice:
 
 
 async def offer(request: Request) -> Response:
-    query, now = replace(link_query(request.query_params), status="awaiting"), datetime.now(UTC)
+    query, now = _waiting(request), datetime.now(UTC)
     ends = {"Everything on this list": query.until}
     ends |= {f"Older than {name}": min(now - age, query.until or now) for name, age in _AGES.items()}
     choices: list[Choice] = []
@@ -40,7 +41,7 @@ async def offer(request: Request) -> Response:
 
 
 async def archive(request: Request) -> Response:
-    query = replace(link_query(request.query_params), status="awaiting")
+    query = _waiting(request)
     async with request.app.state.pool.connection() as connection:
         change = await decisions.archive_matching(connection, query)
     return await go_back(request, "archive" if change.changed else "nothing")
@@ -51,6 +52,10 @@ async def undo(request: Request) -> Response:
     async with request.app.state.pool.connection() as connection:
         restored = await decisions.undo(connection, change.id, request.app.state.settings.webhook_urls)
     return await go_back(request, "undo" if restored else "nothing")
+
+
+def _waiting(request: Request) -> LinkQuery:
+    return replace(link_query(request.query_params, zone_of(request)), status="awaiting")
 
 
 routes = [

@@ -1,7 +1,7 @@
 """The reading list, which is also where a search ends."""
 
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
@@ -22,6 +22,7 @@ from inbound.web.pages import visits
 from inbound.web.pages.frame import show
 from inbound.web.pages.mail import waiting_confirmations
 from inbound.web.pages.parameters import read
+from inbound.web.time_zone import zone_of
 
 LINKS_PER_PAGE = 30
 ISSUES_ABOVE_A_SEARCH = 3
@@ -34,7 +35,7 @@ class Days(Input):
     last_day: date | None = None
 
 
-def link_query(values: QueryParams) -> LinkQuery:
+def link_query(values: QueryParams, zone: tzinfo = UTC) -> LinkQuery:
     """The API's filters with the page's defaults: one entry for a story, and a search looks everywhere."""
     if values.get("q", "").strip():
         defaults = {"status": "all", "kind": "all", "sort": "relevance"}
@@ -44,13 +45,13 @@ def link_query(values: QueryParams) -> LinkQuery:
     query, days = read(LinkFilters, {"group": "story", **defaults, **given}).query(), read(Days, given)
     return replace(
         query,
-        since=datetime.combine(days.first_day, time.min, UTC) if days.first_day else query.since,
-        until=datetime.combine(days.last_day, time.max, UTC) if days.last_day else query.until,
+        since=datetime.combine(days.first_day, time.min, zone) if days.first_day else query.since,
+        until=datetime.combine(days.last_day, time.max, zone) if days.last_day else query.until,
     )
 
 
 async def reading_list(request: Request) -> Response:
-    query, after = link_query(request.query_params), request.query_params.get("after")
+    query, after = link_query(request.query_params, zone_of(request)), request.query_params.get("after")
     now, is_whole_list = datetime.now(UTC), query == link_query(QueryParams())
     last_visit = visits.last_visit(request, now)
     async with request.app.state.pool.connection() as connection:

@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from inbound import tokens
-from inbound.web import sessions
+from inbound.web import sessions, time_zone
 from inbound.web.access import Guesses, is_live_pass
 from inbound.web.forms import local_path, read_form
 from inbound.web.rendering import render
@@ -42,6 +42,8 @@ async def sign_in(request: Request) -> Response:
     response = RedirectResponse(wanted, 303)
     lifetime, secure = int(sessions.LIFETIME.total_seconds()), request.scope["scheme"] == "https"
     response.set_cookie(sessions.COOKIE, cookie, lifetime, secure=secure, httponly=True, samesite="lax")
+    if (zone := fields.get("zone")) and zone in time_zone.known_zones():
+        response.set_cookie(time_zone.COOKIE, zone, lifetime, httponly=True)
     return response
 
 

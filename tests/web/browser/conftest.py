@@ -73,7 +73,9 @@ async def stranger(chromium, address, touch):
         if "Content Security Policy" in message.text and not in_a_mail:
             faults.append(message.text)
 
-    context = await chromium.new_context(base_url=f"http://{address}", has_touch=touch)
+    context = await chromium.new_context(
+        base_url=f"http://{address}", has_touch=touch, timezone_id="Asia/Tokyo"
+    )
     context.on("request", check)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", note)

@@ -40,6 +40,12 @@ async def test_signing_in_with_the_token_and_out_again(stranger, settings, addre
     await expect(stranger.get_by_label("API token")).to_be_visible()
 
 
+async def test_times_are_in_the_browsers_zone(page, pipeline):
+    await pipeline.deliver(newsletter())
+    await page.reload()
+    assert (await page.locator(".link time").get_attribute("title")).endswith(" JST")
+
+
 async def test_an_ended_session_leads_to_the_sign_in_form(page, pipeline, settings, address):
     await pipeline.deliver(newsletter())
     for view, name in [("/?status=all", "Like"), ("/publications", "Mute The Weekly")]:

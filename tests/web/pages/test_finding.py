@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+import pytest
+
 from inbound.web.pages import visits
 from tests.support.library import link
 from tests.support.reading import digest, essay, indexed
@@ -35,6 +37,20 @@ async def test_the_filter_by_date_includes_both_days(api, library):
 
     assert titles(await api.get(f"/?first_day={first}&last_day={last}")) == ["first", "last"]
     assert (await api.get("/?first_day=soon", headers=HTML)).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("zone", "day"), [("America/Los_Angeles", 9), ("Asia/Tokyo", 10), ("../nowhere", 10)]
+)
+async def test_days_are_the_readers_own(client, settings, pipeline, library, zone, day):
+    await library.receive(link("late"))
+    await pipeline.rows("UPDATE links SET first_seen = '2024-03-10 03:00Z', last_seen = '2024-03-10 03:00Z'")
+    await client.post("/sign-in", data={"token": settings.api_token, "zone": zone})
+
+    page = await client.get(f"/?first_day=2024-03-{day:02}&last_day=2024-03-{day:02}")
+
+    assert titles(page) == ["late"] and f">{day} Mar 2024</time>" in page.text
+    assert titles(await client.get("/?first_day=0001-01-01&last_day=9999-12-31")) == ["late"]
 
 
 async def test_what_came_since_the_last_visit_is_new_for_one_visit(api, library):

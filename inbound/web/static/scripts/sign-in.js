@@ -10,6 +10,7 @@ function signIn() {
   field.form.submit();
 }
 
+document.querySelector("[name=zone]").value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 sessionStorage.removeItem("places"); // rows of a session that has ended
 addEventListener("hashchange", signIn);
 signIn();
