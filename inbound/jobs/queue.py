@@ -31,3 +31,12 @@ async def defer(connection: Connection, jobs: Sequence[Job]) -> list[int | None]
     except ConnectorException as error:
         raise error.__cause__ or error from None  # psycopg's own, by which callers tell an outage
     return [job.id for job in deferred]
+
+
+async def is_unfinished(connection: Connection, kinds: Sequence[JobKind]) -> bool:
+    """Whether a job of one of these kinds is waiting or running."""
+    cursor = await connection.execute(
+        "SELECT FROM procrastinate_jobs WHERE task_name = ANY(%s) AND status IN ('todo', 'doing') LIMIT 1",
+        [[kind.task for kind in kinds]],
+    )
+    return bool(cursor.rowcount)

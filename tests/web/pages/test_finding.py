@@ -1,12 +1,14 @@
 """Search, the filter by date, what is new, and archiving many."""
 
+import asyncio
 import re
 from html import unescape
 
 import pytest
 
-from inbound.web.pages import visits
+from inbound.web.pages import interests, visits
 from tests.support.library import link
+from tests.support.processes import eventually
 from tests.support.reading import digest, essay, indexed
 from tests.support.web import HTML
 
@@ -78,3 +80,16 @@ async def test_archiving_the_older_stories_of_a_search_leaves_the_rest(api, libr
     assert "did=archive" in (await api.post(older)).headers["location"]
     assert await library.names(status="archived") == ["a"]
     assert "did=nothing" in (await api.post(older)).headers["location"]
+
+
+@pytest.mark.parametrize(("is_done", "notice"), [(True, "interests"), (False, "interests-later")])
+async def test_saving_interests_waits_for_the_new_order(api, pipeline, monkeypatch, is_done, notice):
+    monkeypatch.setattr(interests, "PATIENCE_SECONDS", 30 if is_done else 0.2)
+    await pipeline.rows("INSERT INTO procrastinate_workers (last_heartbeat) VALUES (now())")
+
+    saving = asyncio.create_task(api.post("/interests", data={"more": "tides"}))
+    await eventually(lambda: pipeline.count("interests"))
+    if is_done:
+        await pipeline.rows("DELETE FROM procrastinate_jobs")
+
+    assert (await saving).headers["location"] == f"/?did={notice}"
