@@ -59,14 +59,16 @@ async def test_an_ended_session_leads_to_the_sign_in_form(page, pipeline, settin
 
 async def test_each_dropped_file_has_a_result_that_outlives_the_reload(page, pipeline):
     mail = newsletter().decode()
-    await page.evaluate(DROP, [("notes.eml", "%PDF-1.7"), ("one.eml", mail), ("copy.EML", mail)])
+    await page.evaluate(DROP, [("one.eml", mail), ("copy.EML", mail), ("notes.eml", "%PDF-1.7")])
     await expect(page.locator("#uploads h2")).to_have_text("1 added, 1 already here, 1 not added")
     await pipeline.attempt(1)
 
     await expect(page.get_by_role("link", name=STORY[1])).to_be_visible()
     await expect(page.locator("#uploads li")).to_contain_text(
-        ["notes.eml not added: ", "one.eml added", "copy.EML already here"]
+        ["one.eml added", "copy.EML already here", "notes.eml not added: "]
     )
+    added, refused = [await page.locator(f"#uploads .{name}").bounding_box() for name in ("added", "refused")]
+    assert refused["y"] < added["y"]  # or a long list would hide it
     assert await pipeline.value("SELECT imported FROM newsletters")
 
 
@@ -91,6 +93,16 @@ async def test_files_chosen_during_an_upload_join_its_queue(page, pipeline, pool
     await expect(page.locator("#uploads h2")).to_have_text("8 added")
     assert await pipeline.count("inbound_intake") == 8
     assert await page.evaluate(may_leave)
+
+
+async def test_files_can_be_added_while_reading_on_a_phone(page, pipeline):
+    await page.set_viewport_size({"width": 320, "height": 640})
+    await page.goto(f"/mail/{await pipeline.deliver(essay())}")
+    await page.get_by_label("More").click()
+    async with page.expect_file_chooser() as choosing:
+        await button(page, "Add mail files").click()
+    await (await choosing.value).set_files({"name": "a.eml", "mimeType": "", "buffer": newsletter()})
+    await expect(page.locator("#uploads h2")).to_have_text("1 added")
 
 
 async def test_the_page_can_be_installed(page):
