@@ -33,8 +33,12 @@ def guarded(pool, settings):
     "headers",
     [{}, {"X-Ingest-Token": "test-ingest-token"}, {"Authorization": "Bearer test-ingest-token"}],
 )
-async def test_every_route_is_closed_to_strangers_and_to_the_ingest_token(client, pool, settings, headers):
+async def test_every_route_is_closed_to_strangers_and_to_the_ingest_token(
+    pool, settings, headers, monkeypatch
+):
     requests = [*guarded(pool, settings), ("GET", "/not-written-yet")]
+    monkeypatch.setattr(guard, "WRONG_BEARERS_PER_MINUTE", len(requests))
+    client = another_process(pool, settings)
     assert len(requests) > 30
     for method, path in requests:
         response = await client.request(method, path, headers=headers)
