@@ -148,6 +148,7 @@ def test_small_print_after_the_last_story_is_dropped_in_any_language():
         "How to verify email addresses",
         "Sign in with passkeys, and why banks will not",
         "1984",
+        "Your preferences are not your own, say the harbour pilots",
     ],
 )
 @pytest.mark.parametrize("url", [T, "https://a.example/profile"])
@@ -208,3 +209,14 @@ def test_a_line_that_describes_the_publication_holds_no_citation():
     html = PROSE * 4 + about + PROSE * 4
     assert kinds(html) == [("mention", "a retired pilot")]
     assert kinds(html, sender=Address("Tide Notes", "hi@quay.example")) == []
+
+
+def test_a_short_title_follows_its_neighbours_in_a_plain_list():
+    titles = (*TITLES, "Follow the money")
+    assert articles(PROSE + cards('<p><a href="{a}">{title}</a></p>', titles)) == list(titles)
+
+
+def test_a_lone_bold_title_is_kept_whatever_its_words():
+    title = "Why nobody reads a privacy policy any more"
+    html = f'{PROSE * 5}<p><b><a href="{T}">{title}</a></b></p>{PROSE * 5}'
+    assert [link.title for link in links(html)] == [title]

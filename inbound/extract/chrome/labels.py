@@ -7,7 +7,7 @@ from inbound.extract.chrome.addresses import may_act
 from inbound.extract.chrome.words import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
 from inbound.extract.roles import Dropped
 
-_LONGEST_PROMPT, _LONGEST_NOTICE = 5, 12  # words
+_LONGEST_PROMPT, _LONGEST_COMMAND, _LONGEST_NOTICE = 5, 7, 12  # words
 _LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
 _NEAR = 70  # characters
 _READING = frozenset({"read", "more", "source", "story"})  # a pointer with one of these does not act
@@ -18,7 +18,7 @@ def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Drop
     words = anchor.words
     if anchor.bare or not anchor.text:
         return None
-    if ACTIONS.occurs_in(words) and (not headline or _commands(anchor)):
+    if ACTIONS.occurs_in(words) and (not headline or _commands(layout, anchor)):
         return Dropped.ACTS
     in_masthead = anchor.line < MASTHEAD_LINES and not layout.is_large(anchor.look)
     if (in_masthead or not headline) and WEB_VERSION.occurs_in(words):
@@ -34,10 +34,12 @@ def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Drop
     return Dropped.HOUSEKEEPING if words.count <= _LONGEST_NOTICE and HOUSEKEEPING.occurs_in(words) else None
 
 
-def _commands(headline: AnchorFacts) -> bool:
+def _commands(layout: Layout, headline: AnchorFacts) -> bool:
     """ "Confirm your subscription" tells the reader to act; "How to verify email addresses" does not."""
     words = headline.words
     addressed = not words.text.isascii() or not _ADDRESSING.isdisjoint(words.words)
+    if words.count > _LONGEST_COMMAND and layout.stands_out(headline.look) and "here" not in words.words:
+        return False
     if addressed and (ACTIONS.opens(words) or not headline.look.heading):
         return not has_slug(headline.target)
     return ACTIONS.is_all_of(words) or (headline.is_label and may_act(headline.target))

@@ -95,7 +95,7 @@ def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
         if anchor.before or anchor.after or anchor.words.count > _LONGEST_ANSWER or anchor.look.heading:
             continue
         above = layout.lines[anchor.line - 1].text if anchor.line else " "
-        asked = anchor.text.startswith(_STARS) or (above[-1] in "?？" and POLLS.occurs_in(Words(above)))
-        if asked or anchor.line - 1 == last_answer:
+        asked = above[-1] in "?？" and POLLS.occurs_in(Words(above))
+        if asked or anchor.text.startswith(_STARS) or anchor.line - 1 == last_answer:
             found[anchor], last_answer = Dropped.POLL, anchor.line
     return found

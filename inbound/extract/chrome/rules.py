@@ -14,6 +14,7 @@ from inbound.text.phrases import Words
 
 _SMALLEST_PICTURE = 100  # pixels
 _SHORTEST_TEASER = 20  # characters
+_SHORTEST_BOLD_TITLE = 7  # words
 _DOUBTFUL = (Dropped.SITE_BUTTON, Dropped.HOUSEKEEPING, Dropped.PROFILE, Dropped.PICTURE)
 
 
@@ -48,15 +49,14 @@ def _headlines(layout: Layout, anchors: list[AnchorFacts]) -> set[AnchorFacts]:
     members = Counter([anchor.style for anchor in apart])
     titled = Counter([anchor.style for anchor in apart if not (anchor.is_label or anchor.pointer)])
     found = set()
-    for anchor in apart:
+    for number, anchor in enumerate(apart):
         series = titled[anchor.style] >= SHORTEST_SERIES
         if _is_prominent(layout, anchor):
             sure = series or not anchor.is_label or _has_blurb(layout, anchor) or members[anchor.style] > 1
         elif sure := series and not anchor.pointer:
-            bold = (
-                anchor.look.bold and anchor.words.count > 1 and not layout.is_filled(anchor.line, anchor.look)
-            )
-            sure = not anchor.is_label or anchor.look.listed or (bold and _has_blurb(layout, anchor))
+            near = apart[max(number - 1, 0) : number + 2]
+            listed = anchor.look.listed or (anchor.words.count > 2 and any(_is_like(anchor, a) for a in near))
+            sure = listed or not anchor.is_label or _is_described(layout, anchor)
         if sure:
             found.add(anchor)
     return found
@@ -65,7 +65,18 @@ def _headlines(layout: Layout, anchors: list[AnchorFacts]) -> set[AnchorFacts]:
 def _is_prominent(layout: Layout, anchor: AnchorFacts) -> bool:
     if not anchor.is_set_apart or anchor.look.heading:
         return anchor.is_set_apart
-    return layout.is_large(anchor.look) and not (anchor.pointer or layout.is_filled(anchor.line, anchor.look))
+    bold_title = anchor.words.count >= _SHORTEST_BOLD_TITLE and layout.stands_out(anchor.look)
+    is_button = anchor.pointer or layout.is_filled(anchor.line, anchor.look)
+    return (bold_title or layout.is_large(anchor.look)) and not is_button
+
+
+def _is_like(label: AnchorFacts, title: AnchorFacts) -> bool:
+    return label.look == title.look and label.shape == title.shape and not (title.is_label or title.pointer)
+
+
+def _is_described(layout: Layout, anchor: AnchorFacts) -> bool:
+    titled = anchor.words.count > (1 if anchor.look.bold else 2) and not layout.is_small(anchor.look)
+    return titled and not layout.is_filled(anchor.line, anchor.look) and _has_blurb(layout, anchor)
 
 
 def _has_blurb(layout: Layout, anchor: AnchorFacts) -> bool:

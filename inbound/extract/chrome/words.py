@@ -92,8 +92,9 @@ HOUSEKEEPING = Phrases("""
 # A question whose answers are links.
 POLLS = Phrases("""
     you think, you like, you enjoy, how was, how did we, how are we doing, you rate, rate this, helpful
-    useful, gefallen, gefällt, fandest du, fanden sie, avez vous pensé, avez aimé, avez vous aimé
-    te ha parecido, te gustó, achou, gostou, piaciuta, vond je, понравил, いかがでしたか, 满意, 어땠, 어떠셨
+    you prefer, you agree, would you, useful, gefallen, gefällt, fandest du, fanden sie, avez vous pensé
+    avez aimé, avez vous aimé, te ha parecido, te gustó, achou, gostou, piaciuta, vond je, понравил
+    いかがでしたか, 满意, 어땠, 어떠셨
 """)
 
 # These open a short label.
