@@ -220,3 +220,8 @@ def test_a_lone_bold_title_is_kept_whatever_its_words():
     title = "Why nobody reads a privacy policy any more"
     html = f'{PROSE * 5}<p><b><a href="{T}">{title}</a></b></p>{PROSE * 5}'
     assert [link.title for link in links(html)] == [title]
+
+
+def test_a_list_item_that_tells_how_to_leave_is_chrome():
+    item = f'<ul><li>To unsubscribe from this letter, visit <a href="{T}">the form</a> today.</li></ul>'
+    assert kinds(STORIES + item + PROSE * 9) == ONLY_STORIES

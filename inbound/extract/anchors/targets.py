@@ -25,7 +25,8 @@ def has_slug(target: Target) -> bool:
 def resolver_for(anchors: list[Anchor]) -> Resolver:
     """A host that takes nearly all of a mail's links, each with a code, is a tracker, listed or not."""
     hosts = Counter([parts[2] for anchor in anchors if len(parts := anchor.href.split("/", 3)) > 2])
-    usual = {host for host in hosts if hosts[host] >= max(_FEWEST_TRACKED, hosts.total() * _TRACKED_SHARE)}
+    least = max(_FEWEST_TRACKED, hosts.total() * _TRACKED_SHARE)
+    usual = {host for host, links in hosts.items() if links >= least}
 
     @cache  # a picture, a title and a button often share an href
     def resolve_in_mail(href: str) -> Target:

@@ -10,9 +10,7 @@ from inbound.extract.roles import Dropped, Roles
 from inbound.text.phrases import Words
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}20\d\d", re.I)
-_LONGEST_FOOTER = 1_200  # characters
-_LONGEST_SEPARATOR = 3
-_LONGEST_ENTRY = 30
+_LONGEST_FOOTER, _LONGEST_ENTRY, _LONGEST_SEPARATOR = 1_200, 30, 3  # characters
 _MOST_ENTRIES = 40
 _LOWEST_MENU = 6  # lines from the top
 _LONGEST_ANSWER = 7  # words
@@ -28,7 +26,7 @@ def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
     crowded = anchor.neighbours and max(len(anchor.before), len(anchor.after)) <= _LONGEST_SEPARATOR
     if crowded and anchor.words.count < LONGEST_LABEL and COUNTERS.isdisjoint(Words(anchor.next_link).words):
         runs = layout.lines[anchor.line].runs[:_MOST_ENTRIES]
-        if all(len(run.text) <= _LONGEST_ENTRY if run.anchor else not Words(run.text).count for run in runs):
+        if all(len(r.text) <= _LONGEST_ENTRY if r.anchor else not layout.words(r.text).count for r in runs):
             return Dropped.MENU
     return None
 
@@ -72,13 +70,8 @@ def _rows(anchors: list[AnchorFacts]) -> list[list[AnchorFacts]]:
     rows: list[list[AnchorFacts]] = []
     for anchor in anchors:
         short = len(anchor.text) <= _LONGEST_ENTRY and anchor.words.count < LONGEST_LABEL
-        if (
-            anchor.shape != "alone"
-            or not short
-            or anchor.look.heading
-            or anchor.look.listed
-            or anchor.pointer
-        ):
+        has_other_part = anchor.look.heading or anchor.look.listed or anchor.pointer
+        if anchor.shape != "alone" or has_other_part or not short:
             continue
         if rows and rows[-1][-1].line + 1 == anchor.line and rows[-1][-1].look == anchor.look:
             rows[-1].append(anchor)

@@ -8,6 +8,7 @@ from inbound.extract.anchors.targets import NOWHERE, has_slug
 from inbound.extract.chrome.addresses import chrome_by_address, may_act
 from inbound.extract.chrome.labels import chrome_by_context, chrome_by_label
 from inbound.extract.chrome.places import chrome_by_place, find_footer, find_menus, find_polls
+from inbound.extract.chrome.words import ACTIONS
 from inbound.extract.roles import Dropped, Roles, mention
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
@@ -94,10 +95,15 @@ def _by_appearance(layout: Layout, anchor: AnchorFacts, headline: bool) -> Dropp
             return Dropped.ICON
     reason = chrome_by_label(layout, anchor, headline)
     reason = reason or (None if headline else chrome_by_context(layout, anchor))
-    in_item = anchor.look.listed and len(anchor.before) >= _SHORTEST_TEASER
-    if in_item and reason in (Dropped.HOUSEKEEPING, Dropped.SITE_BUTTON):
-        reason = None  # an item of news may hold any words
+    if reason in (Dropped.HOUSEKEEPING, Dropped.SITE_BUTTON) and _is_in_news_item(layout, anchor):
+        reason = None
     return reason or (None if headline and anchor.look.heading else chrome_by_place(layout, anchor))
+
+
+def _is_in_news_item(layout: Layout, anchor: AnchorFacts) -> bool:
+    """Such an item may hold any words. But a footer can be a list too, and tell how to leave."""
+    in_item = anchor.look.listed and len(anchor.before) >= _SHORTEST_TEASER
+    return in_item and (anchor.is_source or not ACTIONS.occurs_in(Words(f"{anchor.before} {anchor.after}")))
 
 
 def _by_target(anchor: AnchorFacts, headline: bool, own_names: tuple[str, ...]) -> Dropped | None:
