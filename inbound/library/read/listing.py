@@ -6,9 +6,8 @@ from typing import Any, get_args
 from inbound.db.pool import Connection
 from inbound.library.model import Status
 from inbound.library.paging import Page, read_cursor, read_time, write_cursor
-from inbound.library.read.filters import Filter, filter_of
+from inbound.library.read.filters import Filter, Sort, filter_of
 from inbound.library.read.filters import LinkQuery as LinkQuery
-from inbound.library.read.filters import Sort as Sort
 from inbound.library.read.ordered import Row, first_rows
 from inbound.library.read.shown_pages import remember_page, shown_ids
 
@@ -64,14 +63,15 @@ async def count_links(connection: Connection, query: LinkQuery) -> Count:
 async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Status, int]:
     """For the tabs. Only the waiting are counted past COUNT_CAP."""
     wanted = await filter_of(connection, replace(query, status="awaiting"))
-    # Only the archive is so large that counting it must stop early, and a search must not read its index.
-    archived = "status || '' = 'archived'" if query.q else "status = 'archived'"
+    # Only the archive is so large that counting it must stop early. A search must not read its half a
+    # million index entries, so then the columns are hidden from the planner.
+    hide = " || ''" if query.q else ""
     cursor = await connection.execute(
         f"""SELECT status, count(*) {_MATCHES.format(wanted.sql)} GROUP BY status
             UNION ALL
             SELECT 'archived', count(*) FROM (
-                SELECT FROM links WHERE {archived} AND kind = ANY(%(kinds)s) AND {wanted.sql}
-                LIMIT {COUNT_CAP}) counted""",
+                SELECT FROM links WHERE status{hide} = 'archived' AND kind{hide} = ANY(%(kinds)s)
+                  AND {wanted.sql} LIMIT {COUNT_CAP}) counted""",
         wanted.values | {"statuses": [status for status in get_args(Status) if status != "archived"]},
         prepare=False,
     )

@@ -12,6 +12,9 @@ from inbound.library.model import Reason, StoredLink
 from inbound.ranking.model import FACTORS, NEUTRAL, Factor
 from inbound.ranking.words import numbered_words, unpack_numbers
 
+# An interest gives fewer points for one word of a longer phrase, or for a faint likeness in meaning.
+CLOSE_POINTS = 1.2
+
 _READ = """
     SELECT link_id, value, points, named_words, similar_link.title, similar_link.status,
         (SELECT phrase FROM interests WHERE id = more_id), (SELECT phrase FROM interests WHERE id = less_id),
@@ -81,9 +84,8 @@ def _reason(factor: Factor, points: float, link: StoredLink, grounds: _Grounds) 
             return Reason(factor, points, f"You have {judged} stories in {name}")
         case "more" | "less":
             phrase = grounds.more if factor == "more" else grounds.less
-            text = (
-                f"Close to “{phrase}”, which you want {factor} of" if phrase else "By your earlier interests"
-            )
+            near = "Close to" if abs(points) >= CLOSE_POINTS else "Perhaps related to"
+            text = f"{near} “{phrase}”, which you want {factor} of" if phrase else "By your earlier interests"
             return Reason("interests", points, text)
         case "publications":
             return Reason(factor, points, f"Carried by {len(grounds.publications)} publications")

@@ -9,9 +9,7 @@ from inbound.events.outbox import NewEvent, publish_all
 from inbound.library.model import Status
 from inbound.library.read.links import links_by_id, shared
 from inbound.library.read.listing import LinkQuery, first_link_ids
-from inbound.library.triage.changes import Clearing as Clearing
 from inbound.library.triage.changes import RecordedChange, record_change, take_change
-from inbound.library.triage.changes import last_clearing as last_clearing
 from inbound.library.triage.statuses import State, story_states, write_states
 from inbound.library.write.locks import lock_library
 

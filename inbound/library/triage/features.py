@@ -26,6 +26,9 @@ JUDGED = f"""
 SAMPLE = f"""SELECT link_id FROM link_features WHERE (SELECT kind FROM links WHERE id = link_id) = 'article'
              ORDER BY link_id DESC LIMIT {SAMPLE_LINKS}"""
 FACTS_HASH = "hashtext((title, summary, kind, site, author_id, publication_ids, first_seen)::text)"
+_RANKED = f"({WAITING}) UNION ALL {JUDGED}"
+# Judged links, then waiting articles, and newest first.
+_URGENT_FIRST = "ORDER BY status = 'awaiting', kind <> 'article', first_seen DESC, id"
 _TEXT_HASH = "hashtext((title, summary, kind)::text)"
 
 
@@ -40,22 +43,25 @@ class Text(NamedTuple):
 
 async def outdated_links(connection: Connection) -> list[int]:
     """Those that are new to ranking, or have changed."""
-    return await _links_where(connection, f"facts_hash IS DISTINCT FROM {FACTS_HASH}")
+    return await select_ids(
+        connection,
+        f"""SELECT id FROM links LEFT JOIN link_features ON link_id = id
+            WHERE id = ANY(array({_RANKED})) AND facts_hash IS DISTINCT FROM {FACTS_HASH} {_URGENT_FIRST}""",
+    )
 
 
 async def links_without_vector(connection: Connection, model: str) -> list[int]:
-    return await _links_where(connection, "facts_hash IS NOT NULL AND model IS DISTINCT FROM %s", model)
-
-
-async def _links_where(connection: Connection, condition: str, *values: object) -> list[int]:
-    """Of the links that ranking reads: judged ones first, then waiting articles, and newest first."""
-    cursor = await connection.execute(
-        f"""SELECT id FROM links LEFT JOIN link_features ON link_id = id
-            WHERE id = ANY(array(({WAITING}) UNION ALL {JUDGED})) AND {condition}
-            ORDER BY status = 'awaiting', kind <> 'article', first_seen DESC, id""",
-        values,
-        prepare=False,
+    return await select_ids(
+        connection,
+        f"""SELECT id FROM links WHERE id = ANY(array(
+                ({_RANKED}) INTERSECT SELECT link_id FROM link_features WHERE model IS DISTINCT FROM %s))
+            {_URGENT_FIRST}""",
+        model,
     )
+
+
+async def select_ids(connection: Connection, query: str, *values: object) -> list[int]:
+    cursor = await connection.execute(query, values, prepare=False)
     return [link_id for (link_id,) in await cursor.fetchall()]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from inbound.db.pool import Connection, Pool
 from inbound.jobs.kinds import FEATURES
 from inbound.jobs.later import enqueue_once
-from inbound.library.triage.features import FACTS_HASH, JUDGED, SAMPLE, WAITING
+from inbound.library.triage.features import FACTS_HASH, JUDGED, SAMPLE, WAITING, select_ids
 from inbound.library.triage.interests import find_blocked
 from inbound.ranking.model import Example, Features, Interest, Score
 from inbound.ranking.words import pack_words
@@ -39,7 +39,7 @@ async def rescore(pool: Pool, model: str, now: datetime) -> None:
             await _interests(connection, model),
             await _sample(connection, model),
         )
-        waiting, scores = await _ids(connection, WAITING), []
+        waiting, scores = await select_ids(connection, WAITING), []
         for start in range(0, len(waiting), LINKS_AT_ONCE):
             rows = await _read(connection, waiting[start : start + LINKS_AT_ONCE], model)
             scores += await asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now)
@@ -49,14 +49,14 @@ async def rescore(pool: Pool, model: str, now: datetime) -> None:
 async def _examples(connection: Connection, model: str) -> list[Example]:
     """A story counts once, by the link that the reader chose."""
     examples: dict[int, Example] = {}
-    for link, story_id, status in await _read(connection, await _ids(connection, JUDGED), model):
+    for link, story_id, status in await _read(connection, await select_ids(connection, JUDGED), model):
         if status not in ("awaiting", "saved", "archived"):  # it may have changed since its id was read
             examples.setdefault(story_id, Example(link, status))
     return list(examples.values())
 
 
 async def _sample(connection: Connection, model: str) -> list[Features]:
-    rows = await _read(connection, await _ids(connection, SAMPLE), model)
+    rows = await _read(connection, await select_ids(connection, SAMPLE), model)
     return sorted(link for link, _, _ in rows)
 
 
@@ -67,10 +67,6 @@ async def _interests(connection: Connection, model: str) -> list[Interest]:
     )
     rows = await cursor.fetchall()
     return [Interest(number, wanted, pack_words(phrase), vector) for number, wanted, phrase, vector in rows]
-
-
-async def _ids(connection: Connection, query: str) -> list[int]:
-    return [link_id for (link_id,) in await (await connection.execute(query, prepare=False)).fetchall()]
 
 
 async def _read(connection: Connection, ids: list[int], model: str) -> list[tuple[Features, int, Any]]:

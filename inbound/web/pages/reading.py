@@ -14,7 +14,7 @@ from inbound.library.read.listing import COUNT_CAP, count_by_status, count_links
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.read.publications import publication_names
 from inbound.library.texts.search import search_issues
-from inbound.library.triage.decisions import Clearing, last_clearing
+from inbound.library.triage.changes import Clearing, last_clearing
 from inbound.library.triage.interests import read_interests
 from inbound.web.api.inputs import Input
 from inbound.web.api.links import LinkFilters

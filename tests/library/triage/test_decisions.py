@@ -6,7 +6,8 @@ import pytest
 
 from inbound.library.read import listing
 from inbound.library.read.listing import LinkQuery, count_by_status, count_links
-from inbound.library.triage.decisions import archive_matching, decide, last_clearing, undo
+from inbound.library.triage.changes import last_clearing
+from inbound.library.triage.decisions import archive_matching, decide, undo
 from inbound.library.triage.expiry import archive_expired, forget_old_records
 from tests.support.library import link
 

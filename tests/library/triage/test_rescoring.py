@@ -74,7 +74,8 @@ async def test_interests_give_an_order_before_any_decision(inbox):
     await inbox.call(write_interests, Interests(more=["aircraft"], less=["politics"], blocked=[]))
     await inbox.rescore()
     first, *_, last = (await inbox.links()).values()
-    assert reasons(first)[0] == "Close to “aircraft”, which you want more of"
+    assert reasons(first)[0] == "Perhaps related to “aircraft”, which you want more of"
+    assert reasons(last)[0] == "Close to “politics”, which you want less of"
     assert (first.title, last.title) == ("Overhauling a jet turbine", "Elections in Peru")
 
 
@@ -137,3 +138,13 @@ async def test_blocking_news_does_not_hide_what_is_new(library):
     await library.receive(link("a", "A new compiler"), link("b", "Compiler news"))
     await library.call(write_interests, Interests([], [], ["news"]))
     assert await library.names() == ["a"]
+
+
+async def test_one_word_of_an_interest_is_not_called_close_to_it(library):
+    await library.receive(link("a", "A history of walled cities"), link("b", "Clearing your shell history"))
+    await library.call(write_interests, Interests(["history of cities"], [], []))
+    await library.rescore()
+    assert [reasons(found)[0] for found in (await library.links()).values()] == [
+        "Close to “history of cities”, which you want more of",
+        "Perhaps related to “history of cities”, which you want more of",
+    ]
