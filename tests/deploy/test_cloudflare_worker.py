@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.ingest_receiver import ACCEPTED, JSON, PROBLEM, TOO_LARGE, answer, receiving
+from tests.deploy.ingest_receiver import ACCEPTED, JSON, PROBLEM, TOO_LARGE, answer, receiving
 
 WORKER = Path(__file__).parents[2] / "deploy" / "cloudflare-email-worker.mjs"
 MAIL = b"Subject: Caf\xe9\r\n\r\n\x00\xff body\r\n"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import trustme
 
-from tests.support.ingest_receiver import ACCEPTED, EMPTY, JSON, PROBLEM, TOO_LARGE, answer, receiving
+from tests.deploy.ingest_receiver import ACCEPTED, EMPTY, JSON, PROBLEM, TOO_LARGE, answer, receiving
 
 RELAY = Path(__file__).parents[2] / "deploy" / "ingest-relay.php"
 MAIL = b"From news@example.org Fri Jan  1 09:00:00 2027\nSubject: Caf\xe9\n\n\x00\xff body\r\n.\n"
