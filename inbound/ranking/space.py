@@ -12,11 +12,11 @@ from inbound.ranking.sparse import Sparse
 from inbound.ranking.vectors import Vectors, unit, unpack
 
 # How alike it makes two links to share all of this, where having one meaning makes them 1.
-WEIGHTS: dict[Factor, float] = {"keywords": 4.0, "site": 0.5, "author": 0.7, "publication": 0.3}
+WEIGHTS: dict[Factor, float] = {"keywords": 5.0, "site": 0.7, "author": 0.7, "publication": 0.3}
 # How much of what its site usually writes about is read into a story.
-SITE_SUBJECT_WEIGHT = 1.3
+SITE_SUBJECT_WEIGHT = 1.4
 # Further directions of meaning cost time, and did not improve the order.
-SUBJECT_DIMENSIONS = 96
+SUBJECT_DIMENSIONS = 128
 # A library is taken to have so many more links, since in a tiny one everything seems usual.
 _UNSEEN_LINKS = 10
 
@@ -70,11 +70,11 @@ class Space:
 
     def _weigh(self, factor: Factor, keys: Sparse) -> Sparse:
         share = (self._counts[factor][keys.keys] + 1) / self._size
-        weighed = (
-            keys.times(-np.log(share)).unit_rows()
-            if factor == "keywords"
-            else keys.unit_rows().times(1 - share)
-        )
+        if factor == "keywords":
+            # With TF-IDF's full weights, a summary's rare words drown the few that name its subject.
+            weighed = keys.times(np.sqrt(-np.log(share))).unit_rows()
+        else:
+            weighed = keys.unit_rows().times(1 - share)
         return weighed.times(np.sqrt(WEIGHTS[factor]))
 
 

@@ -11,7 +11,7 @@ from inbound.ranking.sparse import Numbers, Sparse
 
 # A discard says less than a like: most stories are unwanted, and for all sorts of reasons.
 TARGETS = {"liked": 1.0, "discarded": -0.5, "discarded_after_review": -0.25}
-LIKE_PENALTY, DISCARD_PENALTY = 4.0, 12.0
+LIKE_PENALTY, DISCARD_PENALTY = 6.0, 18.0
 # From this cosine on, a reader agrees that two stories are on one subject.
 SIMILAR = 0.35
 # A reason names a story from among so many of the latest likes, or discards.
