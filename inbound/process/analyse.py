@@ -14,7 +14,7 @@ from inbound.library.originals import decompress
 from inbound.library.senders import allowed_among
 from inbound.library.write.model import Arrival
 from inbound.process.reading import read
-from inbound.process.screening_failures import note_failure, note_verdict
+from inbound.process.screening_failures import clear_failure, note_failure
 from inbound.settings import Settings
 from inbound.trust.auth.authenticate import authenticate
 from inbound.trust.auth.resolver import Resolver
@@ -82,7 +82,7 @@ class Analyser:
                 await note_failure(connection, str(failure))
             return Judgement("accepted", (f"The remote detector failed and was skipped: {failure}.",))
         async with self._pool.connection() as connection:
-            await note_verdict(connection)
+            await clear_failure(connection)
         return judgement
 
     async def _is_allowed(self, address: str | None) -> bool:

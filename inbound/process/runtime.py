@@ -11,6 +11,7 @@ from inbound.jobs.sandbox import Sandbox
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
 from inbound.process.reading import read
+from inbound.process.screening_failures import clear_failure
 from inbound.settings import Settings, load_settings
 from inbound.trust.auth.domains import organisational_domain
 
@@ -47,6 +48,9 @@ class Runtime:
             self.analyser = Analyser(self.mail_pool, settings, self.sandbox)
             organisational_domain("example.org")  # loads the list of suffixes, outside the library's lock
             # What is loaded by now stays, and a batch makes thousands of objects but next to no cycles.
+            if not settings.screening_url:
+                async with self.upkeep_pool.connection() as connection:
+                    await clear_failure(connection)
             gc.freeze()
             gc.set_threshold(20_000)
             yield queue_pool

@@ -23,7 +23,7 @@ async def note_failure(connection: Connection, cause: str) -> None:
     )
 
 
-async def note_verdict(connection: Connection) -> None:
+async def clear_failure(connection: Connection) -> None:
     await connection.execute("DELETE FROM screening_failure")
 
 

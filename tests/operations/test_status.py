@@ -6,6 +6,7 @@ from inbound.db import counters
 from inbound.events.outbox import publish
 from inbound.intake.failures import redrive
 from inbound.operations.status.report import read_status
+from inbound.process.runtime import Runtime
 from tests.support.library import link
 from tests.support.mails import newsletter
 from tests.support.processes import free_port
@@ -130,12 +131,15 @@ async def test_it_says_when_stories_are_ranked_without_meaning(library, status):
     assert notice.text.startswith("The meaning model has not been fetched yet")
 
 
-async def test_a_screening_model_that_fails_is_a_problem_while_it_is_set(pipeline, status):
+async def test_a_screening_model_that_fails_is_a_problem_until_a_worker_starts_without_it(
+    pipeline, status, monkeypatch
+):
+    monkeypatch.setattr("inbound.process.runtime.configure_logging", lambda _: None)
     await add_worker(pipeline)
     pipeline.configure(screening_url=f"http://127.0.0.1:{free_port()}/v1", screening_model="guard")
     await pipeline.deliver(newsletter())
 
-    async with pipeline.pool.connection() as connection:
-        [problem] = (await read_status(connection, pipeline.settings)).problems
+    [problem] = (await status()).problems
     assert problem.startswith("The screening model did not check 1 mail: ")
-    assert (await status()).problems == ()
+    async with Runtime().running():
+        assert (await status()).problems == ()

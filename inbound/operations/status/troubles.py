@@ -59,14 +59,14 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
         ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
         *(Trouble("sync", progress) for progress in await mailbox_progress(connection)),
-        *await _of_screening(connection, settings),
+        *await _of_screening(connection),
         *await _of_the_library(connection),
         *await _of_ranking(connection, settings),
     ]
 
 
-async def _of_screening(connection: Connection, settings: Settings) -> list[Trouble]:
-    if not (settings.screening_url and (failure := await screening_failure(connection))):
+async def _of_screening(connection: Connection) -> list[Trouble]:
+    if not (failure := await screening_failure(connection)):
         return []
     text = f"The screening model did not check {_counted(failure.mails, 'mail', 'mails')}: {failure.cause}."
     return [Trouble("screening", text, "Check INBOUND_SCREENING_URL and the model's server.")]
