@@ -9,15 +9,16 @@ import contextlib
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast, overload
 
 from inbound.errors import Crash
 from inbound.jobs.sandbox_child import HEADER, Answer, Call
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Steps = Generator[None, None, T]
 
 # Calls take turns on one child. One that takes longer than this keeps the child, and the next gets a new one.
 PATIENCE_SECONDS = 1.5
@@ -44,8 +45,12 @@ class Sandbox:
         self._room_for_slow_calls = asyncio.Semaphore(MAX_SLOW_CALLS)
         self._idle: Process | None = None
 
-    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Cancelling a call kills its child."""
+    @overload
+    async def run(self, function: Callable[P, Steps[T]], *args: P.args, **kwargs: P.kwargs) -> T: ...
+    @overload
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T: ...
+    async def run(self, function: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> object:
+        """Cancelling a call kills its child. A generator runs to its end, in turns with other calls."""
         request, alone = _Request((function, args, kwargs)), None
         self._waiting.append(request)
         try:
@@ -65,7 +70,7 @@ class Sandbox:
         result, error = cast(Answer, request.answer)
         if error:
             raise error
-        return cast(T, result)
+        return result
 
     async def aclose(self) -> None:
         if self._idle:

@@ -7,7 +7,7 @@ import resource
 import signal
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from io import BufferedReader
 from typing import Any, cast
 
@@ -34,15 +34,30 @@ def serve() -> None:
     while calls.peek(1):
         # The alarm ends a stuck child whose worker is no longer there to do so.
         signal.alarm(TIME_LIMIT_SECONDS + 5)
-        answer = pickle.dumps([_answer(*call) for call in pickle.load(calls)], pickle.HIGHEST_PROTOCOL)
+        answer = pickle.dumps(_in_turns(pickle.load(calls)), pickle.HIGHEST_PROTOCOL)
         answers.write(HEADER.pack(len(answer)) + answer)
         answers.flush()
         signal.alarm(0)
 
 
-def _answer(function: Callable[..., object], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Answer:
+def _in_turns(calls: list[Call]) -> list[Answer]:
+    """Each call takes one step before any takes its next."""
+    running, answers = dict(enumerate(map(_answer, calls))), {}
+    while running:
+        for number, steps in list(running.items()):
+            try:
+                next(steps)
+            except StopIteration as end:
+                answers[number] = end.value
+                del running[number]
+    return [answers[number] for number in range(len(calls))]
+
+
+def _answer(call: Call) -> Generator[None, None, Answer]:
+    function, args, kwargs = call
     try:
-        return function(*args, **kwargs), None
+        result = function(*args, **kwargs)
+        return (yield from result) if isinstance(result, Generator) else result, None
     except PermanentFailure as failure:
         return None, failure
     except MemoryError:

@@ -13,7 +13,7 @@ from inbound.jobs.sandbox import Sandbox
 from inbound.library.originals import decompress
 from inbound.library.senders import allowed_among
 from inbound.library.write.model import Arrival
-from inbound.process.reading import read
+from inbound.process.reading import read_in_steps
 from inbound.process.screening_failures import clear_failure, note_failure
 from inbound.settings import Settings
 from inbound.trust.auth.authenticate import authenticate
@@ -44,7 +44,7 @@ class Analyser:
         # An archive would keep a model busy for days, and the keys that signed it are long gone from DNS.
         model, resolver = (None, None) if intake.imported else (self._model, self._resolver)
         with metrics.timed("read"):
-            reading = await self._sandbox.run(read, raw, settings.html_parser, model is not None)
+            reading = await self._sandbox.run(read_in_steps, raw, settings.html_parser, model is not None)
         with metrics.timed("authenticate"):
             authentication = await authenticate(
                 raw, intake.envelope, resolver, settings.trusted_mail_host, settings.trusted_provider

@@ -1,8 +1,9 @@
 """Everything that is read from a mail's bytes. Pure, and run in the parser process."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import Literal
+from typing import cast
 
 from inbound.extract.account import Action, confirmation_links, is_account_mail
 from inbound.extract.authors import attribute
@@ -12,7 +13,7 @@ from inbound.extract.model import Link
 from inbound.library.reader import reader_addresses, without_reader
 from inbound.library.write.model import Contents
 from inbound.mail.body.document import Document
-from inbound.mail.body.read import read_document
+from inbound.mail.body.read import Parser, read_document
 from inbound.mail.body.unsubscribe import unsubscribe_link
 from inbound.mail.model import Address, Mail
 from inbound.mail.parse import parse_mail
@@ -21,6 +22,7 @@ from inbound.trust.screening.evidence import Evidence, gather_evidence
 from inbound.urls.resolve import resolve
 
 WORDS_A_MINUTE = 230
+LARGE_MAIL_BYTES = 512 * 1024
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle
@@ -30,18 +32,36 @@ class Reading:
     evidence: Evidence
 
 
-def read(raw: bytes, parser: Literal["html5lib", "lexbor"], with_text: bool = False) -> Reading:
+def read(raw: bytes, parser: Parser, with_text: bool = False) -> Reading:
+    steps = read_in_steps(raw, parser, with_text)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return cast(Reading, end.value)
+
+
+def read_in_steps(raw: bytes, parser: Parser, with_text: bool) -> Generator[None, None, Reading]:
+    """Mails that take each step together find its code in the CPU's cache."""
+    pause = [None] if len(raw) < LARGE_MAIL_BYTES else []  # large ones must not be in memory together
     mail = parse_mail(raw)
+    yield from pause
     document = read_document(mail, parser)
+    yield from pause
     # Only the evidence keeps tag characters: all the rest may be passed on to an assistant.
-    return Reading(_heading(mail), _contents(mail, document), gather_evidence(mail, document, with_text))
-
-
-def _contents(mail: Mail, document: Document) -> Contents:
+    heading, evidence = _heading(mail), gather_evidence(mail, document, with_text)
+    yield from pause
     actions = tuple(Action(without_tags(one.text), one.href) for one in confirmation_links(mail, document))
     if is_account_mail(mail, document):
-        return Contents(confirmation_links=actions, account=True)
-    links, minutes = extract_links(mail, document, actions), None
+        return Reading(heading, Contents(confirmation_links=actions, account=True), evidence)
+    yield from pause
+    links = extract_links(mail, document, actions)
+    yield from pause
+    return Reading(heading, _contents(mail, document, links, actions), evidence)
+
+
+def _contents(mail: Mail, document: Document, links: list[Link], actions: tuple[Action, ...]) -> Contents:
+    minutes = None
     if entry := issue_entry(mail, document, links):
         own = _own_link(mail, document, entry, links)
         links = [own, *(link for link in links if link.url_hash != own.url_hash)]

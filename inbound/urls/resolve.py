@@ -39,7 +39,7 @@ class Target:
         return sha256(self.url_hash + self.fragment.encode()).digest() if self.fragment else self.url_hash
 
 
-@lru_cache(maxsize=128)  # several stages ask about the links of one mail
+@lru_cache(maxsize=256)  # several stages ask about the links of the mails in hand
 def resolve(href: str) -> Target | None:
     """Unwrap and normalise a link without requesting it. None unless it is a well-formed http(s) URL."""
     for _ in range(MAX_HOPS + 1):

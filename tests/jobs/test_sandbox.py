@@ -10,7 +10,7 @@ import pytest
 
 from inbound.errors import Crash, PermanentFailure
 from inbound.jobs.sandbox import MAX_SLOW_CALLS, Overloaded, Sandbox
-from inbound.process.reading import read
+from inbound.process.reading import LARGE_MAIL_BYTES, read, read_in_steps
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
 
@@ -90,3 +90,17 @@ async def test_a_crash_costs_one_call(sandbox):
         await sandbox.run(read, newsletter(extra_html="<div>" * 50_000), "lexbor")
 
     assert await sandbox.run(read, newsletter(), "lexbor") == read(newsletter(), "lexbor")
+
+
+async def test_mails_that_are_read_in_turns_each_get_their_own_reading_or_failure(sandbox):
+    mails = [newsletter(extra_html=html) for html in ("", "<p>One", "<div>" * 2000, "x" * LARGE_MAIL_BYTES)]
+    batch = (sandbox.run(read_in_steps, raw, "lexbor", True) for raw in mails)
+    readings = await asyncio.gather(*batch, return_exceptions=True)
+
+    assert isinstance(readings.pop(2), PermanentFailure)
+    assert readings == [read(raw, "lexbor", True) for raw in (*mails[:2], mails[3])]
+
+
+def test_only_a_small_mail_waits_in_memory_for_others():
+    assert list(read_in_steps(newsletter(), "lexbor", False))
+    assert not list(read_in_steps(newsletter(extra_html="x" * LARGE_MAIL_BYTES), "lexbor", False))

@@ -25,12 +25,12 @@ async def work(pipeline, batch_size=32):
 def slow_mail(pipeline, monkeypatch):
     """Reading a mail that says "Slow" lasts until this event is set."""
     monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
-    go_on = asyncio.Event()
+    go_on, run_at_once = asyncio.Event(), pipeline.sandbox.run
 
     async def run(function, raw, *args):
         if b"Slow" in raw:
             await go_on.wait()
-        return function(raw, *args)
+        return await run_at_once(function, raw, *args)
 
     pipeline.sandbox.run = run
     return go_on

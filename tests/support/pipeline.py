@@ -6,13 +6,14 @@ from inbound.intake.accept import accept
 from inbound.mail.model import Envelope
 from inbound.process.analyse import Analyser
 from inbound.process.job import attempt
+from inbound.process.reading import read, read_in_steps
 
 
 class SameProcess:
     """Stands where the sandbox would, to spare each test the start of an interpreter."""
 
     async def run(self, function, *args):
-        return function(*args)
+        return (read if function is read_in_steps else function)(*args)
 
 
 class Pipeline:
