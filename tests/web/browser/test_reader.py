@@ -4,6 +4,7 @@ from playwright.async_api import expect
 from inbound.web.pages import reading
 from tests.support.processes import eventually
 from tests.support.reading import button, digest, essay, stock
+from tests.support.web import held_mail
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -82,16 +83,19 @@ async def test_images_are_off_until_asked_for_and_can_be_remembered(page, pipeli
     assert "referer" not in "".join(elsewhere.requests).lower()
 
 
-async def test_deleting_asks_first(page, pipeline):
+async def test_deleting_asks_first_and_returns_to_the_list_that_was_open(page, pipeline):
     mail = await pipeline.deliver(essay())
     await pipeline.deliver(digest())
-    await page.goto(f"/mail/{mail}")
+    await page.goto("/mail?verdict=accepted")
+    await page.locator(f"#mail-{mail} .title").click()
+    await page.wait_for_url(f"**/mail/{mail}")
     await page.get_by_label("More").click()
     for answer in ("Cancel", "Delete for good"):
         assert await pipeline.count("newsletters") == 2
         await button(page, "Delete On lighthouses").click()
         await button(page.get_by_role("alertdialog"), answer).click()
     await expect(page.get_by_role("status")).to_have_text("Deleted.")
+    assert page.url.endswith("/mail?verdict=accepted")
 
     await page.goto("/publications")
     await page.get_by_role("link", name="The Weekly").click()
@@ -114,3 +118,21 @@ async def test_mute_then_unmute_keeps_allow(page, pipeline):
     await button(page, "Unmute hello@weekly.example").click()
     await expect(page.get_by_role("status")).to_have_text("Unmuted.")
     await expect(page.locator("#rows .tag")).to_have_text(["Allowed"])
+
+
+async def test_a_double_click_releases_one_mail_however_quick_the_answer(page, pipeline):
+    for number in range(3):
+        await pipeline.deliver(held_mail(subject=f"Issue {number}"))
+    await page.goto("/pipeline")
+    release = page.get_by_role("button", name="Release Issue").first
+
+    await release.click()
+    await expect(page.get_by_role("status")).to_have_text("Released.")
+    await release.hover()
+    await page.evaluate("addEventListener('submit', () => (window.isSent = true))")
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
+
+    assert not await page.evaluate("window.isSent")
+    await page.reload()
+    assert await pipeline.count("newsletters WHERE verdict = 'held'") == 2

@@ -25,7 +25,7 @@ function move(step) {
 function decide(selector) {
   const row = currentRow();
   press(selector);
-  if (!row?.dataset.status) return;
+  if (!row?.querySelector(selector)) return;
   let next = row.nextElementSibling;
   while (["done", "saving"].includes(next?.dataset.phase)) next = next.nextElementSibling;
   if (next) return moveTo(next);

@@ -58,6 +58,12 @@ addEventListener("pageshow", ({ persisted }) => {
   catchUp({ isCounted: false });
 });
 
+// The answer can arrive between the halves of a double click, and put the next mail's Release under the pointer.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.type === "submit") event.preventDefault();
+});
+
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
   if (isSubmitting) return event.preventDefault(); // a double click

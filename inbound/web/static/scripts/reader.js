@@ -21,6 +21,8 @@ if (reader) {
   if (entry) noteOpening(entry);
   if (place >= 0) {
     for (const link of reader.querySelectorAll(".back, .next")) link.href = (link.matches(".next") && paths[place + 1]) || list;
+    const afterDeleting = reader.querySelector("[action$='/delete'] [name=back]");
+    if (afterDeleting) afterDeleting.value = list.slice(location.origin.length);
     if (paths[place + 1]) reader.querySelector(".end .next span")?.replaceChildren("Next issue");
   }
   // These take this page's place in the history, so that the list stays one step back.
