@@ -12,6 +12,7 @@ from inbound.web.pages import (
     reader,
     reading,
     sign_in,
+    uploads,
 )
 
 routes = [
@@ -21,6 +22,7 @@ routes = [
     *archive_many.routes,
     *interests.routes,
     *mail.routes,
+    *uploads.routes,
     *reader.routes,
     *original.routes,
     *publications.routes,

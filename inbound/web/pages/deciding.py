@@ -1,8 +1,6 @@
 """What the list's script asks for. Each answer says how the link stands now, and how to undo the change."""
 
-from typing import TypeVar
-
-from pydantic import BaseModel, Field
+from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -14,12 +12,9 @@ from inbound.library import corrections
 from inbound.library.model import Status, StoredLink
 from inbound.library.read.links import get_link, links_by_id
 from inbound.library.triage import decisions, stories
-from inbound.web.api.inputs import ById, Id, Input, naming_faults
-from inbound.web.forms import read_posted
-from inbound.web.pages.parameters import path_id
+from inbound.web.api.inputs import ById, Id, Input
+from inbound.web.pages.parameters import path_id, read_json
 from inbound.web.rendering import render
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Decision(ById):
@@ -44,7 +39,7 @@ class Links(Input):
 
 
 async def decide(request: Request) -> Response:
-    given, webhooks = await _read(Decision, request), request.app.state.settings.webhook_urls
+    given, webhooks = await read_json(Decision, request), request.app.state.settings.webhook_urls
     async with request.app.state.pool.connection() as connection:
         change = await decisions.decide(connection, [given.id], given.status, webhooks, given.seen)
         back = ("/undo", Undoing(id=given.id, change=change.undo)) if change.undo else None
@@ -52,14 +47,14 @@ async def decide(request: Request) -> Response:
 
 
 async def undo(request: Request) -> Response:
-    given = await _read(Undoing, request)
+    given = await read_json(Undoing, request)
     async with request.app.state.pool.connection() as connection:
         restored = await decisions.undo(connection, given.change, request.app.state.settings.webhook_urls)
         return await _outcome(connection, given.id, bool(restored))
 
 
 async def correct(request: Request) -> Response:
-    given = await _read(Correction, request)
+    given = await read_json(Correction, request)
     async with request.app.state.pool.connection() as connection:
         before = Correction(id=given.id, kind=await corrections.correction_of(connection, given.id))
         if given.kind:
@@ -70,20 +65,20 @@ async def correct(request: Request) -> Response:
 
 
 async def split(request: Request) -> Response:
-    given = await _read(Split, request)
+    given = await read_json(Split, request)
     async with request.app.state.pool.connection() as connection:
         changed = await stories.split(connection, given.other)
         return await _outcome(connection, given.id, changed, ("/rejoin", given))
 
 
 async def rejoin(request: Request) -> Response:
-    given = await _read(Split, request)
+    given = await read_json(Split, request)
     async with request.app.state.pool.connection() as connection:
         return await _outcome(connection, given.id, await stories.rejoin(connection, given.id, given.other))
 
 
 async def states(request: Request) -> Response:
-    given = await _read(Links, request)
+    given = await read_json(Links, request)
     async with request.app.state.pool.connection() as connection:
         return JSONResponse([_state(link) for link in await links_by_id(connection, given.ids, brief=True)])
 
@@ -94,11 +89,6 @@ async def entry(request: Request) -> Response:
     if link is None:
         raise HTTPException(404, "There is no such story.")
     return render(request, "entry.html", link=link)
-
-
-async def _read(shape: type[Shape], request: Request) -> Shape:
-    with naming_faults():
-        return shape.model_validate_json(await read_posted(request))
 
 
 async def _outcome(

@@ -4,11 +4,10 @@ from datetime import UTC, datetime
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound.db.pool import Connection
-from inbound.intake.archives.upload import import_upload
 from inbound.library.paging import Page
 from inbound.library.read import newsletters
 from inbound.library.read.newsletters import Confirmation, NewsletterQuery
@@ -23,7 +22,6 @@ from inbound.web.pages.frame import show
 from inbound.web.pages.parameters import path_id, read
 
 NO_SUCH_MAIL = "There is no such mail."
-CAUSES_SHOWN = 3  # of an archive's refused messages
 
 
 async def waiting_confirmations(connection: Connection) -> list[Confirmation]:
@@ -82,24 +80,9 @@ async def delete(request: Request) -> Response:
     return await go_back(request, "delete" if is_deleted else "nothing")
 
 
-async def import_file(request: Request) -> Response:
-    """One file, which may be an archive. The answer is its line in the list of added files."""
-    state = request.app.state
-    name = request.query_params.get("name", "upload.eml")
-    tally = await import_upload(state.pool, request, name, state.settings.max_body_bytes)
-    counts = {"new": tally.new, "already here": tally.duplicate, "refused": len(tally.refused)}
-    counts |= {f"skipped ({skip.value})": count for skip, count in tally.skipped.items()}
-    details = list(dict.fromkeys(refused.cause for refused in tally.refused))[:CAUSES_SHOWN]
-    if sum(counts.values()) > 1 or tally.skipped:
-        details.insert(0, ", ".join(f"{count:,} {words}" for words, count in counts.items() if count) + ".")
-    outcome = "added" if tally.new else "known" if tally.duplicate else "refused"
-    return JSONResponse({"outcome": outcome, "detail": " ".join(details)})
-
-
 routes = [
     Route("/mail", mail_list),
     Route("/mail/{id}/release", release_mail, methods=["POST"]),
     Route("/mail/{id}/dismiss", dismiss, methods=["POST"]),
     Route("/mail/{id}/delete", delete, methods=["POST"]),
-    Route("/import", import_file, methods=["POST"]),
 ]

@@ -14,7 +14,7 @@ async def test_an_essay_is_read_decided_and_left_for_the_next(page, pipeline):
     rows = await stock(pipeline, page, essay("On lighthouses"), essay("On tides", "<p>And the moon.</p>"))
     first, second = await rows.locator(".title").all_inner_texts()
 
-    await page.keyboard.type("jo")
+    await page.keyboard.type("jxo")  # an essay cannot be "not a story", so x leaves the cursor on it
     await expect(page.get_by_role("heading", level=1)).to_have_text(first)
     await page.wait_for_load_state()
     assert await page.locator("iframe").count() == 0
