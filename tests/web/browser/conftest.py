@@ -9,7 +9,6 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from inbound.db.pool import open_pool
-from inbound.web.access import sign_in_link
 from tests.support.web import serving
 
 fixture = pytest_asyncio.fixture(loop_scope="session")
@@ -85,10 +84,10 @@ async def stranger(chromium, address, touch):
 
 
 @fixture
-async def page(stranger, address, settings):
-    """A tab that has followed the sign-in link."""
-    await stranger.goto(sign_in_link(settings.model_copy(update={"bind": address})), wait_until="commit")
-    await stranger.wait_for_url(f"http://{address}/")
+async def page(stranger, settings):
+    """A tab on the list. It signs in without the form, which saves every test a page."""
+    await stranger.request.post("/sign-in", form={"token": settings.api_token}, max_redirects=0)
+    await stranger.goto("/")
     return stranger
 
 

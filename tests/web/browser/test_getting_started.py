@@ -1,6 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
+from inbound.web.access import sign_in_link
 from tests.support.mails import STORY, newsletter
 from tests.support.reading import button, essay
 from tests.support.web import confirmation_mail, held_mail
@@ -40,10 +41,11 @@ async def test_signing_in_with_the_token_and_out_again(stranger, settings, addre
     await expect(stranger.get_by_label("API token")).to_be_visible()
 
 
-async def test_times_are_in_the_browsers_zone(page, pipeline):
+async def test_the_sign_in_link_opens_the_list_in_the_browsers_zone(stranger, pipeline, settings, address):
     await pipeline.deliver(newsletter())
-    await page.reload()
-    assert (await page.locator(".link time").get_attribute("title")).endswith(" JST")
+    await stranger.goto(sign_in_link(settings.model_copy(update={"bind": address})), wait_until="commit")
+    await stranger.wait_for_url(f"http://{address}/")
+    assert (await stranger.locator(".link time").get_attribute("title")).endswith(" JST")
 
 
 async def test_an_ended_session_leads_to_the_sign_in_form(page, pipeline, settings, address):
