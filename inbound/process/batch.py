@@ -10,13 +10,11 @@ import structlog
 
 from inbound import metrics
 from inbound.db.pool import Pool, is_outage
-from inbound.intake.store import Intake, job_kind, load_accepted, mark_processed
+from inbound.intake.store import Intake, job_kind, load_accepted
 from inbound.jobs import leases
-from inbound.jobs.kinds import AFTER_STORING
-from inbound.jobs.later import STAND_BACK_SECONDS, enqueue_once
 from inbound.library.write.model import Arrival
-from inbound.library.write.store import store_mails
 from inbound.process.analyse import Analyser
+from inbound.process.commit import Committer
 from inbound.settings import Settings
 
 BATCH_SIZE = 32
@@ -29,8 +27,10 @@ log = structlog.get_logger()
 
 
 class Batch:
-    def __init__(self, pool: Pool, settings: Settings, analyser: Analyser, own: Intake, size: int) -> None:
-        self._pool, self._settings, self._analyser = pool, settings, analyser
+    def __init__(
+        self, pool: Pool, settings: Settings, analyser: Analyser, committer: Committer, own: Intake, size: int
+    ) -> None:
+        self._pool, self._analyser, self._committer = pool, analyser, committer
         self._own, self._size = own, size
         # A screening model answers one mail at a time, so each mail that goes to it has a job to itself.
         self._kind = job_kind(imported=own.imported or bool(settings.screening_url), batched=True)
@@ -87,7 +87,7 @@ class Batch:
     async def _store(self, arrivals: Mapping[int, Arrival]) -> None:
         try:
             with metrics.timed("persist", mails=len(arrivals)):
-                newsletter_ids = await self._commit(arrivals)
+                newsletter_ids = await self._committer.commit(arrivals, self._jobs_of(arrivals))
         except Exception as error:
             if len(arrivals) == 1 or is_outage(error):
                 self._errors |= dict.fromkeys(arrivals, error)
@@ -103,15 +103,6 @@ class Batch:
                 log.info(
                     "intake.processed", intake_id=intake_id, newsletter_id=newsletter_id, verdict=verdict
                 )
-
-    async def _commit(self, arrivals: Mapping[int, Arrival]) -> Mapping[bytes, int]:
-        async with self._pool.connection() as connection, connection.transaction():
-            first_time = await mark_processed(connection, list(arrivals))
-            await leases.finish(connection, self._jobs_of(arrivals))
-            for kind in AFTER_STORING:
-                await enqueue_once(connection, kind, STAND_BACK_SECONDS)
-            new = [arrival for intake_id, arrival in arrivals.items() if intake_id in first_time]
-            return await store_mails(connection, new, self._settings.webhook_urls)
 
     def _jobs_of(self, intake_ids: Collection[int]) -> list[int]:
         return [self._leased_jobs[id] for id in intake_ids if id in self._leased_jobs]

@@ -14,13 +14,19 @@ from inbound.jobs.retry import OUTAGE_RETRY_SECONDS
 from inbound.jobs.sandbox import Overloaded
 from inbound.process.analyse import Analyser
 from inbound.process.batch import BATCH_SIZE, Batch
+from inbound.process.commit import Committer
 from inbound.settings import Settings
 
 log = structlog.get_logger()
 
 
 async def attempt(
-    pool: Pool, settings: Settings, analyser: Analyser, intake_id: int, batch_size: int = BATCH_SIZE
+    pool: Pool,
+    settings: Settings,
+    analyser: Analyser,
+    committer: Committer,
+    intake_id: int,
+    batch_size: int = BATCH_SIZE,
 ) -> float | None:
     """Returns the seconds to wait before the next attempt, or None if there is to be none."""
     try:
@@ -28,7 +34,7 @@ async def attempt(
             async with pool.connection() as connection:
                 found = await load_accepted(connection, [intake_id])
             if found:
-                await Batch(pool, settings, analyser, found[0], batch_size).run()
+                await Batch(pool, settings, analyser, committer, found[0], batch_size).run()
             else:
                 metrics.count("attempts", "noop")
         return None

@@ -10,6 +10,7 @@ from inbound.db.pool import Pool, open_pool
 from inbound.jobs.sandbox import Sandbox
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
+from inbound.process.commit import Committer
 from inbound.process.reading import read
 from inbound.process.screening_failures import clear_failure
 from inbound.settings import Settings, load_settings
@@ -27,6 +28,7 @@ _FOR_THE_QUEUE = f"{_FOR_MAIL}; SET enable_sort = off; SET synchronous_commit = 
 class Runtime:
     settings: Settings
     analyser: Analyser
+    committer: Committer
     sandbox: Sandbox
     mail_pool: Pool
     upkeep_pool: Pool
@@ -37,20 +39,22 @@ class Runtime:
         configure_logging(BriefOutages())
         settings = self.settings = load_settings()
         async with (
-            # Apart, so that no kind of work can starve another. Together they are as large as one usual pool.
+            # Apart, so that no kind of work can starve another. Together they fit in one usual pool.
             open_database(settings, size=3) as self.upkeep_pool,
-            open_pool(str(self.upkeep_pool.conninfo), 4, _FOR_MAIL) as self.mail_pool,
+            open_pool(str(self.upkeep_pool.conninfo), 2, _FOR_MAIL) as self.mail_pool,
+            open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_MAIL) as commit_pool,
             open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_THE_QUEUE) as queue_pool,
             contextlib.aclosing(Sandbox()) as self.sandbox,
             self._delivering_webhooks(),
         ):
             await self.sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
             self.analyser = Analyser(self.mail_pool, settings, self.sandbox)
+            self.committer = Committer(commit_pool, settings.webhook_urls)
             organisational_domain("example.org")  # loads the list of suffixes, outside the library's lock
-            # What is loaded by now stays, and a batch makes thousands of objects but next to no cycles.
             if not settings.screening_url:
                 async with self.upkeep_pool.connection() as connection:
                     await clear_failure(connection)
+            # What is loaded by now stays, and a batch makes thousands of objects but next to no cycles.
             gc.freeze()
             gc.set_threshold(20_000)
             yield queue_pool
