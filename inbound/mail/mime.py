@@ -5,7 +5,6 @@ import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -36,14 +35,22 @@ _ENCLOSING = re.compile(rb"\s*(?i:message/|text/rfc822)")
 _PLAIN_BYTES = bytes(b if bytes([b]).isalnum() or b in b"-._+" else ord("~") for b in range(256))
 
 # flanker tries its pattern at every character, though it can match only where a line starts so.
-# Trying it only there finds the same tokens, and saves a third of the time from bytes to `Document`.
 TOKEN = scanner._RE_TOKENIZER
-_TOKEN_START = re.compile(r"\n(?=[-\r\ncC])")
+_TOKEN_START = re.compile(r"\n[-\r\ncC]")
+_BOUNDARY_START = re.compile(r"\n--")
 
 
 def find_tokens(message: str) -> Iterator[Any]:
-    starts = chain([0], (line.end() for line in _TOKEN_START.finditer(message)))
-    return filter(None, (TOKEN.match(message, start) for start in starts))
+    """All but those in a body, which flanker would discard."""
+    start = 0
+    while True:
+        token = TOKEN.match(message, start)
+        if token:
+            yield token
+        following = (_BOUNDARY_START if token and token["empty"] else _TOKEN_START).search(message, start)
+        if not following:
+            return
+        start = following.start() + 1
 
 
 scanner._RE_TOKENIZER = SimpleNamespace(finditer=find_tokens)
@@ -104,8 +111,8 @@ def _part(node: Any, raw: bytes, default_type: str, depth: int) -> Part:
 
 def _repaired(raw: bytes) -> bytes:
     """Without what flanker refuses or misreads. No byte moves, so its offsets hold for `raw`."""
-    repaired = bytearray(b"\n" + raw)
-    lines = list(_STRUCTURE.finditer(b"\n" + raw))
+    raw = b"\n" + raw
+    repaired, lines = bytearray(raw), list(_STRUCTURE.finditer(raw))
     dashed = [line[1].rstrip() for line in lines if line[1] is not None]
     delimiters, boundaries = set(dashed), set()
     for line in lines:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import astuple
 from datetime import UTC, datetime
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -224,10 +225,24 @@ def test_importing_is_silent_and_leaves_flankers_address_parser_alone():
 
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(
-    st.lists(st.sampled_from(["\n", "\r\n", "\r", " ", "-", "--b", "c", "Content-Type: a/b"])).map("".join)
+    st.lists(
+        st.sampled_from(
+            [
+                *["\n", "\r\n", "\n\n", "\r", " ", "-", "c", "\n--b\n", "\n--b--\n", "\n--false\n"],
+                *["Content-Type: a/b\n", "content-type: message/rfc822\n"],
+                "Content-Type: multipart/mixed; boundary=b\n",
+            ]
+        )
+    ).map("".join)
 )
-def test_flanker_finds_the_same_tokens_when_it_looks_only_at_line_starts(message):
-    assert [t.span() for t in mime.find_tokens(message)] == [t.span() for t in mime.TOKEN.finditer(message)]
+def test_flanker_keeps_the_same_tokens_when_it_looks_only_at_line_starts_outside_bodies(message):
+    def kept():
+        tokens = mime.scanner.tokenize(mime._repaired(message.encode()).decode())
+        return [(str(token), getattr(token, "start", None)) for token in tokens]
+
+    quick = kept()
+    with patch.object(mime.scanner, "_RE_TOKENIZER", mime.TOKEN):
+        assert quick == kept()
 
 
 def test_flanker_is_given_the_whole_message_and_its_answer_counts(monkeypatch):
