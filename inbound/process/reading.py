@@ -52,7 +52,7 @@ def read_in_steps(raw: bytes, parser: Parser, with_text: bool) -> Generator[None
     heading, evidence = _heading(mail), gather_evidence(mail, document, with_text)
     yield from pause
     actions = tuple(Action(without_tags(one.text), one.href) for one in confirmation_links(mail, document))
-    if is_account_mail(mail, document):
+    if is_account_mail(mail, document, actions):
         return Reading(heading, Contents(confirmation_links=actions, account=True), evidence)
     yield from pause
     links = extract_links(mail, document, actions)

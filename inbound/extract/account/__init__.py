@@ -1,5 +1,7 @@
 """Account mail: password resets, sign-in links and codes, and confirmations."""
 
+from collections.abc import Sequence
+
 from inbound.extract.account.confirmations import confirmation_links
 from inbound.extract.account.links import Action, is_headline
 from inbound.extract.account.signs import ENOUGH, points
@@ -9,8 +11,10 @@ from inbound.mail.model import Mail
 __all__ = ["Action", "confirmation_links", "is_account_mail"]
 
 
-def is_account_mail(mail: Mail, document: Document) -> bool:
+def is_account_mail(mail: Mail, document: Document, confirmations: Sequence[Action] | None = None) -> bool:
     """Such mail holds a secret, so it yields no links and is shown in the Mail view only."""
     if points(mail, document) >= ENOUGH:
         return True
-    return bool(confirmation_links(mail, document)) and not any(map(is_headline, document.anchors))
+    if confirmations is None:
+        confirmations = confirmation_links(mail, document)
+    return bool(confirmations) and not any(map(is_headline, document.anchors))
