@@ -3,15 +3,16 @@
 Stored events lose the reader's address, tokens and ids, and stored titles and summaries the address.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from typing import Any
 
 from psycopg.types.json import Json
 
 from inbound.db.pool import Connection
-from inbound.library.reader import without_reader
-from inbound.library.write.announce import shareable_data
+from inbound.library.reader import shareable_words, without_reader
 from inbound.urls.resolve import resolve
+from inbound.urls.shareable import shareable
 
 
 async def migrate(connection: Connection) -> None:
@@ -44,9 +45,21 @@ async def migrate(connection: Connection) -> None:
             [
                 (Json(cleaned), event_id)
                 for event_id, data, reader in rows
-                if (cleaned := shareable_data(data, reader)) != data
+                if (cleaned := _shareable_data(data, reader)) != data
             ],
         )
+
+
+def _shareable_data(data: dict[str, Any], addresses: Sequence[str]) -> dict[str, Any]:
+    """Without the reader's addresses, and without the secrets and subscriber ids in links."""
+    clean = partial(shareable_words, addresses=addresses)
+    cleaned = data | {name: clean(data[name]) for name in ("subject", "sender", "forwarded_by")}
+    cleaned["reasons"] = [clean(reason) for reason in data["reasons"]]
+    if "links" in data:
+        cleaned["links"] = [
+            link | {"url": shareable(link["url"]), "title": clean(link["title"])} for link in data["links"]
+        ]
+    return cleaned
 
 
 async def _take_out_reader(connection: Connection, table: str, mail: str) -> None:

@@ -1,13 +1,14 @@
 """A link as it may leave the library: in a feed, event, webhook, export or answer to an assistant."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import quote
 
 from inbound.urls.encodings import fully_unescaped, percent, readings
 from inbound.urls.parameters import untracked_pairs
 from inbound.urls.personal import is_personal
 from inbound.urls.redirects import form_of
-from inbound.urls.resolve import MAX_HOPS, Target, domain_of, resolve
+from inbound.urls.resolve import MAX_HOPS, domain_of, resolve
 
 # On any site. The reader's own link keeps them, since the page may need them to open.
 _PERSONAL = re.compile(
@@ -32,9 +33,8 @@ _LIST_ARCHIVE = re.compile(
     r"(?:lore|lists|inbox)\.|.*(?:mail-archive\.com|/archives/list/|/message-id/|/msgid/)"
 )
 # Words and short numbers, in which nothing can be encoded. Most links are so, and each is in an event.
-_PLAIN = re.compile(
-    r"https?://[a-z][a-z0-9-]*+(?:\.[a-z0-9-]++)++(?:[/._-]@?+(?:[a-z0-9]{1,12}+|[A-Za-z][a-z]++)(?!@))*+/?"
-)
+_PLAIN_PATH = re.compile(r"(?:(?:/@?+|[._-])(?:[a-z0-9]{1,12}+|[A-Za-z][a-z]++)(?!@))*+/?")
+_PLAIN = re.compile(rf"https?://[a-z][a-z0-9-]*+(?:\.[a-z0-9-]++)++{_PLAIN_PATH.pattern}")
 _SEPARATOR = re.compile(r"[?&;]")
 _OWN_PAGE = re.compile(r"/mail/\d+")  # stands for an issue that has no web address
 # One without a scheme is told from words by its query.
@@ -45,24 +45,38 @@ _URL_IN_TEXT = re.compile(
 )
 
 
+class _Page(NamedTuple):
+    domain: str
+    path: str
+    opaque: bool
+
+
 def shareable(url: str) -> str:
     """Without any secret, subscriber id or mail address that we can recognise. Empty if it is no web link."""
     is_plain = _PLAIN.fullmatch(url) and not _SECRET_IN_PATH.search(url)
     return url if is_plain or _OWN_PAGE.fullmatch(url) else _shareable(url, MAX_HOPS)
 
 
+def shareable_resolved(url: str, opaque: bool, depth: int = MAX_HOPS) -> str:
+    """The same at half the cost, for a URL that `resolve` has just given."""
+    address, _, fragment = url.partition("#")
+    address, _, query = address.partition("?")
+    scheme, _, authority, *segments = address.split("/")
+    host, path = authority.partition(":")[0], "/" + "/".join(segments)
+    if query or fragment:
+        page = _Page(domain_of(host), path if opaque else path.rstrip("/"), opaque)
+        query = query and _shareable_query(page, query, depth)
+        fragment = fragment and _shareable_fragment(page, fragment, depth)
+    if not _PLAIN_PATH.fullmatch(path) and (opaque or not _LIST_ARCHIVE.match(host + path.rstrip("/"))):
+        path = "/" + "/".join([segment for segment in segments if not _is_personal(segment)])
+    if secret := _SECRET_IN_PATH.search(path):
+        path = path[: secret.end(1)]
+    return f"{scheme}//{authority}{path}" + (query and f"?{query}") + (fragment and f"#{fragment}")
+
+
 def _shareable(url: str, depth: int) -> str:
     target = resolve(url)
-    if target is None or depth == 0:
-        return ""
-    address, _, fragment = target.url.partition("#")
-    scheme, _, host, *segments = address.partition("?")[0].split("/")
-    if target.opaque or not _LIST_ARCHIVE.match(target.host + target.path):
-        segments = [segment for segment in segments if not _is_personal(segment)]
-    path = _SECRET_IN_PATH.sub(r"\1", "/" + "/".join(segments))
-    query = target.query and _shareable_query(target, target.query, depth)
-    fragment = fragment and _shareable_fragment(target, fragment, depth)
-    return f"{scheme}//{host}{path}" + (query and f"?{query}") + (fragment and f"#{fragment}")
+    return shareable_resolved(target.url, target.opaque, depth) if target and depth else ""
 
 
 def shareable_text(text: str) -> str:
@@ -88,25 +102,22 @@ def _is_personal(piece: str) -> bool:
     return False
 
 
-def _shareable_fragment(target: Target, fragment: str, depth: int) -> str:
+def _shareable_fragment(page: _Page, fragment: str, depth: int) -> str:
     route, _, query = fragment.partition("?")
-    query = query and _shareable_query(target, query, depth)
+    query = query and _shareable_query(page, query, depth)
     return "" if _is_personal(route) else route + (query and f"?{query}")
 
 
-def _shareable_query(target: Target, query: str, depth: int) -> str:
-    domain = domain_of(target.host)
+def _shareable_query(page: _Page, query: str, depth: int) -> str:
     pairs = query.split("&")
-    form = form_of(domain, f"{target.path}?{query}") if target.opaque else None
-    names = form.subscriber if form else frozenset()
-    if target.opaque or any(map(_PERSONAL.fullmatch, pairs)):
-        names |= _READER_IDS
-    # A link inside this one is cleaned first, so that it is kept.
-    pairs = [
-        _with_shareable_value(pair, depth) for pair in pairs if pair.partition("=")[0].lower() not in names
-    ]
-    untracked = untracked_pairs(domain, target.path, "&".join(pairs))
-    return "&".join(pair for pair in untracked if not _is_personal(pair))
+    if page.opaque or any(map(_PERSONAL.fullmatch, pairs)):
+        form = form_of(page.domain, f"{page.path}?{query}") if page.opaque else None
+        names = _READER_IDS | form.subscriber if form else _READER_IDS
+        pairs = [pair for pair in pairs if pair.partition("=")[0].lower() not in names]
+    if "=http" in query.lower():  # A link inside this one is cleaned first, so that it is kept.
+        pairs = [_with_shareable_value(pair, depth) for pair in pairs]
+    untracked = untracked_pairs(page.domain, page.path, "&".join(pairs)) if pairs else ()
+    return "&".join([pair for pair in untracked if not _is_personal(pair)])
 
 
 def _with_shareable_value(pair: str, depth: int) -> str:

@@ -4,7 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from inbound.urls.shareable import shareable, shareable_text
+from inbound.urls.resolve import resolve
+from inbound.urls.shareable import shareable, shareable_resolved, shareable_text
 
 READER = "ann.lee+news@example.net"
 UUID = "0b1c2d3e-4f50-4a6b-8c7d-9e0f1a2b3c4d"
@@ -71,7 +72,17 @@ def test_the_reader_is_taken_out_wherever_and_however_spelt(url, shared, spellin
     ],
 )
 def test_subscriber_ids_go(kept, personal):
-    assert shareable(f"{kept}&{personal}") == kept
+    target = resolve(f"{kept}&{personal}")
+
+    assert shareable(f"{kept}&{personal}") == shareable_resolved(target.url, target.site is None) == kept
+
+
+@pytest.mark.parametrize("address", ["ann@example.net", "ann_@example.net", "ann-@example.net"])
+@pytest.mark.parametrize("query", ["", "?page=2"])
+def test_an_address_among_plain_words_goes(address, query):
+    assert (
+        shareable(f"https://example.org/for/{address}/news{query}") == f"https://example.org/for/news{query}"
+    )
 
 
 @pytest.mark.parametrize("page", ["reset", "users/password_reset", "magic-link"])

@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
-from typing import Any
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import EventType, NewEvent, publish_all
 from inbound.library.reader import shareable_words
 from inbound.library.write.model import Appearance, StoredMail
 from inbound.trust.model import Verdict
-from inbound.urls.shareable import shareable
+from inbound.urls.shareable import shareable_resolved
 
 _TYPES: dict[Verdict, tuple[EventType, ...]] = {
     "accepted": ("newsletter.received",),
@@ -26,12 +24,11 @@ async def announce(
     link_ids: Sequence[int],
     webhook_urls: Sequence[str],
 ) -> None:
-    """Account mail makes no event, and an import no webhook."""
+    """The URLs are as `resolve` gives them today. Account mail makes no event, and an import no webhook."""
     links = defaultdict(list)
     for one, link_id in zip(appearances, link_ids, strict=True):
         if one.url.startswith("http"):  # not an issue that can only be read here
-            link = {"id": link_id, "url": one.url, "title": one.title, "kind": one.kind}
-            links[one.newsletter_id].append(link)
+            links[one.newsletter_id].append((link_id, one))
     events = [
         NewEvent(kind, _data(kind, mail, links[mail.id]), mail.id, deliver=not mail.imported)
         for mail in mails
@@ -41,28 +38,25 @@ async def announce(
     await publish_all(connection, events, webhook_urls)
 
 
-def shareable_data(data: dict[str, Any], addresses: Sequence[str]) -> dict[str, Any]:
-    """Without the reader's addresses, and without the secrets and subscriber ids in links."""
-    clean = partial(shareable_words, addresses=addresses)
-    cleaned = data | {name: clean(data[name]) for name in ("subject", "sender", "forwarded_by")}
-    cleaned["reasons"] = [clean(reason) for reason in data["reasons"]]
-    if "links" in data:
-        cleaned["links"] = [
-            link | {"url": shareable(link["url"]), "title": clean(link["title"])} for link in data["links"]
-        ]
-    return cleaned
-
-
-def _data(kind: EventType, mail: StoredMail, links: Sequence[object]) -> dict[str, Any]:
-    data: dict[str, Any] = {
+def _data(kind: EventType, mail: StoredMail, links: Sequence[tuple[int, Appearance]]) -> dict[str, object]:
+    reader = mail.reader_addresses
+    data: dict[str, object] = {
         "newsletter_id": mail.id,
-        "subject": mail.subject,
-        "sender": mail.sender_address,
-        "forwarded_by": mail.forwarded_by,
+        "subject": shareable_words(mail.subject, reader),
+        "sender": shareable_words(mail.sender_address, reader),
+        "forwarded_by": shareable_words(mail.forwarded_by, reader),
         "publication_id": mail.publication_id,
         "verdict": mail.verdict,
-        "reasons": mail.reasons,
+        "reasons": [shareable_words(reason, reader) for reason in mail.reasons],
     }
     if kind == "newsletter.received":
-        data["links"] = links
-    return shareable_data(data, mail.reader_addresses)
+        data["links"] = [
+            {
+                "id": link_id,
+                "url": shareable_resolved(one.url, opaque=one.site is None),
+                "title": shareable_words(one.title, reader),
+                "kind": one.kind,
+            }
+            for link_id, one in links
+        ]
+    return data

@@ -10,6 +10,7 @@ from inbound.library.write.links import add_links
 from inbound.library.write.locks import lock_library
 from inbound.library.write.muting import apply_rules
 from inbound.library.write.withheld import take_withheld
+from inbound.urls.shareable import shareable
 
 
 async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequence[str]) -> bool:
@@ -32,5 +33,7 @@ async def release(connection: Connection, newsletter_id: int, webhook_urls: Sequ
         appearances = [] if mail.muted else await take_withheld(connection, [newsletter_id])
         link_ids = await add_links(connection, appearances, mails)
         await enqueue_once(connection, RESCORE)
-        await announce(connection, [mail], appearances, link_ids, webhook_urls)
+        # An earlier release may have read it, and seen through fewer trackers.
+        shared = [one._replace(url=shareable(one.url)) for one in appearances]
+        await announce(connection, [mail], shared, link_ids, webhook_urls)
     return True

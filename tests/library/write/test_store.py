@@ -144,6 +144,23 @@ async def test_an_event_holds_no_secret_and_not_the_readers_address(library, pip
     assert (data["subject"], data["forwarded_by"]) == ("For [your address]", "[your address]")
 
 
+async def test_an_event_holds_no_subscriber_id_of_a_tracker(library, pipeline):
+    tracker = "https://a.us1.list-manage.com/track/click?u=78cb&id=35f6"
+    await library.receive(link("a")._replace(url=f"{tracker}&e=1234567890", site=None))
+
+    assert (await pipeline.value("SELECT data FROM events"))["links"][0]["url"] == tracker
+
+
+async def test_a_held_link_that_an_earlier_release_took_for_a_page_is_announced_clean(library, pipeline):
+    tracker = "https://a.us1.list-manage.com/track/click?u=78cb&id=35f6"
+    held = await library.receive(link("a")._replace(url=f"{tracker}&e=1234567890"), verdict="held")
+
+    await library.call(release, held, ())
+
+    data = await pipeline.value("SELECT data FROM events WHERE type = 'newsletter.received'")
+    assert data["links"][0]["url"] == tracker
+
+
 @pytest.mark.parametrize("verdict", ["accepted", "flagged", "held"])
 async def test_account_mail_has_no_event_and_no_publication(library, pipeline, verdict):
     code = await library.receive(
