@@ -17,8 +17,10 @@ _LONGEST = 400
 
 def ascii_words(text: str) -> list[str] | None:
     """The lower-case words, several times sooner than a pattern finds them. None if one may not be ASCII."""
-    data = text.encode(errors="replace")
-    if text.isascii() or _SIGNS.fullmatch(data.translate(None, _ASCII).decode()):
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    data = text.encode("utf-8", "replace")
+    if _SIGNS.fullmatch(data.translate(None, _ASCII).decode()):
         return data.translate(_ASCII_WORDS).decode().split()
     return None
 

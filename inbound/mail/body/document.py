@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 # Soft hyphens and zero-width padding. A joiner after a letter or emoji stays: some scripts need it.
-_PADDING = re.compile(
-    r"[\u00ad\u034f\u200b-\u200d\u2060\ufeff](?<![^\0-\u05ff\s\u200b-\u2060\ufeff][\u200c\u200d])"
-)
+_PADS = "\u00ad\u034f\u200b\u200c\u200d\u2060\ufeff"
+_PADDING = re.compile(rf"[{_PADS}](?<![^\0-\u05ff\s\u200b-\u2060\ufeff][\u200c\u200d])")
 
 
 _SLICE = 50_000
@@ -15,7 +14,10 @@ _SLICES = re.compile(rf".{{1,{_SLICE}}}\S*", re.S)
 
 
 def unpadded(text: str) -> str:
-    return _PADDING.sub("", text)
+    for pad in _PADS:  # far quicker to look for than the pattern
+        if pad in text:
+            return _PADDING.sub("", text)
+    return text
 
 
 def single_spaced(text: str) -> str:
