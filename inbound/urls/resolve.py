@@ -17,7 +17,11 @@ MAX_HOPS = 8
 # The parts of a URL in its standard form, less any "user@", which in a mail serves to disguise the host.
 _PARTS = re.compile(
     r"(?P<scheme>https?)://(?:[^/@]*@)?(?P<host>\[[^\]]+\]|[\w-]+(?:\.[\w-]+)+)\.?(?P<port>:\d+)?"
-    r"(?P<rest>(?P<path>/[^?#]*)(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?)"
+    r"(?P<rest>/.*)"
+)
+# Nearly every link is in that form already: a plain host, no port, and nothing to escape.
+_STANDARD = re.compile(
+    r"(https?)://((?:[a-z0-9]++(?:-[a-z0-9]++)*+\.)++[a-z]++)()(/[A-Za-z0-9_.~!$&()*+,;=:@/?#%-]*+)"
 )
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
@@ -46,7 +50,9 @@ def resolve(href: str) -> Target | None:
         parts = _split(href)
         if parts is None:
             return None
-        scheme, host, port, rest, path, query, fragment = parts.groups("")
+        scheme, host, port, rest = parts.groups("")
+        address, _, fragment = rest.partition("#")
+        path, _, query = address.partition("?")
         origin, domain = f"{scheme}://{host}{port}", domain_of(host)
         inner = destination(host, domain, path, query, rest)
         if inner is OPAQUE:
@@ -81,6 +87,9 @@ def domain_of(host: str) -> str:
 def _split(href: str) -> re.Match[str] | None:
     if len(href) > MAX_URL_LENGTH:
         return None
+    may_climb = "/." in href or "/%2" in href  # as "/../" does, escaped or not
+    if not may_climb and (parts := _STANDARD.fullmatch(href)):
+        return parts
     try:
         standard = parse_url(href.strip(), ["href"])["href"]
     except ValueError:
