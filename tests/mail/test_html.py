@@ -185,3 +185,17 @@ def test_a_repeated_tag_is_read_whole_each_time():
 )
 def test_a_url_ends_where_unspaced_text_runs_on(text, url):
     assert [anchor.href for anchor in document(text=text).anchors] == [url]
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        'style="margin:0; DISPLAY : none !important"',
+        'style="font-family:&quot;A&quot;;display&colon;none"',
+        'style="display:none" style="display:block"',
+        'style="display:block;padding:0;display:none"',
+    ],
+)
+def test_a_style_that_hides_is_found_among_those_that_do_not_matter(attributes):
+    found = document(f'<p {attributes}>Hidden</p><p style="margin:0" style="display:none">Shown</p>')
+    assert (found.hidden_text, found.visible_text) == (["Hidden"], "Shown")

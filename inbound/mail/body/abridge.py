@@ -4,12 +4,14 @@ import re
 from functools import cache
 from html import unescape
 
-from inbound.mail.body.style import OTHER_STYLING
+from inbound.mail.body.style import OTHER_STYLING, read_declarations
 
 _READ = OTHER_STYLING | {"style", "class", "href", "alt"}
-_ATTRIBUTE = re.compile(r'[ \t\r\n]++([a-z-]++)="[^"<>]*+"')
+_ATTRIBUTE = re.compile(r'[ \t\r\n]++([a-z-]++)="([^"<>]*+)"')
 # Only tags in their plainest form, so that nothing else can be taken for one.
-_TAG = re.compile(rf"<(table|tbody|t[dhr]|div|p|span|a|img)((?:{_ATTRIBUTE.pattern})++)(?=[ /]*+>)")
+_TAG = re.compile(
+    rf"<(table|tbody|t[dhr]|div|p|span|a|img|h[1-6]|li|ul)((?:{_ATTRIBUTE.pattern})++)(?=[ /]*+>)"
+)
 # Space between two of these tags shows nothing.
 _INDENT = re.compile(
     r">(?:(?<=</t[dr]>)|(?<=<tr>)|(?<=tbody>)|(?<=</table>)|(?<=</div>)|(?<=</p>))"
@@ -21,14 +23,17 @@ _REFERENCE = re.compile(r"&(?:nbsp|zwnj|shy|[lr][sd]quo|[mn]dash|#\d{3,6}|#x[0-9
 
 
 def abridged(html: str) -> str:
-    """With the same `Document`, from fewer attributes, indents, end tags and character references."""
+    """With the same `Document`, from fewer attributes, styles, indents, end tags and character references."""
 
     @cache  # a mail repeats most of its tags
     def shortened(tag: str, attributes: str) -> str:
         read = _READ | {"width"} if tag == "img" else _READ
-        return "".join(
-            ["<", tag, *(found[0] for found in _ATTRIBUTE.finditer(attributes) if found[1] in read)]
-        )
+        values = dict(reversed(_ATTRIBUTE.findall(attributes)))  # of two with one name, the first counts
+        style = values.pop("style", "")
+        if "&" not in style:  # a character reference ends in ";" too
+            style = ";".join(map(":".join, read_declarations(style)))
+        kept = [f' {name}="{value}"' for name, value in values.items() if name in read]
+        return "".join(["<", tag, *kept, style and f' style="{style}"'])
 
     @cache
     def character(reference: str) -> str:

@@ -143,9 +143,14 @@ def _region(names: str) -> str:
     return _REGIONS.get(found[0], found[0]) if found else ""
 
 
+def read_declarations(css: str) -> list[tuple[str, str]]:
+    """The names and values of those that matter here."""
+    return _PROPERTY.findall(css.lower())
+
+
 @lru_cache(maxsize=8192)
 def _parse(css: str) -> _Style:
-    values = {name: value.strip() for name, value in _PROPERTY.findall(css.lower())}
+    values = {name: value.strip() for name, value in read_declarations(css)}
     font = values.get("font", "")
     shorthand = _FONT_SIZE.search(font)
     size = values.get("font-size") or (shorthand[0] if shorthand else "")
