@@ -52,11 +52,12 @@ class AnchorFacts:
     pointer: bool = field(init=False)  # its text leads to a story without naming it
 
     def __post_init__(self) -> None:
-        text, self.words, self.style = self.text, Words(self.text), self.look[:3]
+        text, look = self.text, self.look
+        self.words, self.style = Words(text), (look.size, look.bold, look.heading)
         self.is_label = self.words.count <= LONGEST_LABEL
         self.is_set_apart = self.shape in ("alone", "leading")
         self.bare = "." in text and " " not in text and _BARE_URL.fullmatch(text) is not None
-        self.pointer = self.bare or is_pointer(self.words) or (self.repeated and not self.look.heading)
+        self.pointer = self.bare or is_pointer(self.words) or (self.repeated and not look.heading)
 
     @property
     def target(self) -> Target:

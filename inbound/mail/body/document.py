@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 # Soft hyphens and zero-width padding. A joiner after a letter or emoji stays: some scripts need it.
 _PADS = "\u00ad\u034f\u200b\u200c\u200d\u2060\ufeff"
@@ -35,7 +34,8 @@ def tidy(text: str) -> str:
     return single_spaced(text if text.isascii() else unpadded(text))
 
 
-class Look(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Look:
     """What a piece of text inherits from the elements around it."""
 
     size: float = 16.0  # in pixels

@@ -107,8 +107,10 @@ def restyle(look: Look, tag: str, attributes: Mapping[str, str | None], sheet: M
         css += sheet.get(f"{tag}#{identifier.lower()}") or sheet.get(f"#{identifier.lower()}", "")
     css = f"{css};{get('style') or ''}" if css else get("style") or ""
     style = _parse(css) if len(css) <= _LONGEST_STYLE else _parse.__wrapped__(css)
-    inner = _inherit(look, style, tag in _HEADINGS, tag == "li", region, "hidden" in attributes)
-    return look if inner == look else inner  # the walk remembers looks by identity
+    return _inherit(look, style, tag in _HEADINGS, tag == "li", region, "hidden" in attributes)
+
+
+_look = lru_cache(maxsize=8192)(Look)  # equal looks are one object, since the walk remembers them by identity
 
 
 @lru_cache(maxsize=8192)
@@ -116,7 +118,7 @@ def _inherit(look: Look, style: _Style, heading: bool, listed: bool, region: str
     size = look.size if style.size is None else style.size * look.size / 16 if style.relative else style.size
     colour = look.colour if style.colour is None else style.colour
     background = look.background if style.background is None else style.background
-    return Look(
+    return _look(
         min(size, 200.0),
         look.bold if style.bold is None else style.bold,
         look.heading or heading,
