@@ -40,9 +40,8 @@ async def test_the_text_is_there_at_once_and_found_after_the_later_job(pipeline,
 
 async def test_old_mail_is_brought_up_to_date(pipeline):
     await pipeline.deliver(RESET)
-    await pipeline.deliver(
-        ESSAY + b'<h2><a href="https://a.example/tidal-mills">How tidal mills work</a></h2>'
-    )
+    story = b'<h2><a href="https://a.example/tidal-mills">How tidal mills work</a></h2>'
+    await pipeline.deliver(ESSAY.replace(b"<p><a href", story + b"<p><a href"))  # above the footer
     await pipeline.rows("UPDATE newsletters SET account = false, reading_version = 0 RETURNING id")
     await pipeline.rows("UPDATE links SET words = strip(words) RETURNING id")
     await index(pipeline)
