@@ -23,9 +23,7 @@ Steps = Generator[None, None, T]
 # Calls take turns on one child. One that takes longer than this keeps the child, and the next gets a new one.
 PATIENCE_SECONDS = 1.5
 MAX_SLOW_CALLS = 3
-# Waiting calls cross together, so that each process repeats its code while that is in the CPU's cache.
-CALLS_AT_ONCE = 8
-PIPE_BYTES = 1024 * 1024  # so that they usually cross in one write
+PIPE_BYTES = 1024 * 1024  # so that waiting calls cross in a write or two
 
 
 class Overloaded(Exception):
@@ -39,7 +37,9 @@ class _Request:
 
 
 class Sandbox:
-    def __init__(self) -> None:
+    def __init__(self, calls_at_once: int = 8) -> None:
+        """Waiting calls cross together, so that each process repeats its code while the CPU has it cached."""
+        self._calls_at_once = calls_at_once
         self._turn = asyncio.Lock()
         self._waiting: list[_Request] = []
         self._room_for_slow_calls = asyncio.Semaphore(MAX_SLOW_CALLS)
@@ -77,7 +77,8 @@ class Sandbox:
             await _end(self._idle)
 
     async def _ask_together(self) -> None:
-        requests, self._waiting = self._waiting[:CALLS_AT_ONCE], self._waiting[CALLS_AT_ONCE:]
+        requests = self._waiting[: self._calls_at_once]
+        del self._waiting[: self._calls_at_once]
         if len(requests) > 1:
             with contextlib.suppress(TimeoutError, Crash):  # Which is at fault shows when each runs alone.
                 await asyncio.wait_for(self._ask(requests), PATIENCE_SECONDS)

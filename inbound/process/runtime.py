@@ -18,6 +18,8 @@ from inbound.trust.auth.domains import organisational_domain
 
 # Read at start-up, so that the first real mail does not wait for the parsers and their tables to load.
 WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>example.com</a>"
+# More are cheaper, but even a slow machine must read them within the sandbox's patience.
+_MAILS_AT_ONCE = {"html5lib": 8, "lexbor": 16}
 # A backlog can build before the planner's statistics know that the tables are no longer empty. Without
 # these, one fetch behind 50,000 jobs then takes minutes (benchmarks.backlog).
 _FOR_MAIL = "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan"
@@ -44,7 +46,7 @@ class Runtime:
             open_pool(str(self.upkeep_pool.conninfo), 2, _FOR_MAIL) as self.mail_pool,
             open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_MAIL) as commit_pool,
             open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_THE_QUEUE) as queue_pool,
-            contextlib.aclosing(Sandbox()) as self.sandbox,
+            contextlib.aclosing(Sandbox(_MAILS_AT_ONCE[settings.html_parser])) as self.sandbox,
             self._delivering_webhooks(),
         ):
             await self.sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
