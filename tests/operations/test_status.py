@@ -124,11 +124,13 @@ async def test_the_command_fails_when_something_needs_a_person(pipeline, cli):
     assert json.loads(as_json.output)["queue_depth"] == 1
 
 
-async def test_it_says_when_stories_are_ranked_without_meaning(library, status):
+@pytest.mark.parametrize(("model", "why"), [("off", "is off"), ("some/model", "has not been fetched yet")])
+async def test_it_says_when_stories_are_ranked_without_meaning(library, settings, model, why):
     await library.receive(link("a"))
     await library.rescore()
-    (notice,) = [trouble for trouble in (await status()).troubles if trouble.kind == "meaning"]
-    assert notice.text.startswith("The meaning model has not been fetched yet")
+    found = await library.call(read_status, settings.model_copy(update={"meaning_model": model}))
+    (notice,) = [trouble for trouble in found.troubles if trouble.kind == "meaning"]
+    assert notice.text.startswith(f"The meaning model {why}")
 
 
 async def test_a_screening_model_that_fails_is_a_problem_until_a_worker_starts_without_it(

@@ -10,7 +10,7 @@ async def test_only_what_is_finished_and_old_goes(pipeline, monkeypatch):
     monkeypatch.setattr("inbound.retention.sweep.BATCH", 2)
     for number in range(5):
         await pipeline.deliver(newsletter(f"Issue {number}"))
-    await pipeline.rows("UPDATE procrastinate_jobs SET status = 'succeeded'")
+    await pipeline.rows("UPDATE procrastinate_jobs SET status = 'succeeded' WHERE queue_name = 'inbound'")
     await pipeline.accept(newsletter("Waiting"))
     failed = await pipeline.accept(newsletter("Failed"))
     await pipeline.rows(
@@ -29,6 +29,6 @@ async def test_only_what_is_finished_and_old_goes(pipeline, monkeypatch):
         ("accepted",),
         ("failed",),
     ]
-    assert await pipeline.count("procrastinate_jobs") == 2
+    assert await pipeline.count("procrastinate_jobs WHERE queue_name = 'inbound'") == 2
     async with pipeline.pool.connection() as connection:
         assert await original_of(connection, 1) == newsletter("Issue 0")
