@@ -35,7 +35,7 @@ def main(pythons: list[str]) -> None:
         _pip(pythons[0], "wheel", "--no-deps", "--wheel-dir", wheels, CHECKOUT)
         [wheel] = Path(wheels).glob("*.whl")
         for python in pythons:
-            for requirement in (str(wheel), f"inbound[speedups,mcp] @ git+{CHECKOUT.as_uri()}"):
+            for requirement in (str(wheel), f"inbound[speedups,mcp] @ git+file://localhost{CHECKOUT}"):
                 with tempfile.TemporaryDirectory() as folder:
                     try_install(python, requirement, Path(folder))
 
