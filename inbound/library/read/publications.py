@@ -78,9 +78,9 @@ async def quiet_publications(connection: Connection, now: datetime) -> list[Quie
                       SELECT received_at FROM newsletters WHERE publication_id = publications.id
                       ORDER BY received_at DESC LIMIT 50) recent ORDER BY received_at::date, received_at DESC)
            FROM publications WHERE address IS NOT NULL AND (
-               SELECT NOT muted AND received_at > %s FROM newsletters WHERE publication_id = publications.id
-               ORDER BY received_at DESC LIMIT 1)""",
-        [now - QUIET_FORGOTTEN_AFTER],
+               SELECT NOT muted AND received_at BETWEEN %s AND %s FROM newsletters
+               WHERE publication_id = publications.id ORDER BY received_at DESC LIMIT 1)""",
+        [now - QUIET_FORGOTTEN_AFTER, now - WEEKEND],  # every page asks, so spare it those that just wrote
     )
     quiet = []
     for publication_id, name, dates in await cursor.fetchall():
