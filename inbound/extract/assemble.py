@@ -9,7 +9,7 @@ from inbound.extract.anchors.layout import weight
 from inbound.extract.authors import attribute
 from inbound.extract.model import Link
 from inbound.extract.roles import Dropped, Roles, Story
-from inbound.extract.stories.titles import TITLE_FIELD, clip
+from inbound.extract.stories.titles import TITLE_FIELD, clip, without_urls
 from inbound.mail.headers import one_line
 from inbound.urls.resolve import Target
 
@@ -41,7 +41,8 @@ def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> dict[Anc
     for url_hash, repeats in _group_by_page(targets).items():
         best, target = repeats[0], targets[repeats[0]]
         title = _clean_title(_first(story.title for story in repeats))
-        summary = one_line(clip(_first(story.summary for story in repeats), MAX_SUMMARY))
+        blurb = without_urls(_first(story.summary for story in repeats)[: 2 * MAX_SUMMARY])
+        summary = one_line(clip(blurb.removeprefix("* "), MAX_SUMMARY))
         author = attribute(target, _first(story.byline for story in repeats))
         href = best.anchor.element.href
         links[best.anchor] = Link(
@@ -70,7 +71,7 @@ def _first(texts: Iterable[str | None]) -> str:
 
 
 def _clean_title(title: str) -> str | None:
-    title = one_line(title[: 2 * MAX_TITLE]) or ""
+    title = one_line(without_urls(title[: 2 * MAX_TITLE])) or ""
     if mark := _LEADING_MARK.match(title) or TITLE_FIELD.match(title):
         title = title[mark.end() :]
     if title.endswith((")", "]", "）", "read")):

@@ -97,3 +97,10 @@ def test_a_line_of_only_ornament_and_padding_is_harmless():
 
 def test_a_signature_is_chrome():
     assert kinds(text=f"{TITLES[0]}\n{page(0)}\n\n-- \nAda Quill\n{page(1)}\n") == [("article", TITLES[0])]
+
+
+def test_a_url_in_mid_sentence_is_no_part_of_a_title_or_summary():
+    item = "* Ann Weir explains {title} {url}. {blurb} {blurb}\n\n"
+    found = links(text=OPENING + "Links\n=====\n\n" + cards(item) + FOOTER)
+    assert [link.title for link in found] == [f"Ann Weir explains {t}." for t in TITLES]
+    assert not any("://" in link.summary for link in found)

@@ -9,6 +9,7 @@ from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, WEB_VERSION
 from inbound.extract.issue.notices import ABOUT_ITSELF
 from inbound.extract.issue.receipts import is_receipt
 from inbound.extract.model import Link
+from inbound.extract.stories.titles import without_urls
 from inbound.mail.body.document import Document, Line
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
@@ -121,7 +122,7 @@ def _summary(lines: list[Line]) -> str | None:
     for line in islice(filter(_prose_words, lines), 8):
         words = Words(line.text[:200])
         if not any(table.occurs_in(words) for table in (ACTIONS, WEB_VERSION, HOUSEKEEPING, ABOUT_ITSELF)):
-            text = f"{text} {line.text}".lstrip()
+            text = f"{text} {without_urls(line.text[: 2 * MAX_SUMMARY]).removeprefix('* ')}".lstrip()
         if len(text) > MAX_SUMMARY // 2:
             break
     if len(text) > MAX_SUMMARY:

@@ -18,15 +18,17 @@ LONGEST_LABEL = 8
 _LONGEST_SHORT_NOTICE = 20
 LONGEST_NOTICE = 40
 
-_APP_BUTTONS = Phrases("read in app, listen now, watch now, subscribed, listen in app, no images")
+_APP_BUTTONS = Phrases("read in app, listen, listen now, watch now, subscribed, listen in app, no images")
 ABOUT_ITSELF = Phrases("""
     free subscriber, paying subscriber, paid subscriber, on the free list, is free today, for subscribing to
     you're subscribed, you are subscribed, you subscribed, you signed up, you received this, receiving this
     subscribe for free, upgrade your subscription, to receive new posts, reader supported publication
     forwarded this, forwarded to you, if you are not the intended, erhalten diese e mail, vous recevez
     by firefox relay, duckduckgo removed, duckduckgo did not detect
+    your email program, your email client, to continue receiving, your spam folder, primary tab, primary inbox
+    your referral, your unique link, read and listen
 """)
-_VIEW_ON_SITE = re.compile(r"(?:view|read) (?:it |this )?on (?:blog|site|\S+\.\w+$)", re.IGNORECASE)
+_VIEW_ON_SITE = re.compile(r"(?:view|read) (?:it |this (?:\w+ )?)?on(?:line| blog| site| \S+\.\w+$)", re.I)
 
 
 def by_link(block: Block) -> list[list[Span]]:

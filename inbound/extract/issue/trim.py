@@ -5,6 +5,12 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, POLLS, PROMPTS
+from inbound.extract.issue.edges import (
+    MASTHEAD_LABELS,
+    without_closing_pleas,
+    without_dateline,
+    without_polls,
+)
 from inbound.extract.issue.notices import (
     ABOUT_ITSELF,
     LONGEST_LABEL,
@@ -17,7 +23,7 @@ from inbound.extract.issue.notices import (
 from inbound.extract.issue.structure import body_size, in_table
 from inbound.mail.body.blocks import Block, Span
 from inbound.mail.model import Mail
-from inbound.text.phrases import Phrases, Words
+from inbound.text.phrases import Words
 
 _LARGEST_ICON = 48  # pixels
 _SHORTEST_PARAGRAPH = 12  # words, as is the next
@@ -27,10 +33,11 @@ _LONGEST_MASTHEAD = 12  # blocks
 # What a block at the end says for being part of the footer. Any other counts its words against that.
 _FOOTER_SIGN = 15
 
-_SPONSOR_LABELS = Phrases("presented by, together with, supported by, sponsored by, in partnership with")
 _PIXEL = re.compile(r"/(?:open|opens|o|wf/open|track\w*|pixel|beacon|imp|spacer)(?:[/.?]|$)|[?&]token=", re.I)
 _LEGAL = re.compile(
     r"©|\(c\) ?\d{4}|[Cc]opyright|\b[A-Z]{2},? \d{5}\b|mailing address|\b(?:GmbH|Inc\.|LLC|Ltd)"
+    r"|\bIBAN\b|\bP\.? ?O\.? Box|501 ?\(c\)|[Rr]egistered (?:charity|office)"
+    r"|, [A-Z][a-z]+,? \d{5}\b|\d[,|·• ]+(?:[A-Z]-)?\d{5} [A-Z]|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
 )
 
 
@@ -38,9 +45,10 @@ def trimmed(blocks: list[Block], mail: Mail) -> list[Block]:
     for block in blocks:
         block.spans = [kept for span in block.spans if (kept := _without_ornament(span))]
     blocks = [block for block in blocks if not _is_empty(block) or in_table(block)]
+    blocks = without_polls(blocks)
     blocks = blocks[: _footer_start(blocks, mail)]
     blocks = [block for block in blocks if in_table(block) or not is_chrome(block, mail)]
-    blocks = blocks[_masthead_end(blocks, mail) :]
+    blocks = without_closing_pleas(without_dateline(blocks[_masthead_end(blocks, mail) :]))
     for block in blocks:
         block.spans = list(disarmed(block, mail))
     # A rule is kept only between two pieces of text.
@@ -59,6 +67,8 @@ def _without_ornament(span: Span) -> Span | None:
         return span
     if 0 < len(span.text) <= 2 and not span.text.isascii() and not span.text.isalnum():
         return replace(span, picture=None)
+    if span.text.lower().split()[-1:] == ["logo"] and span.text.count(" ") < LONGEST_PROMPT - 1:
+        return None
     if span.shortest_side is None:
         return None if not span.text and _PIXEL.search(span.picture[:2000]) else span
     return span if span.shortest_side > _LARGEST_ICON else None
@@ -86,7 +96,7 @@ def _footer_weight(block: Block, mail: Mail, body: float) -> float:
         linked = any(span.href for span in block.spans)
         if (
             count <= LONGEST_PROMPT
-            and not linked
+            and not (linked or text.endswith("."))
             and any(table.occurs_in(words) for table in (HOUSEKEEPING, PROMPTS))
         ):
             return 1  # "Follow us", over icons that are gone
@@ -125,7 +135,7 @@ def _masthead_end(blocks: list[Block], mail: Mail) -> int:
         pictures = [span.picture for span in block.spans if span.picture is not None]
         if any(pictures_matter or picture.startswith("cid:") for picture in pictures):
             return index
-        named = words.text in names or _SPONSOR_LABELS.is_all_of(words)
+        named = words.text in names or (words.count <= LONGEST_LABEL and MASTHEAD_LABELS.opens(words))
         named = named or (words.count <= LONGEST_NOTICE and ABOUT_ITSELF.occurs_in(words))
         if words.count and (words.text == title or not (named or dated or menu)):
             return index

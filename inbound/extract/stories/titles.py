@@ -13,6 +13,8 @@ from inbound.text.phrases import Words
 LONGEST_TITLE = 160  # characters
 SENTENCE_END = re.compile(r"[.!?](?<![A-Z.].)(?<!Inc.|Ltd.)[”’\"']?(?: |$|(?=[A-Z][a-z]))|[。！？]")
 TITLE_FIELD = re.compile(r"(?:Title|Titel|Titre|Título|Titolo|タイトル|标题|제목) ?[:：] ?")
+_URL = r"https?://[\w.-]+/[!-~]*[\w/=]"
+_SPELLED_OUT_URL = re.compile(rf" ?(?:[(<\[] ?{_URL} ?[)>\]]|{_URL})", re.ASCII)
 _SHORTEST_SENTENCE, _LONGEST_SENTENCE = 20, 240
 _LONGEST_WORD = 30
 _POINTER_REACH, _BUTTON_REACH = 16, 6
@@ -51,6 +53,11 @@ def clip(text: str, limit: int) -> str:
     if len(text) > limit:
         return text[: max(text.rfind(" ", 0, limit), limit - _LONGEST_WORD)].rstrip() + "…"
     return text
+
+
+def without_urls(text: str) -> str:
+    """Plain text spells out its links, trackers and all, in mid-sentence. A URL that stands alone stays."""
+    return (_SPELLED_OUT_URL.sub("", text).strip() or text) if "://" in text else text
 
 
 def can_title(layout: Layout, index: int) -> bool:

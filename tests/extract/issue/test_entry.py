@@ -68,3 +68,9 @@ def test_an_essay_about_receipts_is_no_receipt():
 )
 def test_digests_receipts_and_notes_are_not(html, subject, bulk):
     assert entry(html, subject, bulk) is None
+
+
+def test_a_summary_skips_notes_about_the_mail_and_leaves_out_urls():
+    note = "<p>This one is long, so your email client may well clip it before the end.</p>"
+    cited = f"<p>{SENTENCE[:-1]} https://mill.example/r/1a?m=2b. {SENTENCE}</p>"
+    assert entry(note + cited + ESSAY).summary == f"{SENTENCE} {SENTENCE}"
