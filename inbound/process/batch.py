@@ -18,6 +18,8 @@ from inbound.process.commit import Committer
 from inbound.settings import Settings
 
 BATCH_SIZE = 32
+# New mail waits for the batches in hand, so those of an import are small.
+IMPORT_BATCH_SIZE = 8
 # How long mail that is ready waits for slower mail of its batch.
 PATIENCE_SECONDS = 2.0
 
@@ -31,7 +33,7 @@ class Batch:
         self, pool: Pool, settings: Settings, analyser: Analyser, committer: Committer, own: Intake, size: int
     ) -> None:
         self._pool, self._analyser, self._committer = pool, analyser, committer
-        self._own, self._size = own, size
+        self._own, self._size = own, min(size, IMPORT_BATCH_SIZE) if own.imported else size
         # A screening model answers one mail at a time, so each mail that goes to it has a job to itself.
         self._kind = job_kind(imported=own.imported or bool(settings.screening_url), batched=True)
         # All by intake id.

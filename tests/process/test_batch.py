@@ -132,3 +132,12 @@ async def test_a_mail_whose_lease_ran_out_is_stored_once(pipeline, slow_mail, mo
     assert [await batch, await rival] == [None, None]
     assert await pipeline.value(STORED) == ["Slow 1", "Slow 2"]
     assert await pipeline.count(f"{MAIL_JOBS} AND status = 'doing'") == 2  # each for its worker to finish
+
+
+async def test_an_import_goes_in_small_batches_so_that_new_mail_soon_has_its_turn(pipeline):
+    for number in range(12):
+        await pipeline.accept(newsletter(f"Issue {number}"), imported=True)
+
+    await work(pipeline)
+
+    assert await pipeline.count("newsletters") == 8
