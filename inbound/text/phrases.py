@@ -5,7 +5,7 @@ import re
 _WORD = re.compile(r"[\w\u0900-\u0dff\u0e31-\u0e4e]+")  # Indic and Thai vowel signs are part of a word
 # Thai, Japanese, Chinese and Korean join words or their particles without spaces.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _ASCII = bytes(range(128))
 _ASCII_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 # Dashes, quotation marks, bullets, arrows and emoji.
@@ -44,7 +44,7 @@ class Words:
             self.unspaced = _UNSPACED.search(text) is not None
         self.words, self.text, self.count = words, " ".join(words), len(words)
         if self.unspaced:
-            self.count = max(self.count, len(_IDEOGRAPH.findall(text)) // 2)
+            self.count = max(self.count, len(IDEOGRAPH.findall(text)) // 2)
 
 
 class Phrases:

@@ -9,6 +9,7 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from inbound.text.numbers import counted
 from inbound.web.assets import asset_url
 from inbound.web.time_zone import zone_of
 
@@ -28,10 +29,6 @@ def render(request: Request, template: str, status_code: int = 200, /, **context
     csrf = getattr(request.state, "csrf", "")
     page = _templates().get_template(template).render(context, request=request, csrf=csrf, here=here)
     return HTMLResponse(page, status_code)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def duration(seconds: float) -> str:

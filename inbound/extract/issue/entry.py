@@ -12,7 +12,7 @@ from inbound.extract.model import Link
 from inbound.extract.stories.titles import without_urls
 from inbound.mail.body.document import Document, Line
 from inbound.mail.model import Mail
-from inbound.text.phrases import Words
+from inbound.text.phrases import IDEOGRAPH, Words
 from inbound.urls.platforms import PRIVATE_POST
 from inbound.urls.resolve import resolve
 
@@ -29,7 +29,6 @@ _TITLE_LINES = 15  # a post's own title is among the first lines
 _FOOTER_LINES = 10
 
 _REPLY = re.compile(r"(?:re|aw|sv|antw|回复) ?[:：]", re.IGNORECASE)
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +70,7 @@ def issue_entry(mail: Mail, document: Document, links: Sequence[Link]) -> IssueE
 
 def _word_count(text: str) -> int:
     spaces = text.count(" ")
-    unspaced = spaces * 12 < len(text) and not text.isascii() and _UNSPACED.search(text)
+    unspaced = spaces * 12 < len(text) and not text.isascii() and IDEOGRAPH.search(text)
     return len(text) // 2 if unspaced else spaces + 1
 
 

@@ -14,6 +14,7 @@ from inbound.operations.status.gauges import Gauges
 from inbound.process.screening_failures import screening_failure
 from inbound.settings import Settings
 from inbound.text.clean import printable
+from inbound.text.numbers import counted
 
 MAIL_PATIENCE = timedelta(minutes=10)
 DELIVERY_PATIENCE = timedelta(hours=1)
@@ -68,7 +69,7 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
 async def _of_screening(connection: Connection) -> list[Trouble]:
     if not (failure := await screening_failure(connection)):
         return []
-    text = f"The screening model did not check {_counted(failure.mails, 'mail', 'mails')}: {failure.cause}."
+    text = f"The screening model did not check {counted(failure.mails, 'mail')}: {failure.cause}."
     return [Trouble("screening", text, "Check INBOUND_SCREENING_URL and the model's server.")]
 
 
@@ -86,9 +87,7 @@ async def _of_the_library(connection: Connection) -> list[Trouble]:
         text = f"It wrote about {rhythm}, last on {one.last_issue_at:%Y-%m-%d}."
         found.append(Trouble("quiet", f"“{printable(one.name)}” has gone quiet. {text}"))
     if outdated := await count_outdated(connection):
-        text = (
-            f"This version reads mail better. {_counted(outdated, 'stored mail', 'stored mails')} would gain."
-        )
+        text = f"This version reads mail better. {counted(outdated, 'stored mail')} would gain."
         found.append(Trouble("reprocess", text, "Run `inbound reprocess`; it keeps your decisions."))
     return found
 
@@ -102,21 +101,17 @@ def _of_the_queues(gauges: Gauges) -> list[Trouble]:
         text = f"Mail has waited {mail_wait // timedelta(minutes=1)} minutes for a worker."
         found.append(Trouble("stopped", text, "Read the workers' logs, or add workers."))
     if gauges.dead_letters:
-        text = f"{_counted(gauges.dead_letters, 'mail', 'mails')} could not be processed."
+        text = f"{counted(gauges.dead_letters, 'mail')} could not be processed."
         found.append(
             Trouble("failed", text, "See `inbound failed`, then `inbound retry` or `inbound dismiss`.")
         )
     if gauges.given_up_deliveries:
-        text = f"Gave up on {_counted(gauges.given_up_deliveries, 'webhook delivery', 'webhook deliveries')}."
+        text = f"Gave up on {counted(gauges.given_up_deliveries, 'webhook delivery', 'webhook deliveries')}."
         found.append(Trouble("webhooks", text, "See `inbound webhooks`, then `inbound webhooks resend`."))
     if gauges.delivery_wait and gauges.delivery_wait > DELIVERY_PATIENCE:
         text = "A webhook delivery has been owed for over an hour."
         found.append(Trouble("webhooks", text, "See `inbound webhooks`."))
     if gauges.held:
-        text = f"{_counted(gauges.held, 'mail is', 'mails are')} held."
+        text = f"{counted(gauges.held, 'mail is', 'mails are')} held."
         found.append(Trouble("held", text, "See `inbound held`."))
     return found
-
-
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
