@@ -14,6 +14,11 @@ async def copy_rows(connection: Connection, statement: str, rows: Sequence[Seque
                 await copy.write_row(row)
 
 
+def id_array(ids: Iterable[int]) -> str:
+    """For a row of COPY. psycopg writes a list in Python, and takes longer over it than over all the rest."""
+    return f"{{{','.join(map(str, ids))}}}"
+
+
 async def draw_ids(connection: Connection, table: str, count: int) -> list[int]:
     """The ids of rows to come, since COPY returns none."""
     cursor = await connection.execute(

@@ -53,7 +53,7 @@ def learned_kinds(links: Sequence[Found], known: Known) -> list[Kind]:
 
 def wording(link: Found) -> int:
     """Equal for the same title and blurb, whatever the address. Numbers in a blurb are dates and counts."""
-    return crc32(f"{link.title}\n{_DIGITS.sub('', link.summary or '')}".encode())
+    return crc32(f"{link.title}\n".encode() + (link.summary or "").encode().translate(None, b"0123456789"))
 
 
 def _recurs(link: Found, issues: Sequence[Set[int]]) -> bool:

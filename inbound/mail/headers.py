@@ -56,15 +56,11 @@ class Header:
 
 def with_line_feeds(raw: bytes) -> bytes:
     """Classic Mac OS ended lines with CR alone. A relay may have put its own lines above those."""
-    opening = raw[:MAX_FIELD_BYTES]
+    blank = _BLANK_LINE.search(raw, 0, MAX_FIELD_BYTES)
+    opening = raw[: blank.end() if blank else MAX_FIELD_BYTES]
     if b"\r\r" not in opening.replace(b"\r\r\n", b"") and b"\n" in opening:
         return raw
-    blank = _BLANK_LINE.search(raw)
-    return (
-        raw
-        if blank and blank.start() < raw.find(b"\r\r")
-        else raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    )
+    return raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def split(raw: bytes, start: int = 0, end: int = sys.maxsize, *, strict: bool = False) -> Header:

@@ -53,8 +53,11 @@ def as_tsquery(text: str | None) -> str | None:
 
 def as_tsvector(*texts: str | None) -> str:
     """With the positions that a phrase needs. None runs from one text into the next."""
-    spaced = (term for text in texts if text for term in (*terms(text), ""))
-    return " ".join(f"{term}:{position}" for position, term in enumerate(spaced, 1) if term)
+    spaced: list[str] = []
+    for text in filter(None, texts):
+        spaced += terms(text)
+        spaced.append("")
+    return " ".join([f"{term}:{position}" for position, term in enumerate(spaced, 1) if term])
 
 
 def passage(text: str, typed: str) -> list[Piece]:

@@ -21,27 +21,36 @@ class Entry(NamedTuple):
 
 def entry_of(appearances: Sequence[Appearance], mails: Mapping[int, StoredMail]) -> Entry:
     """`appearances` are in the order of storing, and among equals the first wins."""
-    unmuted = [one for one in appearances if not mails[one.newsletter_id].muted]
-    sources = sorted(unmuted or appearances, key=lambda one: -rank(one, mails[one.newsletter_id]))
-    best = shown = sources[0]
-    for other in sources[1:]:
-        if is_safer(other.url, shown.url):
-            shown = shown._replace(url=other.url)
-        if is_headlined(other, mails[other.newsletter_id]):
-            shown = shown._replace(kind="article")
-    text = next((one for one in sources if _gives_text(one, mails[one.newsletter_id], one is best)), None)
-    dates = [mails[one.newsletter_id].received_at for one in sources]
-    return Entry(
+    if len(appearances) > 1:
+        appearances = sorted(appearances, key=lambda one: -rank(one, mails[one.newsletter_id]))
+    entry = _entry_from(appearances[0], mails[appearances[0].newsletter_id])
+    for other in appearances[1:]:
+        if entry.muted or not mails[other.newsletter_id].muted:
+            entry = _with_source(entry, other, mails[other.newsletter_id])
+    return entry
+
+
+def _entry_from(best: Appearance, mail: StoredMail) -> Entry:
+    minutes, at = best.reading_minutes or None, mail.received_at
+    publication_ids = [mail.publication_id] if mail.publication_id and not mail.muted else []
+    return Entry(best, rank(best, mail), mail.muted, minutes and mail.id, minutes, publication_ids, at, at)
+
+
+def _with_source(entry: Entry, other: Appearance, mail: StoredMail) -> Entry:
+    """What a less trusted source adds."""
+    shown, alone = entry.shown, _entry_from(other, mail)
+    if is_safer(other.url, shown.url):
+        shown = shown._replace(url=other.url)
+    if is_headlined(other, mail):
+        shown = shown._replace(kind="article")
+    # A stranger's text must not stand under another's title.
+    if alone.text_in and not entry.text_in and publishes_on(mail.sender_address, other.site):
+        entry = entry._replace(text_in=alone.text_in, reading_minutes=alone.reading_minutes)
+    return entry._replace(
         shown=shown,
-        source_rank=rank(best, mails[best.newsletter_id]),
-        muted=not unmuted,
-        text_in=text.newsletter_id if text else None,
-        reading_minutes=text.reading_minutes if text else None,
-        publication_ids=sorted(
-            set(filter(None, (mails[one.newsletter_id].publication_id for one in unmuted)))
-        ),
-        first_seen=min(dates),
-        last_seen=max(dates),
+        publication_ids=sorted({*entry.publication_ids, *alone.publication_ids}),
+        first_seen=min(entry.first_seen, mail.received_at),
+        last_seen=max(entry.last_seen, mail.received_at),
     )
 
 
@@ -62,13 +71,6 @@ def rank(appearance: Appearance, mail: StoredMail) -> int:
     for fact in facts:
         total = 2 * total + fact
     return total
-
-
-def _gives_text(appearance: Appearance, mail: StoredMail, is_best: bool) -> bool:
-    """A stranger's text must not stand under another's title."""
-    return bool(appearance.reading_minutes) and (
-        is_best or publishes_on(mail.sender_address, appearance.site)
-    )
 
 
 def is_headlined(appearance: Appearance, mail: StoredMail) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
-from inbound.db.rows import copy_rows
+from inbound.db.rows import copy_rows, id_array
 from inbound.extract.learning import ISSUES_COMPARED, Known, learned_kinds, wording
 from inbound.extract.model import Kind
 from inbound.library.write.model import Appearance, StoredMail
@@ -29,7 +29,7 @@ class _Correction(NamedTuple):
 async def remember(connection: Connection, found: Mapping[int, Sequence[Appearance]]) -> None:
     """Records the wordings of newly read mails, by their ids."""
     rows = [
-        (newsletter_id, [wording(one) for one in said if one.kind == "article"])
+        (newsletter_id, id_array(wording(one) for one in said if one.kind == "article"))
         for newsletter_id, said in found.items()
     ]
     await copy_rows(connection, "COPY newsletter_wordings (newsletter_id, wordings) FROM STDIN", rows)

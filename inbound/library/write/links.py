@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
-from inbound.db.rows import columns, copy_rows, draw_ids
+from inbound.db.rows import columns, copy_rows, draw_ids, id_array
 from inbound.library.write.entries import Entry, entry_of, is_headlined, is_safer, rank
 from inbound.library.write.model import Appearance, StoredMail
 from inbound.library.write.publications.own_text import keep_issues_apart
@@ -94,8 +94,8 @@ async def _insert_links(connection: Connection, entries: Mapping[int, Entry]) ->
            FROM STDIN""",
         [
             (link_id, one.url_hash, one.newsletter_id, one.url, one.site, one.kind, one.title, one.summary,
-             one.author_id, one.byline, search_words(one), *facts)
-            for link_id, (one, *facts) in entries.items()
+             one.author_id, one.byline, search_words(one), *facts, id_array(publication_ids), first, last)
+            for link_id, (one, *facts, publication_ids, first, last) in entries.items()
         ],
     )  # fmt: skip
 

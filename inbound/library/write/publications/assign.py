@@ -35,9 +35,11 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
         if claim is None:
             ids.append(None)
             continue
-        for found in dict.fromkeys(matches(claim, known)):
-            if await _admits(connection, described[found], claim, writers[found]):
+        refused: set[int] = set()
+        for found in matches(claim, known):
+            if found not in refused and await _admits(connection, described[found], claim, writers[found]):
                 break
+            refused.add(found)
         else:
             created = await _create(connection, claim)
             found, described[created.id] = created.id, created
