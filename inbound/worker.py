@@ -70,7 +70,7 @@ def _runs_later(kind: kinds.JobKind) -> Callable[[Chunk], Chunk]:
 
 @_runs(kinds.PROCESS, retry=RetryWhenAsked())
 async def process(intake_id: int) -> None:
-    wait = await attempt(runtime.mail_pool, runtime.settings, runtime.analyser, runtime.committer, intake_id)
+    wait = await attempt(runtime.mail_pool, runtime.settings, runtime.batcher, intake_id)
     if wait is not None:
         raise TryAgain(wait)
 

@@ -1,10 +1,12 @@
-"""A job's own mail, and the waiting mails that it takes along to store in the same transaction.
+"""A worker's mail in hand: that of its running jobs, and the waiting mail that they take along.
 
-Only its own mail can fail here. Another that fails, or outlasts the job, is given back to its own job.
+The jobs take turns to store all that is ready. Only a job's own mail can fail. Another that fails, or
+outlasts the jobs, is given back to its own job.
 """
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 import structlog
 
@@ -14,97 +16,121 @@ from inbound.intake.store import Intake, job_kind, load_accepted
 from inbound.jobs import leases
 from inbound.library.write.model import Arrival
 from inbound.process.analyse import Analyser
-from inbound.process.commit import Committer
+from inbound.process.commit import commit
 from inbound.settings import Settings
 
-BATCH_SIZE = 32
-# New mail waits for the batches in hand, so those of an import are small.
-IMPORT_BATCH_SIZE = 8
+BATCH_SIZE = 64
+# New mail waits for the batch in hand, so those of an import are small.
+IMPORT_BATCH_SIZE = 16
 # How long mail that is ready waits for slower mail of its batch.
 PATIENCE_SECONDS = 2.0
-
-Analysis = asyncio.Task[Arrival]
 
 log = structlog.get_logger()
 
 
-class Batch:
-    def __init__(
-        self, pool: Pool, settings: Settings, analyser: Analyser, committer: Committer, own: Intake, size: int
-    ) -> None:
-        self._pool, self._analyser, self._committer = pool, analyser, committer
-        self._own, self._size = own, min(size, IMPORT_BATCH_SIZE) if own.imported else size
-        # A screening model answers one mail at a time, so each mail that goes to it has a job to itself.
-        self._kind = job_kind(imported=own.imported or bool(settings.screening_url), batched=True)
-        # All by intake id.
-        self._analyses: dict[int, Analysis] = {}
-        self._leased_jobs: dict[int, int] = {}
-        self._errors: dict[int, BaseException] = {}
+@dataclass(eq=False, slots=True)
+class _Mail:
+    intake_id: int
+    analysis: asyncio.Task[Arrival]
+    leased_job: int | None  # None for a running job's own mail
+    waited_for: bool = False
+    error: BaseException | None = None
 
-    async def run(self) -> None:
-        """Returns when the job's own mail is stored, and raises its error otherwise."""
+
+class Batcher:
+    def __init__(self, pool: Pool, settings: Settings, analyser: Analyser, size: int = BATCH_SIZE) -> None:
+        self._pool, self._settings, self._analyser, self._size = pool, settings, analyser, size
+        self._in_hand: set[_Mail] = set()
+        self._turn = asyncio.Lock()
+
+    async def process(self, intake: Intake) -> None:
+        """Returns when this mail is stored, and raises its error otherwise."""
+        own = self._take(intake, None)
         try:
-            started = [self._start(self._own)]
             # For as long as its own mail is slow, the job goes on with others, so that they do not wait.
-            while self._own.id in self._analyses:
-                started += await self._lease_more()
-                await self._store_when_ready(started or self._analyses.values())
-                started = []
-            if self._analyses:
-                await self._store_when_ready(self._analyses.values())
+            while own in self._in_hand:
+                async with self._turn:
+                    leased = own in self._in_hand and await self._lease_and_store(intake.imported)
+                if not leased and own in self._in_hand:
+                    await asyncio.wait([own.analysis], timeout=PATIENCE_SECONDS)
+            if self._abandoned():
+                async with self._turn:
+                    await self._store_when_ready(self._abandoned())
+                    await self._give_back(self._abandoned())
         finally:
-            for analysis in self._analyses.values():
-                analysis.cancel()
-            await asyncio.gather(*self._analyses.values(), return_exceptions=True)
-        if self._leased_jobs:
-            async with self._pool.connection() as connection:
-                await leases.give_back(connection, self._leased_jobs.values())
-        if error := self._errors.get(self._own.id):
-            raise error
+            await self._drop([own])
+            await self._drop(self._abandoned())  # their leases run out
+        if own.error:
+            raise own.error
 
-    def _start(self, intake: Intake) -> Analysis:
-        analysis = self._analyses[intake.id] = asyncio.create_task(self._analyser.analyse(intake))
-        return analysis
+    def _take(self, intake: Intake, leased_job: int | None) -> _Mail:
+        mail = _Mail(intake.id, asyncio.create_task(self._analyser.analyse(intake)), leased_job)
+        self._in_hand.add(mail)
+        return mail
 
-    async def _lease_more(self) -> list[Analysis]:
+    def _abandoned(self) -> list[_Mail]:
+        """The leased mail, once no job is left to store it."""
+        return list(self._in_hand) if all(mail.leased_job for mail in self._in_hand) else []
+
+    async def _lease_and_store(self, imported: bool) -> bool:
+        """Says whether there was mail to lease."""
+        # A screening model answers one mail at a time, so each mail that goes to it has a job to itself.
+        kind = job_kind(imported=imported or bool(self._settings.screening_url), batched=True)
+        size = min(self._size, IMPORT_BATCH_SIZE) if imported else self._size
         async with self._pool.connection() as connection:
-            await leases.renew(connection, self._jobs_of(self._analyses))
-            leased = await leases.lease(connection, self._kind, self._size - len(self._analyses))
+            await leases.renew(connection, _leased_jobs(self._in_hand))
+            leased = await leases.lease(connection, kind, max(0, size - len(self._in_hand)))
             intakes = await load_accepted(connection, list(leased)) if leased else []
-        self._leased_jobs |= leased
-        return [self._start(intake) for intake in intakes if intake.id not in self._analyses]
+        for intake in intakes:
+            self._take(intake, leased[intake.id])
+        await self._store_when_ready([mail for mail in self._in_hand if not mail.waited_for])
+        return bool(leased)
 
-    async def _store_when_ready(self, awaited: Collection[Analysis]) -> None:
-        await asyncio.wait(awaited, timeout=PATIENCE_SECONDS)
-        ready = {}
-        for intake_id in sorted(id for id, analysis in self._analyses.items() if analysis.done()):
-            analysis = self._analyses.pop(intake_id)
-            if error := analysis.exception():
-                self._errors[intake_id] = error
-            else:
-                ready[intake_id] = analysis.result()
-        if ready:
-            await self._store(ready)
+    async def _store_when_ready(self, awaited: Collection[_Mail]) -> None:
+        if awaited:
+            await asyncio.wait([mail.analysis for mail in awaited], timeout=PATIENCE_SECONDS)
+        for mail in awaited:
+            mail.waited_for = True
+        done = [mail for mail in self._in_hand if mail.analysis.done()]
+        for mail in done:
+            mail.error = mail.analysis.exception()
+        if ready := [mail for mail in done if not mail.error]:
+            await self._store(sorted(ready, key=lambda mail: mail.intake_id))
+        # Only now, so that the next job stores them if this one is stopped.
+        self._in_hand.difference_update(done)
+        await self._give_back([mail for mail in done if mail.error])
 
-    async def _store(self, arrivals: Mapping[int, Arrival]) -> None:
+    async def _store(self, mails: list[_Mail]) -> None:
+        arrivals = {mail.intake_id: mail.analysis.result() for mail in mails}
         try:
-            with metrics.timed("persist", mails=len(arrivals)):
-                newsletter_ids = await self._committer.commit(arrivals, self._jobs_of(arrivals))
+            with metrics.timed("persist", mails=len(mails)):
+                stored = await commit(self._pool, arrivals, _leased_jobs(mails), self._settings.webhook_urls)
         except Exception as error:
-            if len(arrivals) == 1 or is_outage(error):
-                self._errors |= dict.fromkeys(arrivals, error)
-            else:  # Which mail is at fault shows when each has a transaction of its own.
-                for intake_id, arrival in arrivals.items():
-                    await self._store({intake_id: arrival})
+            for mail in mails:
+                if len(mails) == 1 or is_outage(error):
+                    mail.error = error
+                else:  # Which mail is at fault shows when each has a transaction of its own.
+                    await self._store([mail])
             return
         for intake_id, arrival in arrivals.items():
-            self._leased_jobs.pop(intake_id, None)
-            newsletter_id, verdict = newsletter_ids.get(arrival.fingerprint), arrival.judgement.verdict
+            newsletter_id, verdict = stored.get(arrival.fingerprint), arrival.judgement.verdict
             metrics.count("attempts", "processed" if newsletter_id else "noop")
             if newsletter_id:
                 log.info(
                     "intake.processed", intake_id=intake_id, newsletter_id=newsletter_id, verdict=verdict
                 )
 
-    def _jobs_of(self, intake_ids: Collection[int]) -> list[int]:
-        return [self._leased_jobs[id] for id in intake_ids if id in self._leased_jobs]
+    async def _give_back(self, mails: Collection[_Mail]) -> None:
+        if job_ids := _leased_jobs(mails):
+            await self._drop(mails)
+            async with self._pool.connection() as connection:
+                await leases.give_back(connection, job_ids)
+
+    async def _drop(self, mails: Collection[_Mail]) -> None:
+        self._in_hand.difference_update(mails)
+        if stopped := [mail.analysis for mail in mails if mail.analysis.cancel()]:
+            await asyncio.gather(*stopped, return_exceptions=True)
+
+
+def _leased_jobs(mails: Iterable[_Mail]) -> list[int]:
+    return [mail.leased_job for mail in mails if mail.leased_job]

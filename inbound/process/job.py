@@ -12,29 +12,20 @@ from inbound.intake.store import load_accepted
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
 from inbound.jobs.retry import OUTAGE_RETRY_SECONDS
 from inbound.jobs.sandbox import Overloaded
-from inbound.process.analyse import Analyser
-from inbound.process.batch import BATCH_SIZE, Batch
-from inbound.process.commit import Committer
+from inbound.process.batch import Batcher
 from inbound.settings import Settings
 
 log = structlog.get_logger()
 
 
-async def attempt(
-    pool: Pool,
-    settings: Settings,
-    analyser: Analyser,
-    committer: Committer,
-    intake_id: int,
-    batch_size: int = BATCH_SIZE,
-) -> float | None:
+async def attempt(pool: Pool, settings: Settings, batcher: Batcher, intake_id: int) -> float | None:
     """Returns the seconds to wait before the next attempt, or None if there is to be none."""
     try:
         async with asyncio.timeout(TIME_LIMIT_SECONDS) as deadline:
             async with pool.connection() as connection:
                 found = await load_accepted(connection, [intake_id])
             if found:
-                await Batch(pool, settings, analyser, committer, found[0], batch_size).run()
+                await batcher.process(found[0])
             else:
                 metrics.count("attempts", "noop")
         return None

@@ -10,7 +10,7 @@ from inbound.db.pool import Pool, open_pool
 from inbound.jobs.sandbox import Sandbox
 from inbound.logs import configure_logging
 from inbound.process.analyse import Analyser
-from inbound.process.commit import Committer
+from inbound.process.batch import Batcher
 from inbound.process.reading import read
 from inbound.process.screening_failures import clear_failure
 from inbound.settings import Settings, load_settings
@@ -29,8 +29,7 @@ _FOR_THE_QUEUE = f"{_FOR_MAIL}; SET enable_sort = off; SET synchronous_commit = 
 
 class Runtime:
     settings: Settings
-    analyser: Analyser
-    committer: Committer
+    batcher: Batcher
     sandbox: Sandbox
     mail_pool: Pool
     upkeep_pool: Pool
@@ -43,15 +42,14 @@ class Runtime:
         async with (
             # Apart, so that no kind of work can starve another. Together they fit in one usual pool.
             open_database(settings, size=3) as self.upkeep_pool,
-            open_pool(str(self.upkeep_pool.conninfo), 2, _FOR_MAIL) as self.mail_pool,
-            open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_MAIL) as commit_pool,
+            open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_MAIL) as self.mail_pool,
+            open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_MAIL) as batch_pool,
             open_pool(str(self.upkeep_pool.conninfo), 1, _FOR_THE_QUEUE) as queue_pool,
             contextlib.aclosing(Sandbox(_MAILS_AT_ONCE[settings.html_parser])) as self.sandbox,
             self._delivering_webhooks(),
         ):
             await self.sandbox.run(read, WARM_UP_MAIL, settings.html_parser)
-            self.analyser = Analyser(self.mail_pool, settings, self.sandbox)
-            self.committer = Committer(commit_pool, settings.webhook_urls)
+            self.batcher = Batcher(batch_pool, settings, Analyser(self.mail_pool, settings, self.sandbox))
             organisational_domain("example.org")  # loads the list of suffixes, outside the library's lock
             if not settings.screening_url:
                 async with self.upkeep_pool.connection() as connection:

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from inbound.intake.store import LARGE_BYTES
+from inbound.process.batch import IMPORT_BATCH_SIZE
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
 
@@ -104,6 +105,20 @@ async def test_a_job_whose_own_mail_is_slow_goes_on_with_mail_that_comes_later(p
     assert await pipeline.value(STORED) == ["A", "B", "Slow"]
 
 
+async def test_a_slow_job_holds_up_no_other_job_of_its_worker_and_keeps_what_that_leased(pipeline, slow_mail):
+    pipeline.batcher = pipeline.new_batcher(32)
+    await accept(pipeline, "Slow 1", "A", "Slow 2")
+    slow_id, quick_id = await pipeline.value(FETCH), await pipeline.value(FETCH)
+    slow = asyncio.create_task(pipeline.attempt(slow_id))
+
+    assert await pipeline.attempt(quick_id) is None
+    assert await pipeline.value(STORED) == ["A"]
+
+    slow_mail.set()
+    assert await slow is None
+    assert await pipeline.value(STORED) == ["A", "Slow 1", "Slow 2"]
+
+
 async def test_the_jobs_of_a_batch_that_died_come_due_at_no_charge(pipeline, slow_mail):
     await accept(pipeline, "Slow 1", "Slow 2")
     job = asyncio.create_task(work(pipeline))
@@ -135,9 +150,9 @@ async def test_a_mail_whose_lease_ran_out_is_stored_once(pipeline, slow_mail, mo
 
 
 async def test_an_import_goes_in_small_batches_so_that_new_mail_soon_has_its_turn(pipeline):
-    for number in range(12):
+    for number in range(IMPORT_BATCH_SIZE + 4):
         await pipeline.accept(newsletter(f"Issue {number}"), imported=True)
 
     await work(pipeline)
 
-    assert await pipeline.count("newsletters") == 8
+    assert await pipeline.count("newsletters") == IMPORT_BATCH_SIZE

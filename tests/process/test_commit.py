@@ -4,29 +4,22 @@ from contextlib import asynccontextmanager
 import pytest
 
 from inbound.library.write.locks import lock_library
-from inbound.process.commit import Committer
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
 
 COMMITS = """SELECT array_agg(subject ORDER BY subject) FROM newsletters
              JOIN inbound_intake USING (fingerprint) GROUP BY processed_at ORDER BY processed_at"""
-
-
-class CountingCommitter(Committer):
-    calls = 0
-
-    async def commit(self, *args):
-        self.calls += 1
-        return await super().commit(*args)
+WAITING_FOR_THE_LIBRARY = "pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()"
 
 
 @pytest.fixture
 def held_up(pipeline):
     """Starts a job for each subject in one worker, while the library is locked."""
-    committer = pipeline.committer = CountingCommitter(pipeline.pool, [])
+    pipeline.batcher, read, run = pipeline.new_batcher(1), [], pipeline.sandbox.run
+    pipeline.sandbox.run = lambda *args: read.append(args) or run(*args)
 
-    async def all_have_asked(jobs):
-        return committer.calls == len(jobs)
+    async def all_wait(jobs):
+        return len(read) == len(jobs) and await pipeline.count(WAITING_FOR_THE_LIBRARY)
 
     @asynccontextmanager
     async def start(*subjects):
@@ -35,7 +28,7 @@ def held_up(pipeline):
             await lock_library(connection)
             for subject in subjects:
                 jobs.append(asyncio.create_task(pipeline.attempt(await pipeline.accept(newsletter(subject)))))
-                await eventually(lambda: all_have_asked(jobs))
+                await eventually(lambda: all_wait(jobs))
             yield jobs
         await asyncio.wait(jobs)
 
@@ -66,3 +59,11 @@ async def test_a_job_that_is_stopped_while_it_waits_is_left_out(pipeline, held_u
         jobs[1].cancel()
 
     assert await pipeline.rows(COMMITS) == [(["A"],), (["C", "D"],)]
+
+
+async def test_the_next_job_stores_the_mail_of_a_commit_whose_job_is_stopped(pipeline, held_up):
+    async with held_up(*"ABC") as jobs:
+        jobs[0].cancel()
+        await asyncio.wait(jobs[:1])
+
+    assert await pipeline.rows(COMMITS) == [(["B", "C"],)]

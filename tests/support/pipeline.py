@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from inbound.intake.accept import accept
 from inbound.mail.model import Envelope
 from inbound.process.analyse import Analyser
-from inbound.process.commit import Committer
+from inbound.process.batch import Batcher
 from inbound.process.job import attempt
 from inbound.process.reading import read, read_in_steps
 
@@ -20,7 +20,7 @@ class SameProcess:
 class Pipeline:
     def __init__(self, pool, settings):
         self.pool, self.settings, self.sandbox = pool, settings, SameProcess()
-        self.committer = None  # unless it is set, each attempt is as if in a worker of its own
+        self.batcher = None  # unless it is set, each attempt is as if in a worker of its own
 
     def configure(self, **changes):
         self.settings = self.settings.model_copy(update=changes)
@@ -30,9 +30,11 @@ class Pipeline:
         return await accept(self.pool, raw, envelope or Envelope(), max_bytes=limit, imported=imported)
 
     async def attempt(self, intake_id, batch_size=1):
-        analyser = Analyser(self.pool, self.settings, self.sandbox)
-        committer = self.committer or Committer(self.pool, self.settings.webhook_urls)
-        return await attempt(self.pool, self.settings, analyser, committer, intake_id, batch_size)
+        batcher = self.batcher or self.new_batcher(batch_size)
+        return await attempt(self.pool, self.settings, batcher, intake_id)
+
+    def new_batcher(self, size):
+        return Batcher(self.pool, self.settings, Analyser(self.pool, self.settings, self.sandbox), size)
 
     async def deliver(self, raw, envelope=None, imported=False):
         """Accept and process a new mail. Returns the newsletter's id."""
