@@ -2,10 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import weight
 from inbound.extract.authors import attribute
 from inbound.extract.model import Link
 from inbound.extract.roles import Dropped, Roles, Story
@@ -29,7 +27,7 @@ _LEADING_MARK = re.compile(
 def find_repeats(stories: list[Story]) -> Roles:
     """Behind trackers, a table of contents, a picture or a citation repeats an article only by its title."""
     articles = [story for story in stories if story.kind == "article" and (story.title or "").count(" ") > 1]
-    articles.sort(key=lambda story: (story.anchor.shape == "picture", -weight(story.anchor.look)))
+    articles.sort(key=lambda story: (story.anchor.shape == "picture", -story.anchor.weight))
     best = {story.title: story for story in reversed(articles)}
     repeats = [s for s in stories if (best.get(s.anchor.text) or best.get(s.title) or s) is not s]
     return {story.anchor: Dropped.REPEAT for story in repeats if story.anchor.target.opaque}
@@ -38,13 +36,12 @@ def find_repeats(stories: list[Story]) -> Roles:
 def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> dict[AnchorFacts, Link]:
     """A page keeps the position of its first link, and the first title and byline of its highest kind."""
     links = {}
-    for url_hash, repeats in _group_by_page(targets).items():
-        best, target = repeats[0], targets[repeats[0]]
-        title = _clean_title(_first(story.title for story in repeats))
-        blurb = without_urls(_first(story.summary for story in repeats)[: 2 * MAX_SUMMARY])
-        summary = one_line(clip(blurb.removeprefix("* "), MAX_SUMMARY))
-        author = attribute(target, _first(story.byline for story in repeats))
-        href = best.anchor.element.href
+    for url_hash, (best, *repeats) in _group_by_page(targets).items():
+        title, summary, byline, target = best.title, best.summary, best.byline, targets[best]
+        for other in repeats:
+            title, summary, byline = title or other.title, summary or other.summary, byline or other.byline
+        title, summary = _clean_title(title) if title else None, _clean_summary(summary) if summary else None
+        href, author = best.anchor.element.href, attribute(target, byline)
         links[best.anchor] = Link(
             target.url, url_hash, href, target.site, best.kind, title, summary, author, places[best]
         )
@@ -61,13 +58,14 @@ def _group_by_page(targets: dict[Story, Target]) -> dict[bytes, list[Story]]:
     pages: defaultdict[bytes, list[Story]] = defaultdict(list)
     for story, target in targets.items():
         pages[target.section_hash if target.url_hash in divided else target.url_hash].append(story)
-    return {
-        page: sorted(stories, key=lambda story: _PRECEDENCE[story.kind]) for page, stories in pages.items()
-    }
+    for stories in pages.values():
+        if len(stories) > 1:
+            stories.sort(key=lambda story: _PRECEDENCE[story.kind])
+    return pages
 
 
-def _first(texts: Iterable[str | None]) -> str:
-    return next(filter(None, texts), "")
+def _clean_summary(summary: str) -> str | None:
+    return one_line(clip(without_urls(summary[: 2 * MAX_SUMMARY]).removeprefix("* "), MAX_SUMMARY))
 
 
 def _clean_title(title: str) -> str | None:

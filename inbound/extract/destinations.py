@@ -3,10 +3,11 @@
 import re
 from itertools import islice
 
-from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.anchors.facts import LONGEST_LABEL
 from inbound.extract.chrome.addresses import chrome_by_address
 from inbound.extract.chrome.words import WEB_VERSION
 from inbound.extract.roles import Story
+from inbound.mail.body.document import Document
 from inbound.mail.body.limits import MAX_LINKS
 from inbound.mail.body.plain_text import FOOTNOTE, URL
 from inbound.mail.model import Mail
@@ -25,14 +26,14 @@ _MOST_RIVALS = 50
 _POST_HEADER = 6  # lines below the title
 
 
-def find_destinations(mail: Mail, anchors: list[AnchorFacts], stories: list[Story]) -> dict[Story, Target]:
+def find_destinations(mail: Mail, document: Document, stories: list[Story]) -> dict[Story, Target]:
     """Where each story leads, as directly as the mail tells."""
     targets = {story: story.anchor.target for story in stories}
-    targets |= _public_post(mail, anchors, stories)
+    targets |= _public_post(mail, document, stories)
     return targets | _from_text_part(mail, [story for story in stories if targets[story].opaque])
 
 
-def _public_post(mail: Mail, anchors: list[AnchorFacts], stories: list[Story]) -> dict[Story, Target]:
+def _public_post(mail: Mail, document: Document, stories: list[Story]) -> dict[Story, Target]:
     """A post that is linked by its id has its public address in the header, the text part or its buttons."""
     post = next((story for story in stories if story.kind == "article"), None)
     if post is None or not PRIVATE_POST.match(post.anchor.target.url):
@@ -41,11 +42,9 @@ def _public_post(mail: Mail, anchors: list[AnchorFacts], stories: list[Story]) -
     same = [story for story in ids if ids[story] == ids[post]]
     if any(story.kind == "article" and ids[story] != ids[post] for story in ids):
         return {}  # a digest, whose buttons may belong to any of its posts
-    buttons = [
-        anchor.element.href
-        for anchor in anchors
-        if anchor.line <= post.line + _POST_HEADER and anchor.shape != "inline" and anchor.is_label
-    ]
+    labels = {"", *[line.text for line in document.lines[: post.line + _POST_HEADER + 1]]}
+    header = [a for a in document.anchors if a.first <= post.line + _POST_HEADER and a.text in labels]
+    buttons = [a.href for a in reversed(header) if a.text.count(" ") < LONGEST_LABEL]
     for target in filter(None, map(resolve, [*buttons, *_own_address(mail)])):
         if (public := PUBLIC_POST.match(target.url)) and (page := resolve(public[0])):
             return dict.fromkeys(same, page)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from inbound.extract.account import Action, confirmation_links, is_account_mail
 from inbound.extract.anchors.facts import AnchorFacts, gather_facts
@@ -12,7 +13,7 @@ from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
 from inbound.extract.learning import find_places
 from inbound.extract.model import Link
-from inbound.extract.roles import Dropped, Roles, Story, stories_in
+from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.briefs import find_briefs
 from inbound.extract.stories.buttons import follow_buttons
 from inbound.extract.stories.cards import find_blurb, find_cards
@@ -54,49 +55,47 @@ def explain(mail: Mail, document: Document) -> list[Explanation]:
     if is_account_mail(mail, document):
         return [Explanation(each.href, each.text, False, "in account mail") for each in document.anchors]
     roles, links = _read(mail, document, confirmation_links(mail, document))
-    explanations = []
+    reasons = {}
     for anchor, role in roles.items():
         if isinstance(role, Story):
-            reason = f"{role.kind}: {role.reason}" if anchor in links else Dropped.REPEAT.value
+            reasons[anchor.element] = f"{role.kind}: {role.reason}" if anchor in links else Dropped.REPEAT
         else:
-            reason = role.value
-        text = anchor.element.text or anchor.text
-        explanations.append(Explanation(anchor.element.href, text, anchor in links, reason))
-    return explanations
+            reasons[anchor.element] = role
+    kept = {anchor.element for anchor in links}
+    return [
+        Explanation(each.href, each.text or each.alt or "", each in kept, str(reason))
+        for each, reason in (dict.fromkeys(document.anchors, Dropped.NOT_SHOWN) | reasons).items()
+    ]
 
 
 def _read(
     mail: Mail, document: Document, confirmations: Sequence[Action]
 ) -> tuple[Roles, dict[AnchorFacts, Link]]:
     layout, anchors = Layout(document), gather_facts(document)
-    roles = _find_roles(mail, layout, anchors, {action.href for action in confirmations})
-    stories = [role for role in roles.values() if isinstance(role, Story)]
-    targets = find_destinations(mail, anchors, stories)
-    return roles, assemble(targets, find_places(mail, layout, stories))
-
-
-def _find_roles(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirming: set[str]) -> Roles:
-    def undecided() -> list[AnchorFacts]:
-        return [anchor for anchor in anchors if anchor not in roles]
-
-    roles = find_chrome(mail, layout, anchors, confirming)
-    rest, found = undecided(), list[Story]()
+    roles = find_chrome(mail, layout, anchors, {action.href for action in confirmations})
+    rest, found = [anchor for anchor in anchors if anchor not in roles], list[Story]()
     for find_stories in _STORY_FINDERS:
         if rest and (decided := find_stories(layout, rest, found)):
             roles |= decided
-            rest, found = [anchor for anchor in rest if anchor not in decided], stories_in(roles)
-    roles |= find_own_post(mail, layout, anchors, roles)
+            rest = [anchor for anchor in rest if anchor not in decided]
+            found += [role for role in decided.values() if type(role) is Story and role.form != "citation"]
+            found.sort(key=attrgetter("line"))
+    if post := find_own_post(mail, layout, roles, found):
+        roles[post.anchor] = post
+        found = sorted([post, *[s for s in found if s.anchor is not post.anchor]], key=attrgetter("line"))
+        anchors = list(dict.fromkeys([*anchors, post.anchor]))
 
-    cards = find_cards(layout, stories_in(roles))
+    cards = find_cards(layout, found)
     bylines = find_bylines(layout, cards)
-    roles |= byline_links(undecided(), bylines)
-    roles |= find_mentions(mail, layout, undecided(), cards)
+    roles |= find_mentions(mail, layout, rest, cards) | byline_links(rest, bylines)
     for story, card in cards.items():
         byline = bylines.get(story)
         story.summary = find_blurb(layout, story, card, byline and byline.line)
         if byline:
             story.title, story.byline = byline.title or story.title, byline.name
-    stories = [role for role in roles.values() if isinstance(role, Story)]
+    stories = [role for anchor in anchors if isinstance(role := roles[anchor], Story)]
     mark_sections(layout, cards, stories)
-    roles |= find_repeats(stories)
-    return {anchor: roles[anchor] for anchor in anchors} | roles  # in the order of the mail
+    repeats = find_repeats(stories)
+    stories = [story for story in stories if story.anchor not in repeats]
+    targets = find_destinations(mail, document, stories)
+    return roles | repeats, assemble(targets, find_places(mail, layout, stories))

@@ -12,9 +12,8 @@ class Dropped(StrEnum):
     """The values are what `inbound parse --explain` prints."""
 
     ACTS = "acts for the reader"
-    NOT_SHOWN = "shows nothing of its own"
+    NOT_SHOWN = "an icon, or shows nothing of its own"
     NOT_WEB = "not an http or https address"
-    ICON = "an icon"
     WEB_VERSION = "the mail on the web"
     SITE_BUTTON = "a share, social or site button"
     PROFILE = "a profile or channel"
@@ -57,9 +56,3 @@ def article(anchor: AnchorFacts, reason: str, title: str | None, line: int | Non
 
 def mention(anchor: AnchorFacts, reason: str) -> Story:
     return Story(anchor, "mention", reason, None if anchor.pointer else anchor.text, anchor.line, "citation")
-
-
-def stories_in(roles: Roles) -> list[Story]:
-    """The cards and items, in the order of their titles."""
-    stories = [role for role in roles.values() if isinstance(role, Story) and role.form != "citation"]
-    return sorted(stories, key=lambda story: story.line)

@@ -25,12 +25,6 @@ def ascii_words(text: str) -> list[str] | None:
     return None
 
 
-def first_word(text: str) -> str:
-    """Several times cheaper than all the words."""
-    word = _WORD.search(text)
-    return word[0].casefold() if word else ""
-
-
 class Words:
     """A text reduced to its lower-case words. `count` allows for scripts that have no spaces."""
 
@@ -51,6 +45,7 @@ class Phrases:
     """A table of phrases, with commas or line ends between them."""
 
     def __init__(self, table: str) -> None:
+        self._table = table
         phrases = [words for words in map(Words, re.split(r"[,\n]", table)) if words.words]
         self._whole = frozenset(phrase.text for phrase in phrases)
         self._unspaced = tuple(phrase.text for phrase in phrases if phrase.unspaced)
@@ -61,7 +56,9 @@ class Phrases:
             self._by_first_word[first] = (*self._by_first_word.get(first, ()), padded)
             self._by_key.setdefault(max(phrase.words, key=len), []).append(padded)
         self._keys = frozenset(self._by_key)
-        self.first_words = frozenset(self._by_first_word)
+
+    def __or__(self, other: "Phrases") -> "Phrases":
+        return Phrases(f"{self._table}\n{other._table}")
 
     def is_all_of(self, label: Words) -> bool:
         return label.text in self._whole

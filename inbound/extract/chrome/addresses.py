@@ -77,18 +77,20 @@ _SECRET = re.compile(
 def chrome_by_address(target: Target) -> Dropped | None:
     if target is NOWHERE:
         return Dropped.NOT_WEB
-    address = target.path + (target.query and f"{'' if target.path else '/'}?{target.query}")
+    query = target.query
     for shape, reason in _BY_DOMAIN.get(domain_of(target.host), ()):
-        if shape.match(address):
+        if shape.match(f"{target.path or '/'}?{query}" if query else target.path):
             return reason
     url = target.url.lower()
-    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or _ACTING_PARAMETER.search(f"&{target.query.lower()}"):
+    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (
+        query and _ACTING_PARAMETER.search(f"&{query.lower()}")
+    ):
         return _ACTS
-    if _LIST_SERVER.match(target.path):
-        return _SERVICE
     if target.site is None:  # a tracker's path says nothing of the page
         return None
     path = target.path.lower()
+    if _LIST_SERVER.match(path):
+        return _SERVICE
     if path.endswith(_PICTURES):
         return Dropped.PICTURE
     names = path.removesuffix(".php").removesuffix(".html").removesuffix(".aspx").split("/")

@@ -4,8 +4,9 @@ from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
 from inbound.extract.anchors.layout import MASTHEAD_LINES, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.addresses import may_act
-from inbound.extract.chrome.words import ACTIONS, COUNTERS, HOUSEKEEPING, LABELS, PROMPTS, WEB_VERSION
+from inbound.extract.chrome.words import ABOUT_THE_MAIL, ACTIONS, COUNTERS, LABELS, PROMPTS, WEB_VERSION
 from inbound.extract.roles import Dropped
+from inbound.text.phrases import Words
 
 _LONGEST_PROMPT, _LONGEST_COMMAND, _LONGEST_NOTICE = 5, 7, 12  # words
 _LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
@@ -18,20 +19,21 @@ def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Drop
     words = anchor.words
     if anchor.bare or not anchor.text:
         return None
-    if ACTIONS.occurs_in(words) and (not headline or _commands(layout, anchor)):
-        return Dropped.ACTS
-    in_masthead = anchor.line < MASTHEAD_LINES and not layout.is_large(anchor.look)
-    if (in_masthead or not headline) and WEB_VERSION.occurs_in(words):
-        return Dropped.WEB_VERSION
+    if ABOUT_THE_MAIL.occurs_in(words):
+        in_masthead = anchor.line < MASTHEAD_LINES and not layout.is_large(anchor.look)
+        if ACTIONS.occurs_in(words) and (not headline or _commands(layout, anchor)):
+            return Dropped.ACTS
+        if (in_masthead or not headline) and WEB_VERSION.occurs_in(words):
+            return Dropped.WEB_VERSION
+        if not headline and words.count <= _LONGEST_NOTICE:
+            return Dropped.HOUSEKEEPING
     if words.count < LONGEST_LABEL and not anchor.look.heading and _is_count(anchor):
         return Dropped.COUNTER
-    if headline:
+    if headline or words.count > _LONGEST_PROMPT:
         return None
-    if LABELS.is_all_of(words) or (words.count <= _LONGEST_PROMPT and PROMPTS.opens(words)):
+    if LABELS.is_all_of(words) or PROMPTS.opens(words):
         return Dropped.SITE_BUTTON
-    if "@" in anchor.text.partition(" ")[0] and anchor.is_label:
-        return Dropped.PROFILE
-    return Dropped.HOUSEKEEPING if words.count <= _LONGEST_NOTICE and HOUSEKEEPING.occurs_in(words) else None
+    return Dropped.PROFILE if "@" in anchor.text.partition(" ")[0] else None
 
 
 def _commands(layout: Layout, headline: AnchorFacts) -> bool:
@@ -57,17 +59,18 @@ def chrome_by_context(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
     titled = anchor.is_set_apart and not anchor.pointer and anchor.words.count >= LONGEST_LABEL
     if titled or anchor.shape == "picture":
         return None
-    line = layout.lines[anchor.line].text
-    if len(line) > _LONGEST_NOTE:
-        if not anchor.pointer:
-            return None
-        line = f"{anchor.before[-_NEAR:]} {anchor.after[:_NEAR]}"
-    elif anchor.shape == "alone" and not anchor.before:
+    if anchor.shape == "alone" and not anchor.before:
         introduced = anchor.line and (anchor.bare or "here" in anchor.words.words)
-        if not introduced or len(line := layout.lines[anchor.line - 1].text) > _LONGEST_NOTE // 2:
+        if not introduced or len(layout.lines[anchor.line - 1].text) > _LONGEST_NOTE // 2:
             return None
-    around = layout.words(line)
-    if ACTIONS.occurs_in(around):
-        acts = anchor.pointer and _READING.isdisjoint(anchor.words.words)
-        return Dropped.ACTS if acts else Dropped.HOUSEKEEPING
-    return Dropped.HOUSEKEEPING if HOUSEKEEPING.occurs_in(around) or WEB_VERSION.occurs_in(around) else None
+        around = layout.words(anchor.line - 1)
+    elif len(layout.lines[anchor.line].text) <= _LONGEST_NOTE:
+        around = layout.words(anchor.line)
+    elif anchor.pointer:
+        around = Words(f"{anchor.before[-_NEAR:]} {anchor.after[:_NEAR]}")
+    else:
+        return None
+    if not ABOUT_THE_MAIL.occurs_in(around):
+        return None
+    acts = anchor.pointer and ACTIONS.occurs_in(around) and _READING.isdisjoint(anchor.words.words)
+    return Dropped.ACTS if acts else Dropped.HOUSEKEEPING

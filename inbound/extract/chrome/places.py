@@ -3,7 +3,7 @@
 import re
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORT_MAIL, SHORTEST_SERIES, Layout
+from inbound.extract.anchors.layout import LETTER, MASTHEAD_LINES, SHORT_MAIL, SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.words import COUNTERS, POLLS
 from inbound.extract.roles import Dropped, Roles
@@ -18,7 +18,7 @@ _STARS = ("★★", "⭐⭐", "⭐\ufe0f⭐")
 
 
 def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
-    if layout.region(anchor.look) not in ("", "sponsor"):
+    if (region := anchor.look.region) and region != "sponsor" and region not in layout.false_regions:
         return Dropped.MARGIN
     opens_mail = anchor.line < MASTHEAD_LINES - 1 and layout.length > _LONGEST_FOOTER
     if opens_mail and anchor.pointer and not anchor.bare and not anchor.after:
@@ -26,20 +26,20 @@ def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
     crowded = anchor.neighbours and max(len(anchor.before), len(anchor.after)) <= _LONGEST_SEPARATOR
     if crowded and anchor.words.count < LONGEST_LABEL and COUNTERS.isdisjoint(Words(anchor.next_link).words):
         runs = layout.lines[anchor.line].runs[:_MOST_ENTRIES]
-        if all(len(r.text) <= _LONGEST_ENTRY if r.anchor else not layout.words(r.text).count for r in runs):
+        if all(len(r.text) <= _LONGEST_ENTRY if r.anchor else not LETTER.search(r.text) for r in runs):
             return Dropped.MENU
     return None
 
 
 def find_footer(
-    layout: Layout, anchors: list[AnchorFacts], known: Roles, headlines: set[AnchorFacts]
+    layout: Layout, anchors: list[AnchorFacts], acting: list[AnchorFacts], headlines: set[AnchorFacts]
 ) -> Roles:
     """An unmarked footer starts with the first unsubscribe link or copyright notice near the end."""
-    acting = {anchor.line for anchor in known if known[anchor] is Dropped.ACTS and anchor.shape != "picture"}
+    leaving = {anchor.line for anchor in acting if anchor.shape != "picture"}
     start, room = len(layout.lines) + 1, min(_LONGEST_FOOTER, layout.length // 2)
     for index in reversed(range(len(layout.lines))):
         text = layout.lines[index].text
-        if index in acting or ("20" in text and _COPYRIGHT.search(text, 0, _LONGEST_FOOTER)):
+        if index in leaving or ("20" in text and _COPYRIGHT.search(text, 0, _LONGEST_FOOTER)):
             start = index
         if (room := room - len(text)) < 0:
             break
@@ -53,31 +53,21 @@ def find_footer(
 
 def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Roles:
     """A menu has a cell for each link. It opens the mail, or has entries that are known to be chrome."""
-    rows = _rows(anchors)
-    if layout.length < SHORT_MAIL:
-        looks = {row[0].look for row in rows}
-        if all(anchor in known or (anchor.is_set_apart and anchor.look in looks) for anchor in anchors):
-            return {}  # links like these are all that the mail has to show
+    rows: list[list[AnchorFacts]] = []
+    for anchor in anchors:
+        short = anchor.words.count < LONGEST_LABEL and len(anchor.text) <= _LONGEST_ENTRY
+        if short and anchor.shape == "alone" and not (anchor.look.heading or anchor.look.listed):
+            if not (rows and rows[-1][-1].line + 1 == anchor.line and rows[-1][-1].look == anchor.look):
+                rows.append([])
+            rows[-1].append(anchor)
+    if layout.length < SHORT_MAIL and len({a.look for a in anchors if a not in known}) == 1:
+        return {}  # links like these are all that the mail has to show
     found: Roles = {}
     for row in rows:
         opens_mail = row[0].line < _LOWEST_MENU and layout.opens_box(row[0].line)
-        if opens_mail or sum(anchor in known for anchor in row) * 3 >= len(row):
+        if len(row) >= SHORTEST_SERIES and (opens_mail or sum(a in known for a in row) * 3 >= len(row)):
             found |= {a: Dropped.MENU for a in row if a not in known and not has_slug(a.target)}
     return found
-
-
-def _rows(anchors: list[AnchorFacts]) -> list[list[AnchorFacts]]:
-    rows: list[list[AnchorFacts]] = []
-    for anchor in anchors:
-        short = len(anchor.text) <= _LONGEST_ENTRY and anchor.words.count < LONGEST_LABEL
-        has_other_part = anchor.look.heading or anchor.look.listed or anchor.pointer
-        if anchor.shape != "alone" or has_other_part or not short:
-            continue
-        if rows and rows[-1][-1].line + 1 == anchor.line and rows[-1][-1].look == anchor.look:
-            rows[-1].append(anchor)
-        else:
-            rows.append([anchor])
-    return [row for row in rows if len(row) >= SHORTEST_SERIES]
 
 
 def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
@@ -88,7 +78,7 @@ def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
         if anchor.before or anchor.after or anchor.words.count > _LONGEST_ANSWER or anchor.look.heading:
             continue
         above = layout.lines[anchor.line - 1].text if anchor.line else " "
-        asked = above[-1] in "?？" and POLLS.occurs_in(Words(above))
+        asked = above[-1] in "?？" and POLLS.occurs_in(layout.words(anchor.line - 1))
         if asked or anchor.text.startswith(_STARS) or anchor.line - 1 == last_answer:
             found[anchor], last_answer = Dropped.POLL, anchor.line
     return found

@@ -13,97 +13,80 @@ from inbound.extract.roles import Dropped, Roles, mention
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 
-_SMALLEST_PICTURE = 100  # pixels
 _SHORTEST_TEASER = 20  # characters
 _SHORTEST_BOLD_TITLE = 7  # words
-_DOUBTFUL = (Dropped.SITE_BUTTON, Dropped.HOUSEKEEPING, Dropped.PROFILE, Dropped.PICTURE)
+_DOUBTFUL = (Dropped.SITE_BUTTON, Dropped.HOUSEKEEPING)
 
 
 def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirming: set[str]) -> Roles:
     """A headline is dropped only if it acts for the reader. What may be one is kept as a mention."""
     headlines = _headlines(layout, anchors)
     roles: Roles = {a: reason for a in anchors if (reason := _by_appearance(layout, a, a in headlines))}
-    roles = find_polls(layout, anchors) | find_footer(layout, anchors, roles, headlines) | roles
+    acting = [anchor for anchor in roles if roles[anchor] is Dropped.ACTS]
+    roles = find_polls(layout, anchors) | find_footer(layout, anchors, acting, headlines) | roles
 
-    acting = {anchor.element.href for anchor in roles if roles[anchor] is Dropped.ACTS}
-    acting.update(mail.list_unsubscribe, confirming)
-    names = (mail.publication, mail.sender and mail.sender.name)
-    own_names = tuple(filter(None, ("".join(Words(name or "").words) for name in names)))
+    acting_hrefs = {*[anchor.element.href for anchor in acting], *mail.list_unsubscribe, *confirming}
+    names = {mail.publication, mail.sender and mail.sender.name}
+    own_names = tuple([letters for name in names if name and (letters := "".join(Words(name).words))])
     for anchor in anchors:
         href, headline = anchor.element.href, anchor in headlines
-        if href in acting:
+        if href in acting_hrefs:
             roles.setdefault(anchor, Dropped.ACTS)
-            continue
-        if anchor not in roles and anchor.shape != "picture":  # few pictures need their address resolved
+        elif anchor in roles:
+            doubted = anchor.is_set_apart and roles[anchor] in _DOUBTFUL and _is_prominent(layout, anchor)
+            if doubted and not chrome_by_address(anchor.target):
+                roles[anchor] = mention(anchor, "looks like a headline, but reads like chrome")
+        elif anchor.shape != "picture":  # few pictures need their address resolved
             listed = href in mail.list_pages and not headline
             if reason := Dropped.HOUSEKEEPING if listed else _by_target(anchor, headline, own_names):
                 roles[anchor] = reason
-        doubted = roles.get(anchor) in _DOUBTFUL and _is_prominent(layout, anchor)
-        if doubted and chrome_by_address(anchor.target) not in (Dropped.ACTS, Dropped.NOT_WEB):
-            roles[anchor] = mention(anchor, "looks like a headline, but reads like chrome")
     return find_menus(layout, anchors, roles) | roles
 
 
 def _headlines(layout: Layout, anchors: list[AnchorFacts]) -> set[AnchorFacts]:
     """Links that their series or their blurb shows to be headlines, whatever their words."""
     apart = [anchor for anchor in anchors if anchor.is_set_apart and not anchor.bare]
-    members = Counter([anchor.style for anchor in apart])
-    titled = Counter([anchor.style for anchor in apart if not (anchor.is_label or anchor.pointer)])
+    titles = Counter([anchor.style for anchor in apart if not (anchor.is_label or anchor.pointer)])
     found = set()
     for number, anchor in enumerate(apart):
-        series = titled[anchor.style] >= SHORTEST_SERIES
+        series = titles.get(anchor.style, 0) >= SHORTEST_SERIES
         if _is_prominent(layout, anchor):
-            sure = series or not anchor.is_label or _has_blurb(layout, anchor) or members[anchor.style] > 1
+            sure = series or not anchor.is_label or _has_blurb(layout, anchor)
         elif sure := series and not anchor.pointer:
             near = apart[max(number - 1, 0) : number + 2]
-            listed = anchor.look.listed or (anchor.words.count > 2 and any(_is_like(anchor, a) for a in near))
-            sure = listed or not anchor.is_label or _is_described(layout, anchor)
+            sure = anchor.look.listed or not anchor.is_label or _is_short_title(layout, anchor, near)
         if sure:
             found.add(anchor)
     return found
 
 
 def _is_prominent(layout: Layout, anchor: AnchorFacts) -> bool:
-    if not anchor.is_set_apart or anchor.look.heading:
-        return anchor.is_set_apart
-    bold_title = anchor.words.count >= _SHORTEST_BOLD_TITLE and layout.stands_out(anchor.look)
-    is_button = anchor.pointer or layout.is_filled(anchor.line, anchor.look)
-    return (bold_title or layout.is_large(anchor.look)) and not is_button
+    look = anchor.look
+    large = layout.is_large(look) or (anchor.words.count >= _SHORTEST_BOLD_TITLE and layout.stands_out(look))
+    return look.heading or (large and not anchor.pointer and not layout.is_filled(anchor.line, look))
 
 
-def _is_like(label: AnchorFacts, title: AnchorFacts) -> bool:
-    return label.look == title.look and label.shape == title.shape and not (title.is_label or title.pointer)
-
-
-def _is_described(layout: Layout, anchor: AnchorFacts) -> bool:
-    titled = anchor.words.count > (1 if anchor.look.bold else 2) and not layout.is_small(anchor.look)
-    return titled and not layout.is_filled(anchor.line, anchor.look) and _has_blurb(layout, anchor)
+def _is_short_title(layout: Layout, anchor: AnchorFacts, near: list[AnchorFacts]) -> bool:
+    """It is set like the title next to it, and has more words than a button or a blurb of its own."""
+    if not any(other.look == anchor.look and not (other.is_label or other.pointer) for other in near):
+        return False
+    return anchor.words.count > 2 or _has_blurb(layout, anchor)
 
 
 def _has_blurb(layout: Layout, anchor: AnchorFacts) -> bool:
     below = anchor.line + 1
-    attached = layout.closeness(below) >= max(layout.closeness(anchor.line), 0) and not layout.headings[below]
+    attached = layout.closeness[below] >= max(layout.closeness[anchor.line], 0) and not layout.headings[below]
     text = layout.lines[below].text if attached and not layout.lines[below].runs[0].anchor else ""
     return max(len(anchor.after), len(text)) >= _SHORTEST_TEASER
 
 
 def _by_appearance(layout: Layout, anchor: AnchorFacts, headline: bool) -> Dropped | None:
-    if anchor.shape == "picture":
-        if anchor.element.text or anchor.element.alt is None:  # its text went to the link before it
-            return Dropped.NOT_SHOWN
-        if (anchor.element.width or _SMALLEST_PICTURE) < _SMALLEST_PICTURE:
-            return Dropped.ICON
     reason = chrome_by_label(layout, anchor, headline)
     reason = reason or (None if headline else chrome_by_context(layout, anchor))
-    if reason in (Dropped.HOUSEKEEPING, Dropped.SITE_BUTTON) and _is_in_news_item(layout, anchor):
-        reason = None
+    in_item = reason in _DOUBTFUL and anchor.look.listed and len(anchor.before) >= _SHORTEST_TEASER
+    if in_item and (anchor.is_source or not ACTIONS.occurs_in(layout.words(anchor.line))):
+        reason = None  # an item of news may hold any words, but a footer can be a list too
     return reason or (None if headline and anchor.look.heading else chrome_by_place(layout, anchor))
-
-
-def _is_in_news_item(layout: Layout, anchor: AnchorFacts) -> bool:
-    """Such an item may hold any words. But a footer can be a list too, and tell how to leave."""
-    in_item = anchor.look.listed and len(anchor.before) >= _SHORTEST_TEASER
-    return in_item and (anchor.is_source or not ACTIONS.occurs_in(Words(f"{anchor.before} {anchor.after}")))
 
 
 def _by_target(anchor: AnchorFacts, headline: bool, own_names: tuple[str, ...]) -> Dropped | None:

@@ -89,6 +89,8 @@ HOUSEKEEPING = Phrases("""
     track your order, your receipt, your invoice, edited by, get app, free shipping, parrainez, reach out
 """)
 
+ABOUT_THE_MAIL = ACTIONS | WEB_VERSION | HOUSEKEEPING
+
 # A question whose answers are links.
 POLLS = Phrases("""
     you think, you like, you enjoy, how was, how did we, how are we doing, you rate, rate this, helpful

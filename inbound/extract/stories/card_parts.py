@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import BOLD_WEIGHT, SHORTEST_BLURB, SHORTEST_SERIES, Layout, weight
+from inbound.extract.anchors.layout import BOLD_WEIGHT, SHORTEST_BLURB, SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.roles import Dropped, Roles
 from inbound.extract.stories.titles import can_title
@@ -68,8 +68,8 @@ def _detail_lines(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
     hanging = [
         anchor
         for above, anchor in pairwise(candidates)
-        if 0 < anchor.line - above.line <= _SUBTITLE_DISTANCE and weight(anchor.look) < weight(above.look)
-        if layout.closeness(anchor.line) > layout.closeness(above.line) and not has_slug(anchor.target)
+        if 0 < anchor.line - above.line <= _SUBTITLE_DISTANCE and anchor.weight < above.weight
+        if layout.closeness[anchor.line] > layout.closeness[above.line] and not has_slug(anchor.target)
     ]
     members, under = Counter([a.style for a in candidates]), Counter([a.style for a in hanging])
     slots = {style for style in under if under[style] >= max(SHORTEST_SERIES, members[style] * _USUAL_SHARE)}
@@ -79,14 +79,14 @@ def _detail_lines(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
 def _is_subtitle(
     layout: Layout, anchor: AnchorFacts, above: AnchorFacts, following: AnchorFacts | None
 ) -> bool:
-    if not 0 < anchor.line - above.line <= _SUBTITLE_DISTANCE or weight(anchor.look) >= weight(above.look):
+    if not 0 < anchor.line - above.line <= _SUBTITLE_DISTANCE or anchor.weight >= above.weight:
         return False
     if anchor.target.url_hash == above.target.url_hash:
         return True
-    closeness = layout.closeness(anchor.line)
+    closeness = layout.closeness[anchor.line]
     sibling = following and following.style == anchor.style and following.line - anchor.line <= 2
-    opens_list = following and sibling and layout.closeness(following.line) >= closeness - 1
-    if opens_list or closeness < layout.closeness(above.line) - 1 or layout.opens_box(anchor.line):
+    opens_list = following and sibling and layout.closeness[following.line] >= closeness - 1
+    if opens_list or closeness < layout.closeness[above.line] - 1 or layout.opens_box(anchor.line):
         return False
     same_tracker = anchor.target.opaque and anchor.target.host == above.target.host
     adjacent = anchor.line - above.line == 1 or not layout.stands_out(anchor.look)
@@ -95,11 +95,11 @@ def _is_subtitle(
 
 def _is_kicker(layout: Layout, anchor: AnchorFacts, below: AnchorFacts) -> bool:
     near = 0 < below.line - anchor.line <= _KICKER_DISTANCE
-    if not near or weight(below.look) < weight(anchor.look) + BOLD_WEIGHT or has_slug(anchor.target):
+    if not near or below.weight < anchor.weight + BOLD_WEIGHT or has_slug(anchor.target):
         return False
     if layout.opens_box(anchor.line):
         return anchor.is_label or anchor.look.size < layout.body_size
-    flat = layout.closeness(anchor.line + 1) == layout.closeness(anchor.line)
+    flat = layout.closeness[anchor.line + 1] == layout.closeness[anchor.line]
     return anchor.is_label and flat and not _closes_card(layout, anchor)
 
 
@@ -115,9 +115,9 @@ def without_buttons(layout: Layout, candidates: list[AnchorFacts]) -> list[Ancho
 
 def _closes_card(layout: Layout, anchor: AnchorFacts) -> bool:
     """Whether it is the last of three lines, after an unlinked headline and a blurb."""
-    line, own_weight = anchor.line, weight(anchor.look)
+    line, own_weight = anchor.line, anchor.weight
     if line < 2 or layout.headings[line - 2] <= own_weight or not can_title(layout, line - 2):
         return False
-    blurb, runs_on = layout.lines[line - 1].text, layout.closeness(line + 1) >= layout.closeness(line)
+    blurb, runs_on = layout.lines[line - 1].text, layout.closeness[line + 1] >= layout.closeness[line]
     is_last = not runs_on or layout.headings[line + 1] > own_weight
     return is_last and len(blurb) >= SHORTEST_BLURB and blurb[-1] != ":"

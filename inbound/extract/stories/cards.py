@@ -17,7 +17,7 @@ def find_cards(layout: Layout, stories: list[Story]) -> Cards:
     for story in stories:
         anchor, highest = story.anchor, max(floor, story.line - _LINES_ABOVE - 1)
         # A card opens at the loosest tie between its title and the story before.
-        start = min(range(story.line, highest, -1), key=layout.closeness, default=story.line)
+        start = min(range(story.line, highest, -1), key=layout.closeness.__getitem__, default=story.line)
         starts.append(story.line if story.form == "item" else start)
         floor = max(story.line, anchor.line if anchor.pointer else anchor.element.last)
     limits = [*starts[1:], len(layout.lines)]
@@ -34,8 +34,8 @@ def _end(layout: Layout, story: Story, start: int, limit: int) -> int:
     limit = min(limit, stop + _LINES_BELOW)
     next_title = layout.headings[story.line] or layout.body_size + BOLD_WEIGHT
     # What lies outside the box around the title and the next line is not part of the card.
-    outside = min(layout.closeness(start), layout.closeness(stop) - 1)
-    while stop < limit and (stop <= story.anchor.line or layout.closeness(stop) > outside):
+    outside = min(layout.closeness[start], layout.closeness[stop] - 1)
+    while stop < limit and (stop <= story.anchor.line or layout.closeness[stop] > outside):
         if layout.headings[stop] >= next_title and stop > story.anchor.element.last:
             break
         stop += 1

@@ -1,9 +1,11 @@
 """Lists whose items are prose with a link somewhere inside. A list is judged whole, and its items follow."""
 
-from itertools import takewhile
+import re
+from itertools import groupby, takewhile
+from typing import Literal
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
-from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout, Marker
+from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.roles import Dropped, Roles, Story
 from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
 from inbound.extract.stories.words import LINK_LISTS, OWN_OFFERS
@@ -12,14 +14,19 @@ from inbound.mail.body.document import Line, single_spaced
 _LONG_LIST = 5
 _LINKED_SHARE, _NEARLY_ALL = 0.6, 0.8
 _MOST_LINKS_PER_ITEM = 2.2  # on average: with more, the links are citations
-_LONGEST_INTRODUCTION = 40  # characters before its colon
+_LONGEST_UNMARKED_ITEM = 450  # characters
 _LONGEST_SECTION_NAME = 6  # words
+_NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:[.)/:] |[、．\ufe0f])")
+_OPENING_SIGNS = "“\"‘'([«„$#@"
+
+# What shows a line to be an item of a list: a bullet, a number, a bold opening, or only its links.
+Marker = Literal["bullet", "number", "lead", "link"]
 
 
 def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
     links, headlines = by_line(anchors), {story.line for story in earlier}
     roles: Roles = {}
-    for marker, items in layout.lists:
+    for marker, items in _find_lists(layout) if links else ():
         if links.keys().isdisjoint(items):
             continue
         if items[0] and _introduces_offers(layout, items[0] - 1):
@@ -32,9 +39,42 @@ def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     return roles
 
 
+def _find_lists(layout: Layout) -> list[tuple[Marker, list[int]]]:
+    """Runs of lines with one marker. Numbered lines are one list, whatever stands between them."""
+    markers = list(map(_marker, layout.lines, layout.headings))
+    lists: list[tuple[Marker, list[int]]] = [("number", [])]
+    for marker, run in groupby(range(len(markers)), markers.__getitem__):
+        if not marker:
+            continue
+        items, (last_marker, last) = list(run), lists[-1]
+        # A newspaper's round-up sets a subheading over every item or two.
+        goes_on = marker == last_marker != "link" and last and len(items) < SHORTEST_SERIES
+        if marker == "number":
+            lists[0][1].extend(items)
+        elif goes_on and last[-1] == items[0] - 2 and layout.headings[items[0] - 1]:
+            last.extend(items)
+        else:
+            lists.append((marker, items))
+    return lists
+
+
+def _marker(line: Line, heading: float) -> Marker | None:
+    runs, opening = line.runs, line.text[0]
+    linked = len(runs) > 1 and any(run.anchor for run in runs)
+    if heading and not (linked or runs[0].anchor):
+        return None
+    if not opening.isalpha() and _NUMBER.match(line.text):
+        return "number"
+    if runs[0].look.listed or not (opening.isalnum() or opening in _OPENING_SIGNS):
+        return "bullet"
+    if runs[0].look.bold and not runs[-1].look.bold:
+        return "lead"
+    return "link" if linked and len(line.text) <= _LONGEST_UNMARKED_ITEM else None
+
+
 def _introduces_offers(layout: Layout, index: int) -> bool:
     text = layout.lines[index].text
-    return text[-1] == ":" and OWN_OFFERS.occurs_in(layout.words(text[-_LONGEST_INTRODUCTION:]))
+    return text[-1] == ":" and OWN_OFFERS.occurs_in(layout.words(index))
 
 
 def _lists_links(
@@ -85,7 +125,7 @@ def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None
 
 
 def _names_link_list(layout: Layout, index: int) -> bool:
-    words = layout.words(layout.lines[index].text)
+    words = layout.words(index)
     return words.count <= _LONGEST_SECTION_NAME and LINK_LISTS.occurs_in(words)
 
 

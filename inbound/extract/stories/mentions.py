@@ -57,7 +57,11 @@ def _is_about_the_mail(mail: Mail, layout: Layout, anchor: AnchorFacts, in_margi
         return True
     if not in_margin:
         return False
-    if layout.is_small(anchor.look) or anchor.pointer or not _ADDRESSING.isdisjoint(layout.words(text).words):
+    if (
+        layout.is_small(anchor.look)
+        or anchor.pointer
+        or not _ADDRESSING.isdisjoint(layout.words(anchor.line).words)
+    ):
         return True
     return anchor.is_label and not (anchor.text[0].islower() and _is_in_sentence(anchor))
 

@@ -2,8 +2,7 @@
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.anchors.targets import resolver_for
-from inbound.extract.roles import Dropped, Roles, Story, article, stories_in
+from inbound.extract.roles import Dropped, Roles, Story, article
 from inbound.mail.body.document import Anchor
 from inbound.mail.forwards.words import PREFIX
 from inbound.mail.model import Mail
@@ -22,19 +21,18 @@ def promote_in_short_mail(layout: Layout, anchors: list[AnchorFacts], earlier: l
     return {anchor: article(anchor, reason, None if anchor.pointer else anchor.text) for anchor in anchors}
 
 
-def find_own_post(mail: Mail, layout: Layout, anchors: list[AnchorFacts], roles: Roles) -> Roles:
+def find_own_post(mail: Mail, layout: Layout, roles: Roles, stories: list[Story]) -> Story | None:
     """Gives the subject as a title to the link that stands for the whole mail."""
     subject = mail.subject or ""
     subject = subject[prefix.end() :] if (prefix := PREFIX.match(subject)) else subject
-    stories = stories_in(roles)
     if len(stories) == 1 and stories[0].anchor.bare and not stories[0].title:
-        return {stories[0].anchor: article(stories[0].anchor, "the one address in the mail", subject)}
+        return article(stories[0].anchor, "the one address in the mail", subject)
     if not mail.post_url or (stories and not layout.is_essay(len(stories))):
-        return {}
+        return None
     line = next((index for index in layout.heading_lines if layout.lines[index].text == subject), None)
     if line is None or any(story.title == subject for story in stories):
-        return {}
+        return None
     element = Anchor(mail.post_url, layout.lines[line].runs[0].look, line, line)
-    from_header = AnchorFacts(element, resolver_for([]), line, element.look, subject, "alone")
-    anchor = next((anchor for anchor in anchors if roles.get(anchor) is Dropped.WEB_VERSION), from_header)
-    return {anchor: article(anchor, "the post that this mail holds", subject, line)}
+    from_header = AnchorFacts(element, line, element.look, subject, "alone")
+    anchor = next((anchor for anchor in roles if roles[anchor] is Dropped.WEB_VERSION), from_header)
+    return article(anchor, "the post that this mail holds", subject, line)

@@ -4,6 +4,7 @@ import re
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import SIZE_STEP, Layout
+from inbound.extract.anchors.names import is_byline
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Line
@@ -64,7 +65,9 @@ def can_title(layout: Layout, index: int) -> bool:
     line = layout.lines[index]
     if not layout.headings[index] or line.text in layout.recurring_headings:
         return False
-    return not any(run.anchor for run in line.runs) and not is_pointer(layout.words(line.text))
+    return not any(run.anchor for run in line.runs) and not (
+        is_pointer(layout.words(index)) or is_byline(line.text)
+    )
 
 
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:
@@ -72,11 +75,11 @@ def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None
     if not anchor.pointer or first >= anchor.line or (anchor.bare and anchor.shape == "inline"):
         return None
     top = anchor.line - 1
-    inside = IN_PARAGRAPH if layout.plain else layout.closeness(anchor.line)
-    while top > first and layout.closeness(top) >= inside:
+    inside = IN_PARAGRAPH if layout.plain else layout.closeness[anchor.line]
+    while top > first and layout.closeness[top] >= inside:
         top -= 1
     options = [top, anchor.line - 1]
-    if layout.plain and layout.closeness(anchor.line + 1) == layout.closeness(anchor.line) == IN_PARAGRAPH:
+    if layout.plain and layout.closeness[anchor.line + 1] == layout.closeness[anchor.line] == IN_PARAGRAPH:
         options.reverse()  # the address stands between the title and the blurb
     if layout.plain and top > first:
         options.append(top - 1)  # a blank line may also part the title from its blurb

@@ -58,6 +58,8 @@ LINK_LISTS = Phrases("""
 # These say so from anywhere in a heading.
 PAID_FOR = Phrases("brought to you by, sponsored by, a message from, our sponsor, our sponsors")
 
+ANY_PAID = PAID | PAID_BY | PAID_FOR
+
 # These name a section in which the publisher offers its own wares.
 OWN_OFFERS = Phrases("""
     newsletters, our courses, my courses, our products, my books, work with me
