@@ -19,6 +19,7 @@ _zone: ContextVar[tzinfo] = ContextVar("zone", default=UTC)
 
 
 def render(request: Request, template: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
+    @cache  # every form of a long list asks
     def here(path: str = "", /, **changes: object) -> str:
         """This address, or `path` with its parameters, with some of them changed and from the first page."""
         parameters = {**request.query_params, "after": None, "did": None, **changes}

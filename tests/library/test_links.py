@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from inbound.extract.account import Action
-from inbound.library.read import newsletters, ordered
+from inbound.library.read import filters, newsletters, ordered
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery
 from tests.support.library import link
@@ -69,10 +69,13 @@ async def test_filters_and_orders(library):
     assert await library.names(author=old.author.id) == ["old"]
 
 
+@pytest.mark.parametrize("common", [0, 4000])
 @pytest.mark.parametrize("sort", ["score", "date", "relevance"])
-async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, monkeypatch, sort):
+async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, monkeypatch, sort, common):
     tie = 1 if sort == "date" else -1
     monkeypatch.setattr(ordered, "WALK_ROWS", 8)
+    monkeypatch.setattr(ordered, "FURTHER_ROWS", 16)
+    monkeypatch.setattr(filters, "COMMON_MATCHES", common)
     for day in range(3):
         titles = {f"{day}-{n}": "even" if n % 2 and day != 1 else "odd" for n in range(12)}
         kinds = ("article", "mention", "sponsor")
@@ -88,6 +91,18 @@ async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, mo
             seen, after = seen + page.items, page.next
         assert len(seen) == len({found.id for found in seen}) == count
         assert seen == sorted(seen, key=lambda found: (found.first_seen, tie * found.id), reverse=True)
+
+
+async def test_a_common_word_ranks_its_recent_matches_first_and_then_the_rest(library, monkeypatch):
+    monkeypatch.setattr(ordered, "FURTHER_ROWS", 3)
+    monkeypatch.setattr(filters, "COMMON_MATCHES", 0)
+    titles = {"old": "Tide tide tide", "weak": "Tide", "fair": "Tide tide", "other": "Mill"}
+    await library.receive(*(link(name, title) for name, title in titles.items()))
+    query, seen, after = LinkQuery(q="tide", sort="relevance"), [], None
+    while not seen or after:
+        page = await library.call(find_links, query, 1, after)
+        seen, after = seen + [found.title for found in page.items], page.next
+    assert seen == [titles["fair"], titles["old"], titles["weak"]]
 
 
 async def test_all_mail_is_listed_and_can_be_filtered(library):

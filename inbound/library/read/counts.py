@@ -17,15 +17,18 @@ class Counts:
 
 
 async def count_library(connection: Connection) -> Counts:
+    # Nearly all links are archived, and counting every link is quicker than picking those out.
+    statuses = [status for status in get_args(Status) if status != "archived"]
     cursor = await connection.execute(
         """SELECT (SELECT count(*) FROM newsletters), (SELECT count(address) FROM publications),
                   (SELECT count(*) FROM authors),
+                  (SELECT count(*) FROM links)
+                  - (SELECT count(*) FROM links WHERE status = 'awaiting' AND muted),
                   array(SELECT (SELECT count(*) FROM links
                                 WHERE status = wanted AND NOT (muted AND status = 'awaiting'))
                         FROM unnest(%s::text[]) wanted)""",
-        [list(get_args(Status))],
+        [statuses],
     )
-    [(newsletters, publications, authors, links)] = await cursor.fetchall()
-    return Counts(
-        newsletters, publications, authors, sum(links), dict(zip(get_args(Status), links, strict=True))
-    )
+    [(newsletters, publications, authors, links, counts)] = await cursor.fetchall()
+    by_status = dict(zip(statuses, counts, strict=True)) | {"archived": links - sum(counts)}
+    return Counts(newsletters, publications, authors, links, by_status)

@@ -8,11 +8,13 @@ from typing import Any, Literal, get_args
 from inbound.db.pool import Connection
 from inbound.extract.model import Kind
 from inbound.library.model import Status
-from inbound.library.read.search import Search, as_tsquery
+from inbound.library.read.search import Search, as_tsquery, spaced_terms
 from inbound.library.texts.search import matching_issue_ids
-from inbound.text.terms import terms
 
 Sort = Literal["best", "score", "date", "decided", "relevance"]
+
+COMMON_MATCHES = 4000  # to fetch and sort more links takes too long for a page
+_SAMPLE_ROWS = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ class Filter:
     values: dict[str, Any]
     statuses: Sequence[Status]
     kinds: list[Kind]
-    is_narrow: bool  # it may match only a few of the links with that status and kind
+    is_common_search: bool
 
 
 async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
@@ -74,10 +76,13 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
     kinds = [kind for kind in get_args(Kind) if query.kind in (kind, "all")]
     values = {field.name: getattr(query, field.name) for field in fields(query)}
     values |= {"q": as_tsquery(query.q), "statuses": statuses, "kinds": kinds}
+    is_common = False
     if query.q and values["q"] is not None:
         values["unordered"] = Search.parse(query.q).tsquery(between="&")
-        values["issues"] = await matching_issue_ids(connection, query.q)
-        values["named"] = await _publications_named(connection, query.q)
+        # A null drops its test from the plan, where an empty array would be tried on every link.
+        values["issues"] = await _issues_with_an_entry(connection, query.q) or None
+        values["named"] = await _publications_named(connection, query.q) or None
+        is_common = await _likely_matches(connection, values) > COMMON_MATCHES
     narrowing = [sql for name, sql in _CONDITIONS.items() if values[name] is not None]
     conditions = ["NOT (muted AND status = 'awaiting')", *narrowing]
     if query.status == "awaiting" or query.blocked:
@@ -87,10 +92,31 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
         sql += f""" AND (story_id IS NULL OR id = (
             SELECT id FROM links other WHERE other.story_id = links.story_id AND kind = ANY(%(kinds)s)
               AND {sql} ORDER BY {PRECEDENCE} LIMIT 1))"""
-    return Filter(sql, values, statuses, kinds, is_narrow=bool(narrowing) or query.blocked)
+    return Filter(sql, values, statuses, kinds, is_common)
+
+
+async def _likely_matches(connection: Connection, values: dict[str, Any]) -> float:
+    """Of a search in the whole library, judged by its newest links."""
+    cursor = await connection.execute(
+        f"""SELECT count(*) * coalesce(max(id), 0)::float8 / {_SAMPLE_ROWS}
+            FROM (SELECT * FROM links ORDER BY id DESC LIMIT {_SAMPLE_ROWS}) links
+            WHERE {_CONDITIONS["q"]}""",
+        values,
+        prepare=False,
+    )
+    [(matches,)] = await cursor.fetchall()
+    return float(matches)
+
+
+async def _issues_with_an_entry(connection: Connection, text: str) -> list[int]:
+    issue_ids = await matching_issue_ids(connection, text)
+    cursor = await connection.execute(
+        "SELECT text_in FROM links WHERE text_in = ANY(%b::bigint[])", [issue_ids], prepare=False
+    )
+    return [issue_id for (issue_id,) in await cursor.fetchall()]
 
 
 async def _publications_named(connection: Connection, text: str) -> list[int]:
     """By the whole name, or "ruby" would find every link of Ruby Weekly."""
-    cursor, wanted = await connection.execute("SELECT id, name FROM publications"), terms(text)
-    return [number for number, name in await cursor.fetchall() if wanted and terms(name) == wanted]
+    cursor, wanted = await connection.execute("SELECT id, name FROM publications"), spaced_terms(text)
+    return [number for number, name in await cursor.fetchall() if spaced_terms(name) == wanted != "  "]

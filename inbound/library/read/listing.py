@@ -41,10 +41,10 @@ async def find_link_ids(
     if len(rows) <= limit:
         return Page([row.id for row in shown], None)
 
-    # Scores move the waiting links, so those are remembered by id. For the rest a position is enough.
+    # Scores move waiting links and new mail moves relevance, so those go by id. Others need a position.
     moving = []
     for row in shown:
-        if row.is_waiting and query.sort in _RANKED:
+        if query.sort == "relevance" or (row.is_waiting and query.sort in _RANKED):
             moving.append(row.id)
         else:
             position = row
@@ -61,24 +61,27 @@ async def count_links(connection: Connection, query: LinkQuery) -> Count:
 
 
 async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Status, int]:
-    """For the tabs. Only the waiting are counted past COUNT_CAP."""
+    """For the tabs. Only the waiting are counted past COUNT_CAP, and a search that finds more not at all."""
     wanted = await filter_of(connection, replace(query, status="awaiting"))
-    # Only the archive is so large that counting it must stop early. A search must not read its half a
-    # million index entries, so then the columns are hidden from the planner.
-    hide = " || ''" if query.q else ""
+    if wanted.is_common_search:
+        return {}
+    # With its columns hidden, the planner cannot choose to read through half a million entries of an index.
+    hide = " || ''" if query.q or query.publication else ""
+    first = f"SELECT status FROM links WHERE kind{hide} = ANY(%(kinds)s) AND {wanted.sql}"
+    if query.q:
+        found = f"{first} LIMIT {COUNT_CAP}"
+    else:  # Only the archive is so large that counting it must stop early.
+        found = f"""SELECT status {_MATCHES.format(wanted.sql)}
+                    UNION ALL ({first} AND status{hide} = 'archived' LIMIT {COUNT_CAP})"""
     cursor = await connection.execute(
-        f"""SELECT status, count(*) {_MATCHES.format(wanted.sql)} GROUP BY status
-            UNION ALL
-            SELECT 'archived', count(*) FROM (
-                SELECT FROM links WHERE status{hide} = 'archived' AND kind{hide} = ANY(%(kinds)s)
-                  AND {wanted.sql} LIMIT {COUNT_CAP}) counted""",
+        f"SELECT status, count(*) FROM ({found}) found GROUP BY status",
         wanted.values | {"statuses": [status for status in get_args(Status) if status != "archived"]},
         prepare=False,
     )
-    return dict.fromkeys(get_args(Status), 0) | {
-        status: count if status == "awaiting" else min(count, COUNT_CAP)
-        for status, count in await cursor.fetchall()
-    }
+    counts = dict.fromkeys(get_args(Status), 0) | dict(await cursor.fetchall())
+    if query.q and sum(counts.values()) == COUNT_CAP:
+        return {}
+    return {status: n if status == "awaiting" else min(n, COUNT_CAP) for status, n in counts.items()}
 
 
 def _without(wanted: Filter, ids: list[int], by_story: bool) -> Filter:

@@ -4,10 +4,11 @@ A filter may match most links or a handful, and PostgreSQL often cannot tell whi
 sought in up to three steps, each cheap where the one before gives up:
 
 1. Walk the first links in order. That is enough if matches are common.
-2. If the walk met a few, intersect the filter's index with a band at the head of the order.
+2. If the walk met a fair number, walk further.
 3. Fetch every match through the filter's index, and sort them.
 
-No index holds the scores of waiting links, so those are always sorted.
+No index holds the scores of waiting links, so those are always sorted. Nor does any hold relevance, so a
+common word gives the most relevant of its recent matches, and later pages give the rest.
 """
 
 from dataclasses import replace
@@ -19,8 +20,10 @@ from psycopg.rows import args_row
 from inbound.db.pool import Connection
 from inbound.library.read.filters import Filter, Sort
 
-WALK_ROWS = 2000
-_ENOUGH_FOR_A_BAND = 3
+WALK_ROWS = 1000
+FURTHER_ROWS = 10_000
+# With fewer matches than this, fetching them all costs less than walking further.
+_COMMON_SHARE = 0.008
 
 _KEYS: dict[Sort, str] = {
     "best": "score",
@@ -29,8 +32,7 @@ _KEYS: dict[Sort, str] = {
     "decided": "decided_at",
     "relevance": "coalesce(ts_rank(words, %(q)s::text::tsquery), 0)::float8",
 }
-_WAITING_KEYS: dict[Sort, str] = {"best": "coalesce(position, score)", "score": "coalesce(value, score)"}
-_COLUMNS = "first_seen, id, -id AS earliness, status"
+_WAITING_KEYS: dict[Sort, str] = {"best": "position", "score": "value"}
 
 
 class Row(NamedTuple):
@@ -46,8 +48,14 @@ async def first_rows(
     """`after` does not apply to waiting links in an order by score, since that order changes."""
     if sort not in _WAITING_KEYS or "awaiting" not in wanted.statuses:
         return await _Search(connection, wanted, sort, count, after).run()
-    waiting = _Search(connection, replace(wanted, statuses=["awaiting"]), sort, count, None)
-    rows = await waiting.sort_all(_WAITING_KEYS[sort], "links LEFT JOIN scores ON link_id = id")
+    key, tables, sql = _WAITING_KEYS[sort], "links LEFT JOIN scores ON link_id = id", wanted.sql
+    if wanted.is_common_search:
+        # IS TRUE hides the index of words, where a common word has more entries than there are waiting links.
+        sql = f"({sql}) IS TRUE"
+    if wanted.values["q"]:
+        key, tables = f"(SELECT {key} FROM scores WHERE link_id = id)", "links"
+    waiting = _Search(connection, replace(wanted, sql=sql, statuses=["awaiting"]), sort, count, None)
+    rows = await waiting.sort_all(f"coalesce({key}, score)", tables)
     if others := [status for status in wanted.statuses if status != "awaiting"]:
         rows += await _Search(connection, replace(wanted, statuses=others), sort, count, after).run()
         rows.sort(key=lambda row: (row.key, row.first_seen, -row.id), reverse=True)
@@ -64,9 +72,6 @@ class _Search:
         self._key = _KEYS[sort]
         # Equal scores go by date, and then in the order of their mail.
         self._ties = ["id"] if sort in ("date", "decided") else ["first_seen", "-id"]
-        self._place = ", ".join([self._key, *self._ties])
-        self._columns = ["key", *(tie.replace("-id", "earliness") for tie in self._ties)]
-        self._order = "ORDER BY " + ", ".join(f"{column} DESC" for column in self._columns)
         self._values = wanted.values | {"statuses": wanted.statuses, "count": count}
         self._onward = "decided_at IS NOT NULL" if sort == "decided" else "true"
         if after:
@@ -76,47 +81,56 @@ class _Search:
                 "id": after.id,
                 "-id": -after.id,
             }
-            self._onward = f"({self._place}) < (%(key)s, {', '.join(f'%({tie})s' for tie in self._ties)})"
+            place = ", ".join([self._key, *self._ties])
+            self._onward = f"({place}) < (%(key)s, {', '.join(f'%({tie})s' for tie in self._ties)})"
 
     async def run(self) -> list[Row]:
-        count, values, narrow = self._count, self._values, self._wanted.is_narrow
+        count, values = self._count, self._values
+        is_rare = (values["q"] or self._sort == "relevance") and not self._wanted.is_common_search
         # The indexes of author and newsletter make even many matches cheap.
-        if not count or self._sort == "relevance" or values["author"] or values["newsletter"]:
+        if not count or is_rare or values["author"] or values["newsletter"]:
             return await self.sort_all(self._key)
-        rows = await self._first(self._head(max(WALK_ROWS, 2 * count), self._wanted.sql), "WHERE wanted")
-        if narrow and _ENOUGH_FOR_A_BAND <= len(rows) < count:
-            band = 2 * WALK_ROWS * count // len(rows)
-            edge = (
-                f"SELECT {', '.join(self._columns)} FROM ({self._head(band, 'true')}) head OFFSET {band - 1}"
-            )
-            rows = await self.sort_all(self._key, within=f"({self._place}) >= ({edge})")
+        if self._sort == "relevance":
+            recent = f"(SELECT * FROM links ORDER BY id DESC LIMIT {FURTHER_ROWS}) links"
+            rows = await self.sort_all(self._key, recent)
+        else:
+            rows = await self._walk(max(WALK_ROWS, 2 * count))
+            if len(rows) < count and (values["q"] or len(rows) >= _COMMON_SHARE * WALK_ROWS):
+                rows = await self._walk(FURTHER_ROWS)
         return rows if len(rows) == count else await self.sort_all(self._key)
 
-    async def sort_all(self, key: str, tables: str = "links", within: str = "true") -> list[Row]:
+    async def sort_all(self, key: str, tables: str = "links") -> list[Row]:
         # OFFSET 0 hides the order from the planner, which would otherwise walk on in hope.
         return await self._first(
-            f"""SELECT {key} AS key, {_COLUMNS} FROM {tables}
+            f"""SELECT {key} AS key, first_seen, id, -id AS earliness, status FROM {tables}
                 WHERE status = ANY(%(statuses)s) AND kind = ANY(%(kinds)s)
-                  AND {self._onward} AND {within} AND {self._wanted.sql} OFFSET 0"""
+                  AND {self._onward} AND {self._wanted.sql} OFFSET 0"""
         )
 
-    def _head(self, rows: int, wanted: str) -> str:
+    async def _walk(self, rows: int) -> list[Row]:
         """Each status and kind is one sorted run of an index, and PostgreSQL merges the runs as it reads."""
+        order = _order([self._key, *self._ties])
         runs = " UNION ALL ".join(
-            f"""(SELECT {self._key} AS key, {_COLUMNS}, {wanted} AS wanted
-                 FROM links WHERE status = '{status}' AND kind = '{kind}' AND {self._onward}
-                 {self._order} LIMIT {rows})"""
+            f"""(SELECT *, -id AS earliness FROM links
+                 WHERE status = '{status}' AND kind = '{kind}' AND {self._onward} {order} LIMIT {rows})"""
             for status in self._wanted.statuses
             for kind in self._wanted.kinds
         )
-        return f"SELECT * FROM ({runs}) runs {self._order} LIMIT {rows}"
+        return await self._first(
+            f"""SELECT {self._key} AS key, first_seen, id, earliness, status
+                FROM (SELECT * FROM ({runs}) runs {order} LIMIT {rows}) links WHERE {self._wanted.sql}"""
+        )
 
-    async def _first(self, source: str, condition: str = "") -> list[Row]:
+    async def _first(self, source: str) -> list[Row]:
         cursor = self._connection.cursor(row_factory=args_row(Row))
         await cursor.execute(
-            f"""SELECT key, first_seen, id, status = 'awaiting'
-                FROM ({source}) found {condition} {self._order} LIMIT %(count)s""",
+            f"""SELECT key, first_seen, id, status = 'awaiting' FROM ({source}) found
+                {_order(["key", *self._ties])} LIMIT %(count)s""",
             self._values,
             prepare=False,  # the best plan depends on the values
         )
         return await cursor.fetchall()
+
+
+def _order(columns: list[str]) -> str:
+    return "ORDER BY " + ", ".join(f"{column.replace('-id', 'earliness')} DESC" for column in columns)

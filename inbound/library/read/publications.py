@@ -18,19 +18,25 @@ QUIET_FORGOTTEN_AFTER = timedelta(days=120)  # by then it has ended, or the read
 
 
 @dataclass(frozen=True, slots=True)
-class Publication:
+class Profile:
+    """What is known of a publication without counting anything."""
+
     id: int
     name: str
     address: str | None
+    unsubscribe_url: str | None
+    muted: bool  # this publication alone; a rule may mute its sender as well
+    remote_images: bool
+    last_issue_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Publication(Profile):
     latest_address: str | None  # of its last issue that was not forwarded
     issues: int
-    last_issue_at: datetime
     liked: int
     discarded: int
     like_rate: float | None  # None until one of its links is decided
-    unsubscribe_url: str | None
-    muted: bool  # this publication alone; `rule` may mute its sender as well
-    remote_images: bool
     rule: Rule | None = None  # for the latest address
 
 
@@ -47,6 +53,7 @@ _LISTED = """
     LATERAL (SELECT received_at AS last_issue_at FROM newsletters
              WHERE publication_id = publications.id AND verdict <> 'held'
              ORDER BY received_at DESC LIMIT 1) latest"""
+_ITS_ISSUES = "FROM newsletters WHERE publication_id = listed.id AND verdict <> 'held'"
 _ORDER = "ORDER BY last_issue_at DESC, id DESC"
 
 
@@ -64,6 +71,11 @@ async def get_publication(connection: Connection, publication_id: int) -> Public
     return next(iter(await _read(connection, "id = %s", [publication_id])), None)
 
 
+async def get_profile(connection: Connection, publication_id: int) -> Profile | None:
+    cursor = connection.cursor(row_factory=class_row(Profile))
+    return await (await cursor.execute(f"{_LISTED} WHERE id = %s", [publication_id])).fetchone()
+
+
 async def publication_names(connection: Connection) -> dict[int, str]:
     """All of them by id, in the order of the alphabet."""
     cursor = await connection.execute(f"SELECT id, name FROM ({_LISTED}) named ORDER BY lower(name), id")
@@ -74,24 +86,28 @@ async def quiet_publications(connection: Connection, now: datetime) -> list[Quie
     """Those that wrote regularly and have stopped, the latest first."""
     cursor = await connection.execute(
         """SELECT id, name, ARRAY(
-                  SELECT DISTINCT ON (received_at::date) received_at FROM (
+                  SELECT max(received_at) FROM (
                       SELECT received_at FROM newsletters WHERE publication_id = publications.id
-                      ORDER BY received_at DESC LIMIT 50) recent ORDER BY received_at::date, received_at DESC)
+                      ORDER BY received_at DESC LIMIT 50) recent
+                  GROUP BY received_at::date ORDER BY 1 DESC LIMIT %(days)s)
            FROM publications WHERE address IS NOT NULL AND (
-               SELECT NOT muted AND received_at BETWEEN %s AND %s FROM newsletters
-               WHERE publication_id = publications.id ORDER BY received_at DESC LIMIT 1)""",
-        [now - QUIET_FORGOTTEN_AFTER, now - WEEKEND],  # every page asks, so spare it those that just wrote
+               -- Every page asks, so spare it those whose silence is no longer than their last gap.
+               SELECT NOT muted AND received_at >= %(now)s - %(forgotten)s
+                      AND %(now)s - received_at > received_at - lead(received_at) OVER latest + %(weekend)s
+               FROM newsletters WHERE publication_id = publications.id
+               WINDOW latest AS (ORDER BY received_at DESC) ORDER BY received_at DESC LIMIT 1)""",
+        {"now": now, "forgotten": QUIET_FORGOTTEN_AFTER, "weekend": WEEKEND, "days": RHYTHM_GAPS + 1},
     )
     quiet = []
     for publication_id, name, dates in await cursor.fetchall():
-        gaps = [later - earlier for earlier, later in pairwise(dates)][-RHYTHM_GAPS:]
+        gaps = [later - earlier for later, earlier in pairwise(dates)]
         if len(gaps) < FEWEST_GAPS:
             continue
         usual, longest = sorted(gaps)[len(gaps) // 2], max(gaps)
         is_regular = longest <= MISSED_ISSUES * usual + WEEKEND
-        if is_regular and now - dates[-1] > max(MISSED_ISSUES * usual, longest + WEEKEND):
+        if is_regular and now - dates[0] > max(MISSED_ISSUES * usual, longest + WEEKEND):
             quiet.append(
-                QuietPublication(publication_id, name, dates[-1], round(usual / timedelta(days=1)) or 1)
+                QuietPublication(publication_id, name, dates[0], round(usual / timedelta(days=1)) or 1)
             )
     return sorted(quiet, key=lambda one: one.last_issue_at, reverse=True)
 
@@ -107,21 +123,20 @@ async def issue_ids(connection: Connection, publication_id: int) -> list[int]:
 async def _read(connection: Connection, condition: str, values: list[object]) -> list[Publication]:
     cursor = connection.cursor(row_factory=class_row(Publication))
     await cursor.execute(
-        f"""WITH decisions AS (
+        f"""WITH listed AS ({_LISTED} WHERE {condition}), judged AS MATERIALIZED (
+                SELECT newsletter_id, link_id, status FROM links JOIN newsletter_links ON link_id = id
+                WHERE status IN ('liked', 'discarded', 'discarded_after_review')
+            ), decisions AS (
                 SELECT publication_id AS id, count(DISTINCT link_id) FILTER (WHERE status = 'liked') AS liked,
                        count(DISTINCT link_id) FILTER (WHERE status <> 'liked') AS discarded
-                FROM links JOIN newsletter_links ON link_id = links.id
-                JOIN newsletters ON newsletters.id = newsletter_id
-                WHERE status IN ('liked', 'discarded', 'discarded_after_review') GROUP BY publication_id)
-            SELECT listed.*, issues, coalesce(latest_address, address) AS latest_address,
-                   coalesce(liked, 0) AS liked, coalesce(discarded, 0) AS discarded,
-                   liked::float8 / nullif(liked + discarded, 0) AS like_rate
-            FROM ({_LISTED} WHERE {condition}) listed LEFT JOIN decisions USING (id),
-            LATERAL (
-                SELECT count(*) AS issues, (array_agg(sender_address ORDER BY received_at DESC, id DESC)
-                                            FILTER (WHERE NOT forwarded))[1] AS latest_address
-                FROM newsletters WHERE publication_id = listed.id AND verdict <> 'held') mail
-            {_ORDER}""",
+                FROM newsletters JOIN judged ON newsletter_id = id
+                WHERE publication_id = ANY(array(SELECT id FROM listed)) GROUP BY publication_id)
+            SELECT listed.*, coalesce(liked, 0) AS liked, coalesce(discarded, 0) AS discarded,
+                   liked::float8 / nullif(liked + discarded, 0) AS like_rate,
+                   (SELECT count(*) {_ITS_ISSUES}) AS issues,
+                   coalesce((SELECT sender_address {_ITS_ISSUES} AND NOT forwarded
+                             ORDER BY received_at DESC, id DESC LIMIT 1), address) AS latest_address
+            FROM listed LEFT JOIN decisions USING (id) {_ORDER}""",
         values,
         prepare=False,
     )

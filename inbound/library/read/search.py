@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from inbound.text.stop_words import STOP_WORDS
 from inbound.text.terms import folded_in_place, is_unspaced, terms
@@ -33,18 +34,21 @@ class Search:
         phrases = [f" {between} ".join(map(_exactly, phrase)) for phrase in self.phrases]
         return " & ".join([*phrases, *map(_loosely, self.words)])
 
-    def matches(self, name: str) -> bool:
-        spaced = f" {' '.join(terms(name))} "
-        words = (f" {singular(word)}" if _is_prefix(word) else f" {word} " for word in self.words)
-        return all(word in spaced for word in words) and all(
-            f" {' '.join(p)} " in spaced for p in self.phrases
-        )
+    def needles(self) -> list[str]:
+        """A name matches if its `spaced_terms` hold all of these."""
+        words = [f" {singular(word)}" if _is_prefix(word) else f" {word} " for word in self.words]
+        return words + [f" {' '.join(phrase)} " for phrase in self.phrases]
 
 
 @dataclass(frozen=True, slots=True)
 class Piece:
     text: str
     matched: bool
+
+
+@lru_cache(4096)  # every search reads the name of every publication
+def spaced_terms(name: str) -> str:
+    return f" {' '.join(terms(name))} "
 
 
 def as_tsquery(text: str | None) -> str | None:

@@ -9,7 +9,7 @@ from inbound.extract.issue.text import SharedText
 from inbound.library.model import Newsletter
 from inbound.library.paging import MAX_ID, PAGE_SIZE, Page, page_of, read_cursor
 from inbound.library.read.newsletters import newsletters_by_id
-from inbound.library.read.search import Piece, Search, passage, singular
+from inbound.library.read.search import Piece, Search, passage, singular, spaced_terms
 from inbound.text.terms import is_unspaced
 from inbound.trust.model import Verdict
 
@@ -20,21 +20,31 @@ Order = Literal["relevance", "date"]
 RANKED_TOGETHER = 200
 _MOST_IDS = 1000
 _USUAL_CHARACTERS = 8000  # of an issue, against which BM25 weighs a text's length
+_FEW = 3000  # so many issues are fetched by id sooner than they are met on a walk
 
-# Each IN is read from its index once, into a hash. The mail is then walked by date until the page is full,
-# so a word that every issue has costs little more than a rare one.
+# Each index is read once. A few matches are then fetched and sorted; for more, the mail is walked by date
+# until the page is full, so a word that every issue has costs little more than a rare one.
 _MATCHES = """
-    SELECT id FROM newsletters
+    WITH named AS (
+        SELECT id FROM newsletters
+        WHERE publication_id = ANY(%(publications)s) OR words @@ (SELECT %(query)s::tsquery)
+    ), worded AS (
+        SELECT newsletter_id AS id FROM newsletter_texts WHERE %(by_text)s AND search_keys(terms) @@ (
+            SELECT concat_ws(' & ', %(keys)s::text, string_agg(pair, ' & '))::tsquery
+            FROM unnest(%(pairs)s::text[]) phrase, unnest(pair_keys(phrase)) pair)
+    ), found AS (TABLE named UNION ALL SELECT id FROM worded WHERE id NOT IN (TABLE named) LIMIT %(few)s)
+    SELECT id FROM (
+        (SELECT * FROM newsletters WHERE (SELECT count(*) < %(few)s FROM found)
+           AND id = ANY(array(TABLE found)) ORDER BY received_at DESC, id DESC)
+        UNION ALL
+        (SELECT * FROM newsletters WHERE (SELECT count(*) = %(few)s FROM found)
+         ORDER BY received_at DESC, id DESC)
+        ORDER BY received_at DESC, id DESC OFFSET 0) newsletters
     WHERE id <= %(newest)s AND (%(private)s OR (verdict <> 'held' AND NOT account AND NOT muted))
       AND (%(publication)s::bigint IS NULL OR publication_id = %(publication)s)
       AND (%(verdict)s::text IS NULL OR verdict = %(verdict)s)
-      AND CASE WHEN publication_id = ANY(%(publications)s)
-                 OR id IN (SELECT id FROM newsletters WHERE words @@ (SELECT %(query)s::tsquery))
-               THEN %(by_name)s
-               WHEN %(by_text)s AND id IN (
-                   SELECT newsletter_id FROM newsletter_texts WHERE search_keys(terms) @@ (
-                       SELECT concat_ws(' & ', %(keys)s::text, string_agg(pair, ' & '))::tsquery
-                       FROM unnest(%(pairs)s::text[]) phrase, unnest(pair_keys(phrase)) pair))
+      AND CASE WHEN id IN (TABLE named) THEN %(by_name)s
+               WHEN id IN (TABLE worded)
                THEN %(phrases)s::text[] = '{}' OR (SELECT ' ' || terms || ' ' FROM newsletter_texts
                                                    WHERE newsletter_id = id) LIKE ALL(%(phrases)s)
           END
@@ -105,6 +115,7 @@ async def _matches(connection: Connection, search: Search, scope: _Scope, limit:
             ],
             "phrases": list(map(_like_pattern, search.phrases)),
             "publications": await publications_named(connection, search),
+            "few": _FEW,
             "limit": limit,
         },
         prepare=False,
@@ -115,7 +126,8 @@ async def _matches(connection: Connection, search: Search, scope: _Scope, limit:
 async def publications_named(connection: Connection, search: Search) -> list[int]:
     """By the names that they have now, which the reader may have changed."""
     cursor = await connection.execute("SELECT id, name FROM publications WHERE name IS NOT NULL")
-    return [publication for publication, name in await cursor.fetchall() if search.matches(name)]
+    names, needles = await cursor.fetchall(), search.needles()
+    return [number for number, name in names if all(map(spaced_terms(name).__contains__, needles))]
 
 
 async def _most_relevant(
@@ -135,11 +147,11 @@ async def _most_relevant(
     return sorted(ids, key=keys.__getitem__)[skipped : skipped + limit]
 
 
-def _score(search: Search, spaced_terms: str) -> float:
+def _score(search: Search, terms: str) -> float:
     """BM25's term frequency, with every word weighed alike. Words that stand together count once more."""
     needles = [*map(" ".join, search.phrases), *map(singular, search.words), " ".join(search.words)]
-    counts = (spaced_terms.count(f" {needle}") for needle in dict.fromkeys(needles) if needle)
-    damping = 0.3 + 0.9 * len(spaced_terms) / _USUAL_CHARACTERS
+    counts = (terms.count(f" {needle}") for needle in dict.fromkeys(needles) if needle)
+    damping = 0.3 + 0.9 * len(terms) / _USUAL_CHARACTERS
     return sum(count / (count + damping) for count in counts)
 
 

@@ -53,6 +53,16 @@ class Trouble:
 
 async def find_troubles(connection: Connection, settings: Settings, gauges: Gauges) -> list[Trouble]:
     return [
+        *await troubles_with_mail(connection, gauges),
+        *await _of_screening(connection),
+        *await _of_the_library(connection),
+        *await _of_ranking(connection, settings),
+    ]
+
+
+async def troubles_with_mail(connection: Connection, gauges: Gauges) -> list[Trouble]:
+    """Those that may keep mail from the reader, which every page looks for."""
+    return [
         *_of_the_queues(gauges),
         *(
             Trouble("refused", problem, "`inbound dismiss --refused` clears this.")
@@ -60,9 +70,7 @@ async def find_troubles(connection: Connection, settings: Settings, gauges: Gaug
         ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
         *(Trouble("sync", progress) for progress in await mailbox_progress(connection)),
-        *await _of_screening(connection),
-        *await _of_the_library(connection),
-        *await _of_ranking(connection, settings),
+        *await _of_publications(connection),
     ]
 
 
@@ -80,16 +88,20 @@ async def _of_ranking(connection: Connection, settings: Settings) -> list[Troubl
     return [Trouble("meaning", text, "INBOUND_MEANING_MODEL names it: a hub name, a folder, or off.")]
 
 
-async def _of_the_library(connection: Connection) -> list[Trouble]:
+async def _of_publications(connection: Connection) -> list[Trouble]:
     found = []
     for one in (await quiet_publications(connection, datetime.now(UTC)))[:MAX_QUIET]:
         rhythm = "every day" if one.usual_days == 1 else f"every {one.usual_days} days"
         text = f"It wrote about {rhythm}, last on {one.last_issue_at:%Y-%m-%d}."
         found.append(Trouble("quiet", f"“{printable(one.name)}” has gone quiet. {text}"))
-    if outdated := await count_outdated(connection):
-        text = f"This version reads mail better. {counted(outdated, 'stored mail')} would gain."
-        found.append(Trouble("reprocess", text, "Run `inbound reprocess`; it keeps your decisions."))
     return found
+
+
+async def _of_the_library(connection: Connection) -> list[Trouble]:
+    if not (outdated := await count_outdated(connection)):
+        return []
+    text = f"This version reads mail better. {counted(outdated, 'stored mail')} would gain."
+    return [Trouble("reprocess", text, "Run `inbound reprocess`; it keeps your decisions.")]
 
 
 def _of_the_queues(gauges: Gauges) -> list[Trouble]:

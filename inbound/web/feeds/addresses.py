@@ -8,7 +8,7 @@ from starlette.requests import Request
 
 from inbound.db.pool import Connection
 from inbound.library.feeds import generations, revoke
-from inbound.library.read.publications import get_publication, publication_names
+from inbound.library.read.publications import get_profile, publication_names
 from inbound.web.access import sign
 
 NAMES = {"top": "Top links", "liked": "Liked links", "saved": "Saved links", "issues": "All issues"}
@@ -59,6 +59,6 @@ def publication_of(feed_id: str) -> int | None:
 async def name_of(connection: Connection, feed_id: str) -> str:
     if feed_id in NAMES:
         return NAMES[feed_id]
-    if (number := publication_of(feed_id)) and (publication := await get_publication(connection, number)):
+    if (number := publication_of(feed_id)) and (publication := await get_profile(connection, number)):
         return publication.name
     raise HTTPException(404, "id: there is no such feed.")

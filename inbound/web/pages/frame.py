@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from inbound.operations.status.gauges import read_gauges
-from inbound.operations.status.troubles import find_troubles
+from inbound.operations.status.troubles import troubles_with_mail
 from inbound.web.rendering import render
 
 # The rest are shown under Pipeline alone: they keep no mail from the reader.
@@ -39,7 +39,7 @@ _NOTICES = {
 
 async def show(request: Request, template: str, /, **context: object) -> HTMLResponse:
     async with request.app.state.pool.connection() as connection:
-        troubles = await find_troubles(connection, request.app.state.settings, await read_gauges(connection))
+        troubles = await troubles_with_mail(connection, await read_gauges(connection))
     return render(
         request,
         template,

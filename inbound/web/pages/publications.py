@@ -19,7 +19,6 @@ from inbound.web.forms import go_back, read_form
 from inbound.web.pages.frame import show
 from inbound.web.pages.parameters import path_id, read
 
-PUBLICATIONS_PER_PAGE = 100
 NO_SUCH_PUBLICATION = "There is no such publication."
 
 
@@ -43,7 +42,7 @@ class Merging(Input):
 async def listing(request: Request) -> Response:
     after = request.query_params.get("after")
     async with request.app.state.pool.connection() as connection:
-        page = await publications.find_publications(connection, PUBLICATIONS_PER_PAGE, after)
+        page = await publications.find_publications(connection, after=after)
     return await _show(request, "publications.html", page=page)
 
 

@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from inbound.library.read.links import get_link, links_by_id
 from inbound.library.read.newsletters import get_newsletter, link_ids_of
-from inbound.library.read.publications import get_publication
+from inbound.library.read.publications import get_profile
 from inbound.library.texts.read import text_of
 from inbound.web.api.inputs import Input
 from inbound.web.guard import POLICY
@@ -36,7 +36,7 @@ async def reader(request: Request) -> Response:
         view = wishes.view or ("original" if mail.account else "text")
         is_doubtful = mail.verdict != "accepted"
         text = await text_of(connection, mail.id) if view == "text" or is_doubtful else None
-        publication = await get_publication(connection, mail.publication_id) if mail.publication_id else None
+        publication = await get_profile(connection, mail.publication_id) if mail.publication_id else None
         entry = await get_link(connection, mail.entry_id) if mail.entry_id else None
         link_ids = [one for one in await link_ids_of(connection, [mail.id]) if one != mail.entry_id]
         links = await links_by_id(connection, link_ids) if view == "links" else []

@@ -1,5 +1,6 @@
 """The reading list, which is also where a search ends."""
 
+import asyncio
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
@@ -8,12 +9,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inbound.db.pool import Connection
+from inbound.db.pool import Connection, Pool
+from inbound.library.model import Status, StoredLink
+from inbound.library.paging import Page
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.listing import COUNT_CAP, count_by_status, count_links
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.read.publications import publication_names
-from inbound.library.texts.search import search_issues
+from inbound.library.texts.search import Hit, search_issues
 from inbound.library.triage.changes import Clearing, last_clearing
 from inbound.library.triage.interests import read_interests
 from inbound.web.api.inputs import Input
@@ -54,17 +57,15 @@ async def reading_list(request: Request) -> Response:
     query, after = link_query(request.query_params, zone_of(request)), request.query_params.get("after")
     now, is_whole_list = datetime.now(UTC), query == link_query(QueryParams())
     last_visit = visits.last_visit(request, now)
-    async with request.app.state.pool.connection() as connection:
-        page = await find_links(connection, query, LINKS_PER_PAGE, after)
+    pool = request.app.state.pool
+    # Side by side, since each takes most of a page's time in a large library.
+    page, (counts, new_count), issues = await asyncio.gather(
+        _links(pool, query, after),
+        _counts(pool, query, last_visit if is_whole_list else None),
+        _issues(pool, query, after),
+    )
+    async with pool.connection() as connection:
         is_empty = not page.items and not (await find_newsletters(connection, NewsletterQuery(), 1)).items
-        counts = await count_by_status(connection, query)
-        issues, new_count = None, 0
-        if query.q and not after:
-            issues = await search_issues(
-                connection, query.q, publication=query.publication, limit=ISSUES_ABOVE_A_SEARCH
-            )
-        elif is_whole_list:
-            new_count = (await count_links(connection, replace(query, added_after=last_visit))).count
         publications = await publication_names(connection)
         confirmations = await waiting_confirmations(connection)
         clearing = await _clearing_to_offer(connection, query, now)
@@ -88,6 +89,26 @@ async def reading_list(request: Request) -> Response:
     )
     visits.note_visit(response, last_visit, now)
     return response
+
+
+async def _links(pool: Pool, query: LinkQuery, after: str | None) -> Page[StoredLink]:
+    async with pool.connection() as connection:
+        return await find_links(connection, query, LINKS_PER_PAGE, after)
+
+
+async def _counts(pool: Pool, query: LinkQuery, new_since: datetime | None) -> tuple[dict[Status, int], int]:
+    async with pool.connection() as connection:
+        new = new_since and await count_links(connection, replace(query, added_after=new_since))
+        return await count_by_status(connection, query), new.count if new else 0
+
+
+async def _issues(pool: Pool, query: LinkQuery, after: str | None) -> Page[Hit] | None:
+    if after or not query.q:
+        return None
+    async with pool.connection() as connection:
+        return await search_issues(
+            connection, query.q, publication=query.publication, limit=ISSUES_ABOVE_A_SEARCH
+        )
 
 
 async def _clearing_to_offer(connection: Connection, query: LinkQuery, now: datetime) -> Clearing | None:

@@ -26,7 +26,9 @@ async def found(library, q, **options):
     return [hit.newsletter.id for hit in (await library.call(search_issues, q, **options)).items]
 
 
-async def test_words_and_phrases_of_the_body(library):
+@pytest.mark.parametrize("few", [1, 1000], ids=["walked", "fetched"])
+async def test_words_and_phrases_of_the_body(library, monkeypatch, few):
+    monkeypatch.setattr(search, "_FEW", few)
     first, second, late = await stored(
         library,
         "The <em>Crème</em> of the crop, in snake_case. 港口的堤坝一直在移动",

@@ -1,5 +1,4 @@
 import asyncio
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -90,7 +89,9 @@ async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):
     await library.decide("saved", "a", "b")
     counts = await library.call(count_by_status, LinkQuery(status="liked"))
     assert {status: count for status, count in counts.items() if count} == {"awaiting": 2, "saved": 1}
-    assert (await library.call(count_by_status, replace(LinkQuery(), q="d")))["awaiting"] == 1
+    assert await library.call(count_by_status, LinkQuery(q="d")) == {}
+    monkeypatch.setattr(listing, "COUNT_CAP", 2)
+    assert (await library.call(count_by_status, LinkQuery(q="d")))["awaiting"] == 1
 
 
 async def test_a_link_waits_from_when_it_entered_the_library_or_came_back(library, ids, pipeline):
