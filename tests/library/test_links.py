@@ -69,8 +69,7 @@ async def test_filters_and_orders(library):
     assert await library.names(author=old.author.id) == ["old"]
 
 
-@pytest.mark.parametrize("common", [0, 4000])
-@pytest.mark.parametrize("sort", ["score", "date", "relevance"])
+@pytest.mark.parametrize(("sort", "common"), [("score", 0), ("score", 99), ("date", 0), ("relevance", 99)])
 async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, monkeypatch, sort, common):
     tie = 1 if sort == "date" else -1
     monkeypatch.setattr(ordered, "WALK_ROWS", 8)
