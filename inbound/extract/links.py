@@ -94,8 +94,7 @@ def _read(
         if byline:
             story.title, story.byline = byline.title or story.title, byline.name
     stories = [role for anchor in anchors if isinstance(role := roles[anchor], Story)]
-    mark_sections(layout, cards, stories)
-    repeats = find_repeats(stories)
-    stories = [story for story in stories if story.anchor not in repeats]
+    dropped = mark_sections(layout, cards, stories) | find_repeats(stories)
+    stories = [story for story in stories if story.anchor not in dropped]
     targets = find_destinations(mail, document, stories)
-    return roles | repeats, assemble(targets, find_places(mail, layout, stories))
+    return roles | dropped, assemble(targets, find_places(mail, layout, stories))

@@ -17,7 +17,6 @@ class Dropped(StrEnum):
     WEB_VERSION = "the mail on the web"
     SITE_BUTTON = "a share, social or site button"
     PROFILE = "a profile or channel"
-    COUNTER = "a count of comments or votes"
     HOUSEKEEPING = "about the mail itself"
     OWN_NAME = "the publication's own name"
     MARGIN = "in the masthead or the footer"
@@ -27,7 +26,7 @@ class Dropped(StrEnum):
     CARD_PART = "a label, subtitle or button of a story"
     CHAPTER = "a time in a podcast or a video"
     BYLINE = "a byline"
-    BUTTON = "a button with no story"
+    BUTTON = "a button that adds no story"
     REPEAT = "repeats another link"
 
 

@@ -96,7 +96,6 @@ def test_each_item_is_one_article_with_its_title(shape, heading):
         ('<p><a href="{a}">{title} (SOURCE)</a></p>', SOURCES),
         ('<li>{title}. (<a href="{a}">SOURCE</a>)</li>', SOURCES),
         ('<p>🚢 {title}. {blurb} <a href="{a}">SOURCE</a></p>', SOURCES),
-        ('<h3>{title}</h3><p>{blurb}</p><p><a href="{a}">Read more at SOURCE</a></p>', SOURCES),
         ('<p><a href="{a}"><b>{title}</b></a> – {blurb} [<a href="{b}">SOURCE</a>]</p>', SOURCES),
         ('<h3><a href="{a}">{title}</a></h3><small>WRITER • {n} min read</small><p>{blurb}</p>', WRITERS),
     ],

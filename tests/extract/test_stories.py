@@ -137,7 +137,7 @@ def test_explain_rules_on_every_anchor():
     html = f'{FIRST}<a href="{page(0)}">Read more</a><p><a href="{tracker(0)}">Unsubscribe</a></p>'
     assert [(r.text, r.kept, r.reason) for r in explain(Mail(html=html), document(html))] == [
         (TITLES[0], True, "article: a headline that stands out"),
-        ("Read more", False, "a label, subtitle or button of a story"),
+        ("Read more", False, "a button that adds no story"),
         ("Unsubscribe", False, "acts for the reader"),
     ]
 

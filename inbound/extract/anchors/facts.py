@@ -15,7 +15,7 @@ LONGEST_LABEL = 4  # words: a name, a tag or a button has no more, and most titl
 
 # What may stand before a headline: bullets, numbers and emoji, a [tag], or a short label.
 _MARKER = re.compile(r"[\W\d_]*+(?:(?<=[\[(【])\w[\w ]{0,14}[\])】]\W*+)?")
-_LABEL = re.compile(r"\W*+\w[\w.,()&/]{0,14}(?: [\w.,()&/]{1,15}){0,2} ?[:：|·–—-]\W*+")
+_LABEL = re.compile(r"\W*+\w[\w.,()&/]{0,14}(?: [\w.,()&/]{1,15}){0,3} ?[:：|·–—-]\W*+")
 _SEPARATOR = re.compile(r"[.,!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via\b)")
 _BARE_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,6}/\S*")
 _TOPIC_ENDS = ("|", "·", "/", "")

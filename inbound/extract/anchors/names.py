@@ -2,6 +2,8 @@
 
 import re
 
+from inbound.extract.anchors.pointers import is_pointer
+from inbound.extract.chrome.words import LABELS
 from inbound.mail.body.document import single_spaced
 from inbound.text.phrases import Phrases, Words
 
@@ -24,6 +26,7 @@ _END = re.compile(
 )
 _END_OF_LINK = re.compile(r" in | on (?=[A-Z]\w+$)|[·•∙]")
 _DETAILS = re.compile(r" [-–—/] | ?[|·•∙] ?|^\W+|^From ")
+_EMPLOYER = re.compile(r"^(?:the )?(?:[A-Z][\w.]{0,20} ){0,2}[A-Z]\w{1,20}[’']s? (?=[A-Z]\w+ [A-Z])")
 _FOREIGN_SIGN = re.compile(r"[\d/@#$%+=]")
 _MONTH = re.compile(r" (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?(?= \d)")
 _LONGEST, _LONGEST_CASELESS = 160, 20  # characters
@@ -34,15 +37,8 @@ _PARTICLE = re.compile(
     r"and|&|und|et|[yei]|en|och|d[aeiou]|d[ao]s|del|della|l[ae]|v[ao]n|de[rn]|te[rn]|bin|al\.?|of|the"
 )
 
-# After a comma, these show an employer and not a second author.
-_EMPLOYERS = Phrases("""
-    the, of, university, universität, université, universidad, universidade, università, universiteit
-    college, school, institute, institut, foundation, center, centre, inc, ltd, gmbh, labs, group, media
-    news, times, post, journal, magazine, review, press, daily, weekly
-""")
-
 # A line that holds one of these is not a name.
-NOT_NAMES = Phrases("""
+_NOT_NAMES = Phrases("""
     photo, photos, photograph, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock
     read, min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
     editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president, host
@@ -58,13 +54,13 @@ NOT_NAMES = Phrases("""
 
 def name_in(text: str, whole: bool = False) -> str:
     """The name that a byline opens with. `whole` is for a link, whose text is seldom more."""
-    text = single_spaced(text).lstrip("—–- ")
+    text = _EMPLOYER.sub("", single_spaced(text).lstrip("—–- "))
     if end := (_END_OF_LINK if whole else _END).search(text):
         dated = end[0][-1].isdigit() and _MONTH.search(text, 0, end.end())
         text = text[: (dated or end).start()]
     name, *others = text.split(", ")
     for other in others:  # another author, or the first one's job or paper
-        if not reads_as_name(other.removeprefix("and "), 2) or _EMPLOYERS.occurs_in(Words(other)):
+        if not reads_as_name(other.removeprefix("and "), 2) or " of " in other:
             break
         name += ", " + other
     return name.strip(" ,…)") if len(name) <= _LONGEST else ""
@@ -97,4 +93,12 @@ def reads_as_name(name: str, fewest_words: int) -> bool:
     if not fewest_words <= len(parts) <= most or _FOREIGN_SIGN.search(name):
         return False
     capitalised = all(part.removeprefix("d'").lstrip("“\"'")[:1].isupper() for part in parts)
-    return capitalised and not NOT_NAMES.occurs_in(Words(name))
+    return capitalised and not _NOT_NAMES.occurs_in(Words(name))
+
+
+def could_be_name(name: str, linked: bool) -> bool:
+    """People also go by one word, a handle or lower case, but not by a sentence or a button's label."""
+    if not name or name.count(" ") > _MOST_WORDS * (1 + linked) or not (linked or name[0].isalpha()):
+        return False
+    words = Words(name)
+    return not (is_pointer(words) or (LABELS.is_all_of(words) if linked else _NOT_NAMES.occurs_in(words)))

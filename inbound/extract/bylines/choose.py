@@ -45,10 +45,7 @@ def _holds_names(slot: list[Byline], stories: int) -> bool | None:
         return len(set(names)) > 2 and len(names) >= max(len(slot) * _NEARLY_ALL, stories * _MOST)
     if len(slot) >= _LARGE_SAMPLE and len(names) < len(slot) * _LEAST_SHARE_OF_SLOT:
         return False
-    # One capitalised word may be a name or a topic, and counts neither way.
-    telling = sum(" " in byline.name or not byline.name[0].isupper() for byline in slot)
-    enough = 2 if stories < _MANY_STORIES else 3
-    return len(names) >= max(enough, telling * _LEAST_SHARE_OF_SLOT) or None
+    return len(names) >= (2 if stories < _MANY_STORIES else 3) or None
 
 
 def byline_links(anchors: list[AnchorFacts], bylines: dict[Story, Byline]) -> Roles:

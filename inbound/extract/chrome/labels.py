@@ -4,7 +4,7 @@ from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
 from inbound.extract.anchors.layout import MASTHEAD_LINES, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.addresses import may_act
-from inbound.extract.chrome.words import ABOUT_THE_MAIL, ACTIONS, COUNTERS, LABELS, PROMPTS, WEB_VERSION
+from inbound.extract.chrome.words import ABOUT_THE_MAIL, ACTIONS, LABELS, PROMPTS, WEB_VERSION
 from inbound.extract.roles import Dropped
 from inbound.text.phrases import Words
 
@@ -27,9 +27,12 @@ def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Drop
             return Dropped.WEB_VERSION
         if not headline and words.count <= _LONGEST_NOTICE:
             return Dropped.HOUSEKEEPING
-    if words.count < LONGEST_LABEL and not anchor.look.heading and _is_count(anchor):
-        return Dropped.COUNTER
-    if headline or words.count > _LONGEST_PROMPT:
+    if words.count > _LONGEST_PROMPT:
+        return None
+    counted = anchor.text.strip("0123456789() ")  # as in "12 comments"
+    if counted != anchor.text and not anchor.look.heading and LABELS.is_all_of(Words(counted)):
+        return Dropped.SITE_BUTTON
+    if headline:
         return None
     if LABELS.is_all_of(words) or PROMPTS.opens(words):
         return Dropped.SITE_BUTTON
@@ -45,13 +48,6 @@ def _commands(layout: Layout, headline: AnchorFacts) -> bool:
     if addressed and (ACTIONS.opens(words) or not headline.look.heading):
         return not has_slug(headline.target)
     return ACTIONS.is_all_of(words) or (headline.is_label and may_act(headline.target))
-
-
-def _is_count(anchor: AnchorFacts) -> bool:
-    words = anchor.words.words
-    if len(words) > 1:
-        return words[-1] in COUNTERS or (words[0] in COUNTERS and words[-1].isdigit())
-    return anchor.shape == "alone" and anchor.words.text.isdigit()
 
 
 def chrome_by_context(layout: Layout, anchor: AnchorFacts) -> Dropped | None:

@@ -5,26 +5,24 @@ import re
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
 from inbound.extract.anchors.layout import LETTER, MASTHEAD_LINES, SHORT_MAIL, SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import has_slug
-from inbound.extract.chrome.words import COUNTERS, POLLS
+from inbound.extract.chrome.words import POLLS
 from inbound.extract.roles import Dropped, Roles
-from inbound.text.phrases import Words
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}20\d\d", re.I)
 _LONGEST_FOOTER, _LONGEST_ENTRY, _LONGEST_SEPARATOR = 1_200, 30, 3  # characters
 _MOST_ENTRIES = 40
 _LOWEST_MENU = 6  # lines from the top
 _LONGEST_ANSWER = 7  # words
-_STARS = ("★★", "⭐⭐", "⭐\ufe0f⭐")
 
 
 def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
     if (region := anchor.look.region) and region != "sponsor" and region not in layout.false_regions:
         return Dropped.MARGIN
-    opens_mail = anchor.line < MASTHEAD_LINES - 1 and layout.length > _LONGEST_FOOTER
-    if opens_mail and anchor.pointer and not anchor.bare and not anchor.after:
+    opens_mail = anchor.line < MASTHEAD_LINES - 1 and layout.length > SHORT_MAIL
+    if opens_mail and anchor.pointer and not (anchor.bare or anchor.after):
         return Dropped.WEB_VERSION
     crowded = anchor.neighbours and max(len(anchor.before), len(anchor.after)) <= _LONGEST_SEPARATOR
-    if crowded and anchor.words.count < LONGEST_LABEL and COUNTERS.isdisjoint(Words(anchor.next_link).words):
+    if crowded and anchor.words.count < LONGEST_LABEL and not anchor.next_link[:1].isdigit():
         runs = layout.lines[anchor.line].runs[:_MOST_ENTRIES]
         if all(len(r.text) <= _LONGEST_ENTRY if r.anchor else not LETTER.search(r.text) for r in runs):
             return Dropped.MENU
@@ -79,6 +77,6 @@ def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
             continue
         above = layout.lines[anchor.line - 1].text if anchor.line else " "
         asked = above[-1] in "?？" and POLLS.occurs_in(layout.words(anchor.line - 1))
-        if asked or anchor.text.startswith(_STARS) or anchor.line - 1 == last_answer:
+        if asked or anchor.text.startswith(("★★", "⭐⭐", "⭐\ufe0f⭐")) or anchor.line - 1 == last_answer:
             found[anchor], last_answer = Dropped.POLL, anchor.line
     return found

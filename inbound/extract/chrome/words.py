@@ -122,12 +122,6 @@ LABELS = Phrases("""
     archiv, einstellungen, profil, anmelden, kommentare, accueil, à propos, aide, préférences, cgu, inicio
     contacto, ayuda, preferencias, privacidad, contato, ajuda, contatti, chi siamo, preferenze, accedi
     over ons, voorkeuren, om oss, o nas, главная, контакты, настройки, войти, ホーム, ヘルプ, トップページ
-    首页, 关于我们, 帮助, 登录, 首頁, 登入, 홈, 홈페이지, 고객센터, 인스타그램, 페이스북
+    首页, 关于我们, 帮助, 登录, 首頁, 登入, 홈, 홈페이지, 고객센터, 인스타그램, 페이스북, replies, likes
+    responses, upvotes, votes, points, commentaires, comentarios, comentários, commenti, reacties, комментарии
 """)
-
-# These stand by a number in a short label, such as "12 comments".
-_COUNTERS = """
-    comments replies responses likes upvotes votes points comment kommentare commentaires
-    comentarios comentários commenti reacties комментарии комментариев
-"""
-COUNTERS = frozenset(_COUNTERS.split())

@@ -4,82 +4,87 @@ import re
 from collections import Counter
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import SHORT_MAIL, SHORTEST_SERIES, SIZE_STEP, Layout
+from inbound.extract.anchors.layout import SHORT_MAIL, SHORTEST_BLURB, SHORTEST_SERIES, SIZE_STEP, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.roles import Roles, Story, article, mention
-from inbound.extract.stories.card_parts import find_card_parts, find_details, without_buttons
+from inbound.extract.stories.card_parts import find_card_parts, find_details
+from inbound.extract.stories.titles import can_title
+from inbound.extract.stories.words import CALLS
 
-_TIMESTAMP = re.compile(r".{0,20}(?:\d:\d\d\b.{0,20}\b20\d\d|\b20\d\d\b.{0,20}\d:\d\d).{0,20}")
 _SIGNED_WITH_HANDLE = re.compile(r".{0,60}@\w{2,30}")
 _SIBLING_DISTANCE = 6  # lines
-_SHORTEST_HEADLINE, _LONGEST_HEADLINE = 25, 300  # characters
+_SHORTEST_NOTE, _LONGEST_HEADLINE = 25, 300  # characters
 _TITLE_SCALE = 1.5  # times the size of the text
 
 
 def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    roles = _embedded_posts(layout, anchors) | find_details(layout, anchors)
-    candidates = [anchor for anchor in anchors if anchor not in roles and _may_be_headline(layout, anchor)]
-    # "Read the room" is a title where other headings of its style are.
-    styles = {anchor.style for anchor in candidates if anchor.look.heading and not anchor.pointer}
-    candidates = [anchor for anchor in candidates if not anchor.pointer or anchor.style in styles]
+    texts = [anchor for anchor in anchors if anchor.shape != "picture"]
+    roles = _embedded_posts(layout, texts) | find_details(layout, texts)
+    candidates = _candidates([anchor for anchor in texts if anchor.is_set_apart and anchor not in roles])
     roles |= find_card_parts(layout, candidates)
-    candidates = without_buttons(layout, [anchor for anchor in candidates if anchor not in roles])
+    candidates = _without_buttons(layout, [anchor for anchor in candidates if anchor not in roles])
 
     essay, smallest = layout.is_essay(len(candidates)), layout.body_size - SIZE_STEP
     members = Counter([anchor.style for anchor in candidates])
-    long_ones = {anchor for anchor in candidates if _is_long(anchor)}
+    long_ones = {a for a in candidates if _is_long(a)}
     titled = Counter([anchor.style for anchor in long_ones])
     for number, anchor in enumerate(candidates):
-        look, long = anchor.look, anchor in long_ones
+        look, long, near = anchor.look, anchor in long_ones, candidates[max(number - 1, 0) : number + 2]
         # Scattered through an essay, links that open a paragraph are no series.
         reach = 1 if essay and anchor.shape == "leading" else _SIBLING_DISTANCE
-        near = any(_is_sibling(anchor, other, reach) for other in candidates[max(number - 1, 0) : number + 2])
         huge = look.heading or look.size >= layout.body_size * _TITLE_SCALE
-        headed = anchor.text[0].isupper() and layout.headings[anchor.line - 1]
-        cited = essay or anchor.before.endswith(":")  # as after "Source:"
         if layout.is_large(look) and (huge or members[anchor.style] > 1 or long or not essay):
             reason = "a headline that stands out"
-        elif _is_in_series(layout, anchor, near, members[anchor.style], titled[anchor.style]):
-            reason = "one of a series of headlines"
-        elif layout.length < SHORT_MAIL or (long and (headed or not cited) and look.size >= smallest):
-            reason = "a link on a line of its own"
+        elif any(_is_sibling(anchor, other, reach) for other in near):
+            series = members[anchor.style] >= SHORTEST_SERIES
+            series &= titled[anchor.style] * 3 >= members[anchor.style] or layout.stands_out(look)
+            reason = "one of a series" if long or series or len(anchor.after) > _SHORTEST_NOTE else ""
+        elif long and titled[anchor.style] > SHORTEST_SERIES and layout.stands_out(look):
+            reason = "one of a series"
         else:
-            continue
-        title = layout.lines[anchor.line].text if anchor.shape == "inline" else anchor.text
-        roles[anchor] = article(anchor, reason, title)
+            alone = long and look.size >= smallest and not (essay or anchor.before.endswith(":"))
+            reason = "a link on a line of its own" if alone else ""
+        if reason or layout.length < SHORT_MAIL:
+            roles[anchor] = article(anchor, reason or "a link in a short mail", anchor.text)
     return roles
 
 
 def _embedded_posts(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     """A quoted social post opens with a linked line that ends in its writer's handle."""
-    texts = [anchor for anchor in anchors if anchor.shape != "picture"]
-    signed = [anchor.element for anchor in texts if "@" in anchor.element.text and not anchor.look.heading]
+    signed = [anchor.element for anchor in anchors if "@" in anchor.element.text and not anchor.look.heading]
     quoted = {link.href for link in signed if _SIGNED_WITH_HANDLE.fullmatch(layout.lines[link.first].text)}
-    return {anchor: mention(anchor, "an embedded post") for anchor in texts if anchor.element.href in quoted}
+    return {a: mention(a, "an embedded post") for a in anchors if a.element.href in quoted}
 
 
-def _may_be_headline(layout: Layout, anchor: AnchorFacts) -> bool:
-    if anchor.look.heading and anchor.shape != "picture":
-        if anchor.shape == "inline":  # a part of a heading may carry the link for all of it
-            return bool(layout.headings[anchor.line]) and not (anchor.neighbours or anchor.pointer)
-        return not anchor.bare
-    dated = ":" in anchor.text and _TIMESTAMP.fullmatch(anchor.text)
-    return anchor.is_set_apart and not (anchor.pointer or dated) and len(anchor.text) <= _LONGEST_HEADLINE
+def _candidates(anchors: list[AnchorFacts]) -> list[AnchorFacts]:
+    """ "Read the room" is a title where other headings of its style are."""
+    styles = {anchor.style for anchor in anchors if anchor.look.heading and not anchor.pointer}
+    titles = [a for a in anchors if not a.pointer or (a.style in styles and not a.bare)]
+    return [anchor for anchor in titles if anchor.look.heading or len(anchor.text) <= _LONGEST_HEADLINE]
+
+
+def _without_buttons(layout: Layout, candidates: list[AnchorFacts]) -> list[AnchorFacts]:
+    """The majority of a series decides for all of it."""
+    votes: Counter[object] = Counter()
+    for anchor in candidates:
+        button = anchor.shape == "alone" and not anchor.look.heading and _looks_like_button(layout, anchor)
+        votes[anchor.style, anchor.look.colour, anchor.look.listed] += 1 if button else -1
+    return [a for a in candidates if votes[a.style, a.look.colour, a.look.listed] <= 0]
+
+
+def _looks_like_button(layout: Layout, anchor: AnchorFacts) -> bool:
+    """It has a background of its own, calls on the reader, or follows an unlinked headline and a blurb."""
+    line = anchor.line
+    if layout.is_filled(line, anchor.look) or CALLS.opens(anchor.words):
+        return True
+    headed = line > 1 and layout.headings[line - 2] > anchor.weight and can_title(layout, line - 2)
+    lead_in = anchor.before or layout.lines[line - 1].text  # after a colon, a link is a title
+    return headed and len(layout.lines[line - 1].text) >= SHORTEST_BLURB and lead_in[-1] != ":"
 
 
 def _is_long(anchor: AnchorFacts) -> bool:
-    """Long enough to be a title on its own merit."""
-    long = anchor.words.count >= LONGEST_LABEL or len(anchor.text) > _SHORTEST_HEADLINE
-    return long or has_slug(anchor.target)
+    return anchor.words.count >= LONGEST_LABEL or len(anchor.text) > _SHORTEST_NOTE or has_slug(anchor.target)
 
 
 def _is_sibling(one: AnchorFacts, other: AnchorFacts, reach: int) -> bool:
     return one.style == other.style and one.text != other.text and abs(one.line - other.line) <= reach
-
-
-def _is_in_series(layout: Layout, anchor: AnchorFacts, has_sibling: bool, members: int, titled: int) -> bool:
-    if _is_long(anchor):
-        return has_sibling or (titled > SHORTEST_SERIES and layout.stands_out(anchor.look))
-    described = anchor.shape == "leading" and len(anchor.after) > _SHORTEST_HEADLINE
-    series = members >= SHORTEST_SERIES and (titled * 3 >= members or layout.stands_out(anchor.look))
-    return has_sibling and (described or series)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
 from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
-from inbound.extract.roles import Dropped, Roles, Story
+from inbound.extract.roles import Roles, Story
 from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
-from inbound.extract.stories.words import LINK_LISTS, OWN_OFFERS
+from inbound.extract.stories.words import LINK_LISTS
 from inbound.mail.body.document import Line, single_spaced
 
 _LONG_LIST = 5
@@ -27,11 +27,7 @@ def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     links, headlines = by_line(anchors), {story.line for story in earlier}
     roles: Roles = {}
     for marker, items in _find_lists(layout) if links else ():
-        if links.keys().isdisjoint(items):
-            continue
-        if items[0] and _introduces_offers(layout, items[0] - 1):
-            roles |= {link: Dropped.HOUSEKEEPING for index in items for link in links.get(index, ())}
-        elif _lists_links(layout, marker, items, links, headlines):
+        if not links.keys().isdisjoint(items) and _lists_links(layout, marker, items, links, headlines):
             for index in items:
                 if index in links and index not in headlines:
                     story = _item(layout.lines[index], links[index])
@@ -72,17 +68,11 @@ def _marker(line: Line, heading: float) -> Marker | None:
     return "link" if linked and len(line.text) <= _LONGEST_UNMARKED_ITEM else None
 
 
-def _introduces_offers(layout: Layout, index: int) -> bool:
-    text = layout.lines[index].text
-    return text[-1] == ":" and OWN_OFFERS.occurs_in(layout.words(index))
-
-
 def _lists_links(
     layout: Layout, marker: Marker, items: list[int], links: dict[int, list[AnchorFacts]], headlines: set[int]
 ) -> bool:
     """Whether the items are there for their links, and do not merely support the text around them."""
     linked = [links[index] for index in items if index in links]
-    known = len(headlines.intersection(items))
     count = sum(index in links or index in headlines for index in items)
     if count < len(items) * _LINKED_SHARE:
         return False
@@ -95,21 +85,15 @@ def _lists_links(
     if count < SHORTEST_SERIES or (heading is None and layout.is_essay(count + len(headlines))):
         return False
     full = count >= len(items) * _NEARLY_ALL
-    if marker == "lead" and full and not any(_opens_part_of_story(layout.lines[index]) for index in items):
-        return True
-    if sum(map(len, linked)) > count * _MOST_LINKS_PER_ITEM:
-        return False
-    if heading is None and _opens_part_of_story(layout.lines[items[0] - 1]):
+    if marker != "lead" and sum(map(len, linked)) > count * _MOST_LINKS_PER_ITEM:
         return False
     if marker == "link":  # paragraphs are a list only if they fill their section
-        ends_section = items[-1] + 1 == len(layout.lines) or layout.headings[items[-1] + 1]
-        return heading is not None and bool(ends_section) and count > SHORTEST_SERIES
-    return known >= 2 or (full and (heading == items[0] - 1 or marker == "number" or count >= _LONG_LIST))
-
-
-def _opens_part_of_story(line: Line) -> bool:
-    """As "Why it matters:" does. A bold sentence opens a story of its own."""
-    return line.runs[0].look.bold and ":" in line.text[: len(line.runs[0].text) + 1]
+        ends_section = any(layout.headings[items[-1] + 1 : items[-1] + 2])
+        return heading is not None and ends_section and count > SHORTEST_SERIES
+    if marker == "lead":  # "Why it matters:" opens a part of a story, and a bold sentence a story of its own
+        parts = any(":" in layout.lines[i].text[: len(layout.lines[i].runs[0].text) + 1] for i in items)
+        return full and (heading == items[0] - 1 or not parts)
+    return full and (heading == items[0] - 1 or marker == "number" or count >= _LONG_LIST)
 
 
 def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None:
@@ -119,8 +103,7 @@ def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None
         if index in headlines or len(text) > LONGEST_TITLE:
             return None
         if layout.headings[index] or (text[-1] != "." and _names_link_list(layout, index)):
-            subtitle = index - 1 in headlines and layout.headings[index - 1] > layout.headings[index]
-            return None if subtitle or text in layout.recurring_headings else index
+            return None if text in layout.recurring_headings else index
     return None
 
 
@@ -147,12 +130,13 @@ def _title(line: Line, anchor: AnchorFacts) -> str:
     if anchor.is_source:
         text = text[: text.rfind(anchor.text)].rstrip(" ([（-–—|·:：→") or text
     rest = text.partition(lead)[2].lstrip() if lead else ""
-    if lead.count(" ") > (3 if rest[:1].islower() else 1):
+    labelled = lead.endswith(":") and rest
+    if lead.count(" ") > (3 if rest[:1].islower() else 1) and not (labelled and rest.startswith(anchor.text)):
         return lead
     if anchor.after[:1].islower():  # its sentence goes on
-        named = _is_title(anchor) and bool(anchor.before or anchor.look.bold)
+        named = _is_title(anchor) if anchor.before else anchor.look.bold
     else:
         named = _is_title(anchor) or not anchor.is_label or anchor.look.bold or anchor.before[-1:] in ':“"'
     if named and not (anchor.is_source or anchor.pointer):
         return anchor.text
-    return first_sentence(rest if lead.endswith(":") and rest else text)
+    return first_sentence(rest if labelled else text)

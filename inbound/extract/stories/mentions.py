@@ -10,60 +10,51 @@ from inbound.mail.model import Mail
 # In characters:
 _LONGEST_OPENING, _LONGEST_CLOSING = 250, 2_000
 _LONGEST_NOTE, _LONGEST_SIGN_OFF = 120, 350
-_LABEL_CONTEXT = 40  # with more text than this around it, a link is in a sentence
+_SHORTEST_SENTENCE = 40  # around a link
 _ADDRESSING = frozenset({"our", "us", "your", "thanks", "newsletter"})
 
 
 def find_mentions(mail: Mail, layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> Roles:
     owners = {index: story for story, card in cards.items() for index in card}
     margins = _margins(layout, list(cards))
-    roles: Roles = {}
-    for anchor in anchors:
-        target = anchor.target
-        is_label = anchor.is_label and not anchor.bare and not _is_in_sentence(anchor)
-        owner = owners.get(anchor.line)
-        if _is_stray_button(anchor, is_label, on_card=owner is not None):
-            roles[anchor] = Dropped.BUTTON
-        elif anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
-            roles[anchor] = Dropped.BYLINE
-        elif owner and (is_label or anchor.is_source) and not (has_slug(target) or anchor.bare):
-            roles[anchor] = Dropped.CARD_PART
-        elif _is_about_the_mail(mail, layout, anchor, anchor.line in margins) and not has_slug(target):
-            roles[anchor] = Dropped.MARGIN
-        else:
-            roles[anchor] = mention(anchor, "cited in passing")
-    return roles
+    return {
+        anchor: _why_dropped(mail, layout, anchor, owners.get(anchor.line), anchor.line in margins)
+        or mention(anchor, "cited in passing")
+        for anchor in anchors
+    }
 
 
-def _is_stray_button(anchor: AnchorFacts, is_label: bool, on_card: bool) -> bool:
-    """A pointer is worth keeping only for an address that can be read and that no story stands for."""
-    if anchor.pointer and not anchor.bare:
-        return anchor.target.opaque or (on_card and anchor.shape == "alone")
-    return is_label and anchor.shape == "alone"
-
-
-def _is_in_sentence(anchor: AnchorFacts) -> bool:
-    if anchor.shape == "inline" and anchor.after.rstrip('*”"').endswith((".", "!", "?", "。")):
-        return True
-    if anchor.before[-1:].isalpha() and anchor.after[:1].islower():
-        return True
-    return len(anchor.before) + len(anchor.after) >= _LABEL_CONTEXT
-
-
-def _is_about_the_mail(mail: Mail, layout: Layout, anchor: AnchorFacts, in_margin: bool) -> bool:
-    """A short line that names the publication is. So is one in a margin, unless it cites in running text."""
+def _why_dropped(
+    mail: Mail, layout: Layout, anchor: AnchorFacts, owner: Story | None, in_margin: bool
+) -> Dropped | None:
     text, name = layout.lines[anchor.line].text, mail.publication or ""
+    in_sentence = len(anchor.before + anchor.after) >= _SHORTEST_SENTENCE or "." in anchor.after
+    is_label = anchor.is_label and not (anchor.bare or in_sentence)
+    # A pointer is worth keeping only for an address that can be read and that no story stands for.
+    if anchor.pointer and not anchor.bare and (anchor.target.opaque or (owner and anchor.shape == "alone")):
+        return Dropped.BUTTON
+    if is_label and anchor.shape == "alone":
+        return Dropped.BUTTON
+    if anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
+        return Dropped.BYLINE
+    if has_slug(anchor.target):
+        return None
+    if owner and not anchor.bare and (is_label or anchor.is_source or _repeats(text, anchor, owner)):
+        return Dropped.CARD_PART
     if name and (in_margin or " " in name) and len(text) < _LONGEST_SIGN_OFF and name in text:
-        return True
+        return Dropped.MARGIN  # a line about the publication
     if not in_margin:
-        return False
-    if (
-        layout.is_small(anchor.look)
-        or anchor.pointer
-        or not _ADDRESSING.isdisjoint(layout.words(anchor.line).words)
-    ):
-        return True
-    return anchor.is_label and not (anchor.text[0].islower() and _is_in_sentence(anchor))
+        return None
+    addressed = not _ADDRESSING.isdisjoint(layout.words(anchor.line).words)
+    named = anchor.is_label and not (anchor.text[0].islower() and in_sentence)
+    return Dropped.MARGIN if addressed or named or anchor.pointer or layout.is_small(anchor.look) else None
+
+
+def _repeats(line: str, anchor: AnchorFacts, story: Story) -> bool:
+    """Behind a tracker, a blurb's first link is the story's own if it is a verb, or the title has no link."""
+    first = story.form == "card" and anchor.line - story.line <= 2 and line.startswith(anchor.before)
+    verb = anchor.words.count == 1 and anchor.text.islower()
+    return first and anchor.target.opaque and (verb or story.line != story.anchor.line)
 
 
 def _margins(layout: Layout, stories: list[Story]) -> set[int]:

@@ -17,19 +17,15 @@ def follow_pictures(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     pictures = [anchor for anchor in anchors if anchor.shape == "picture"]
     roles: Roles = dict.fromkeys(pictures, Dropped.PICTURE)
     linked = {story.line for story in earlier} | {story.anchor.line for story in earlier}
-    known = {story.anchor.target.url_hash for story in earlier}
-    free = [
-        picture
-        for picture in pictures
-        if linked.isdisjoint(range(picture.line - 2, picture.line + 3))  # or it illustrates that story
-        if picture.target.url_hash not in known and not chrome_by_address(picture.target)
-    ]
+    apart = [each for each in pictures if linked.isdisjoint(range(each.line - 2, each.line + 3))]
+    if not (free := [picture for picture in apart if not chrome_by_address(picture.target)]):
+        return roles
     headings = max((_headings(layout, free, offset) for offset in _HEADING_OFFSETS), key=len)
     found = []
     for picture in free:
         if (index := headings.get(picture)) is not None:
             found.append(article(picture, "a picture by a heading", layout.lines[index].text, index))
-        elif picture.words.count > 2 and _NOT_TITLES.isdisjoint(picture.words.words) and not picture.pointer:
+        elif not earlier and picture.words.count > 2 and _NOT_TITLES.isdisjoint(picture.words.words):
             found.append(article(picture, "a picture that names its story", picture.text))
     # Amid much text, a linked picture is an illustration, unless its address is an article's.
     if layout.length > _TEXT_PER_CARD * (len(found) + len(earlier) / 2):

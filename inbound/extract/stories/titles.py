@@ -7,6 +7,7 @@ from inbound.extract.anchors.layout import SIZE_STEP, Layout
 from inbound.extract.anchors.names import is_byline
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.roles import Story
+from inbound.extract.stories.words import LINK_LISTS
 from inbound.mail.body.document import Line
 from inbound.mail.body.plain_text import IN_PARAGRAPH
 from inbound.text.phrases import Words
@@ -16,21 +17,15 @@ SENTENCE_END = re.compile(r"[.!?](?<![A-Z.].)(?<!Inc.|Ltd.)[”’\"']?(?: |$|(?
 TITLE_FIELD = re.compile(r"(?:Title|Titel|Titre|Título|Titolo|タイトル|标题|제목) ?[:：] ?")
 _URL = r"https?://[\w.-]+/[!-~]*[\w/=]"
 _SPELLED_OUT_URL = re.compile(rf" ?(?:[(<\[] ?{_URL} ?[)>\]]|{_URL})", re.ASCII)
-_SHORTEST_SENTENCE, _LONGEST_SENTENCE = 20, 240
-_LONGEST_WORD = 30
-_POINTER_REACH, _BUTTON_REACH = 16, 6
-
-
-def reach(button: AnchorFacts) -> int:
-    """How many lines above a button its title may be: fewer where we do not know its words."""
-    return _POINTER_REACH if button.pointer else _BUTTON_REACH
+_SHORTEST_SENTENCE, _LONGEST_SENTENCE, _LONGEST_WORD = 20, 240, 30
+_POINTER_REACH, _BUTTON_REACH = 16, 6  # lines above a button: fewer where we do not know its words
 
 
 def title_line(layout: Layout, anchor: AnchorFacts, above: Story | None) -> int | None:
     """Looks no further up than the story before."""
     floor = above.anchor.line if above else -1
     linked = above is not None and above.line == floor
-    first = max(floor + 1, anchor.line - reach(anchor))
+    first = max(floor + 1, anchor.line - (_POINTER_REACH if anchor.pointer else _BUTTON_REACH))
     for index in reversed(range(first, anchor.line)):
         if layout.plain and TITLE_FIELD.match(layout.lines[index].text):
             return index
@@ -62,12 +57,12 @@ def without_urls(text: str) -> str:
 
 
 def can_title(layout: Layout, index: int) -> bool:
-    line = layout.lines[index]
-    if not layout.headings[index] or line.text in layout.recurring_headings:
+    text = layout.lines[index].text
+    if not layout.headings[index] or text in layout.recurring_headings:
         return False
-    return not any(run.anchor for run in line.runs) and not (
-        is_pointer(layout.words(index)) or is_byline(line.text)
-    )
+    if any(run.anchor for run in layout.lines[index].runs) or is_byline(text):
+        return False
+    return not (is_pointer(words := layout.words(index)) or LINK_LISTS.is_all_of(words))
 
 
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:

@@ -11,7 +11,7 @@ PAID_BY = Phrases("""
     präsentiert von, gesponsert, en partenariat avec, sponsorisé, présenté par, contenu sponsorisé
     patrocinado, presentado por, apresentado por, sponsorizzato, in collaborazione con, gesponsord
     aangeboden door, sponsrat, sponsorowany, на правах рекламы, スポンサー, 赞助, 贊助, 스폰서, 협찬
-    powered by
+    powered by, custom content
 """)
 
 # The same, as a whole line or a tag on one.
@@ -46,6 +46,12 @@ OFFERS = Phrases("""
     지원하기
 """)
 
+# These open a link that calls on the reader, and names no story.
+CALLS = OFFERS | Phrases("""
+    get, give, explore, see, view, check out, find, post a, post your, promote, download, send, tell, start
+    take the, take our, discover, visit, browse, submit, become, support, please, click, more, all
+""")
+
 # These name a section that lists things to read.
 LINK_LISTS = Phrases("""
     links, reading, reads, longreads, news, headlines, stories, articles, papers, in brief, briefly, briefs
@@ -69,7 +75,7 @@ OWN_OFFERS = Phrases("""
 
 # In a blurb, these ask the reader to attend or to buy.
 PITCHES = Phrases("""
-    rsvp, join us, limited time offer, our petition, register now, register today, register here
+    rsvp, join us, limited time, our petition, register now, register today, register here
     register for free, save your seat, save your spot, reserve your, get tickets, get your ticket, use code
     use the code, promo code, discount code, your free trial, book a demo, get a demo, try it free
     try it for free, apply now, sign up today, sign up now, off your first, jetzt anmelden, inscrivez vous

@@ -1,0 +1,44 @@
+"""The writer that a blurb names: "…, writes Ada Quill", "an essay by Ada Quill", or "… — Ada Quill"."""
+
+import re
+
+from inbound.extract.anchors.names import BYLINE_MARK, name_in, reads_as_name
+from inbound.text.phrases import Phrases, Words
+
+_WRITES = (
+    "writes|write|wrote|argues|explains|reflects|asks|suggests|shares|explores|examines|reports|reviews"
+    "|outlines|looks at|walks through|breaks down|describes|discusses|schreibt|berichtet|écrit|escribe"
+)
+_WORKS = "article|post|piece|essay|story|report|column|analysis|guide|talk|book|package|contribution|written"
+_SIGNS = Phrases(f"{_WRITES}|{_WORKS}".replace("|", ","))
+_WORD = r"[A-ZÀ-Þ][^\W\d_]{1,20}(?:[-’'][A-Z]\w{1,20})?"
+_PERSON = rf"{_WORD}(?: [A-Z]\.| van| von| de)? {_WORD}"
+_NAME = rf"(?<![\w’'-])(?<![Tt]he )(?!The )((?:{_PERSON}(?:, and |, | and | und )){{0,3}}{_PERSON})"
+_CREDIT = re.compile(
+    rf"(?:, (?:{_WRITES})(?: [a-z]+){{0,3}}|\b(?:{_WORKS}) (?:by|from)) {_NAME}(?![\w’']| [A-Z])"
+    rf"|{_NAME}(?: (?:{_WRITES})\b|[’']s (?:new |latest )?(?:{_WORKS})\b)"
+)
+_INTRODUCING = (":", "’s", "'s", " published", " on")
+_INTRODUCTION = re.compile(rf"{_NAME}(?:{'|'.join(_INTRODUCING)})$")
+_SIGNATURE = re.compile(
+    rf"[.!?…\"”。)] ?(?:[(\[]([^()\[\]]{{2,60}})[)\]]|(?:(?i:{BYLINE_MARK})|[–—] ?)([^.!?]{{3,60}})\.?)$"
+)
+_LONGEST_BLURB, _LONGEST_SIGNATURE = 400, 70  # characters
+
+
+def writer_in(blurb: str, words: Words) -> str | None:
+    found = _SIGNS.occurs_in(words) and _CREDIT.search(blurb, 0, _LONGEST_BLURB)
+    return name if found and reads_as_name(name := found[1] or found[2], 2) else None
+
+
+def writer_before(text: str) -> str | None:
+    """In the words that lead up to a link."""
+    found = text.endswith(_INTRODUCING) and _INTRODUCTION.search(text[-_LONGEST_SIGNATURE:])
+    return found[1] if found and reads_as_name(found[1], 2) else None
+
+
+def signature(blurb: str) -> str | None:
+    if blurb[blurb.rfind(" ") + 1].islower() or not (found := _SIGNATURE.search(blurb[-_LONGEST_SIGNATURE:])):
+        return None
+    name = found[1].strip(" 🔒$").partition(" / ")[0] if found[1] else name_in(found[2]).partition(", ")[0]
+    return name if reads_as_name(name.replace("/", " "), 1 if found[1] else 2) else None
