@@ -1,24 +1,27 @@
 """Links as numbers, in which what is usual in this library counts for little."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
 import numpy as np
 
 from inbound.ranking.model import Factor, Features
-from inbound.ranking.sparse import Sparse
+from inbound.ranking.sparse import Keys, Sparse
 from inbound.ranking.vectors import Vectors, unit, unpack
 
 # How alike it makes two links to share all of this, where having one meaning makes them 1.
-WEIGHTS: dict[Factor, float] = {"keywords": 5.0, "site": 0.7, "author": 0.7, "publication": 0.3}
+WEIGHTS: dict[Factor, float] = {"keywords": 5.0, "site": 0.7, "author": 0.7, "publication": 0.5}
 # How much of what its site usually writes about is read into a story.
 SITE_SUBJECT_WEIGHT = 1.4
 # Further directions of meaning cost time, and did not improve the order.
-SUBJECT_DIMENSIONS = 128
+SUBJECT_DIMENSIONS = 64
 # A library is taken to have so many more links, since in a tiny one everything seems usual.
 _UNSEEN_LINKS = 10
+# These are measured against a link's publication. A like of a publication that always links to one
+# site would else count twice, and lift all its stories above those on the subject that was liked.
+_SOURCES: tuple[Factor, ...] = ("site", "author")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,46 +39,70 @@ class Space:
         """`sample` shows what is usual."""
         self._size = len(sample) + _UNSEEN_LINKS
         self._dimensions = dimensions = next((len(link.vector) for link in sample if link.vector), 1)
-        self._counts = {factor: keys.column_sums() for factor, keys in _keys(sample).items()}
+        keys, publications = _keys(sample), _first_publications(sample)
+        for factor in _SOURCES:
+            keys[factor] = keys[factor].paired_with(publications)
+        self._counts = {factor: found.column_sums() for factor, found in keys.items()}
+
         read = [link for link in sample if link.vector]
         vectors = unpack([link.vector for link in read], dimensions)
         self._mean = vectors.sum(axis=0) / (len(read) + _UNSEEN_LINKS)
+        # What sets a story apart within its publication. The rest is that publication's factor already.
+        apart = unit(vectors - self._mean)
+        for rows in _rows_by(_first_publications(read).tolist()).values():
+            apart[rows] -= _mean(apart[rows])
         # Stretched along the directions in which stories differ most, which are their broad subjects.
-        centred = unit(vectors - self._mean)
-        variances, directions = np.linalg.eigh(centred.T @ centred)
+        variances, directions = np.linalg.eigh(apart.T @ apart)
         stretch = directions * np.sqrt(variances + variances.mean() + _UNSEEN_LINKS / dimensions)
         self._stretch = np.ascontiguousarray(stretch[:, -SUBJECT_DIMENSIONS:])
 
-        subjects, by_site = self._subjects(vectors), defaultdict(list)
-        for row, link in enumerate(read):
-            by_site[link.site].append(row)
-        known = {site: rows for site, rows in by_site.items() if site and len(rows) > 1}
-        self._site_rows: dict[str | None, int] = {site: row for row, site in enumerate(known, 1)}
-        means = (subjects[rows].sum(axis=0) / (len(rows) + 1) for rows in known.values())
+        subjects, by_site = unit(apart @ self._stretch), _rows_by([link.site for link in read])
+        self._site_rows = {site: row for row, site in enumerate(by_site, 1)}
+        means = (_mean(subjects[rows]) for rows in by_site.values())
         self._site_subjects = SITE_SUBJECT_WEIGHT * np.stack([np.zeros_like(self._stretch[0]), *means])
 
     def encode(self, links: Sequence[Features]) -> Encoded:
         vectors = unpack([link.vector for link in links], self._dimensions)
-        subjects = self._subjects(vectors)
+        centred = vectors @ self._stretch - self._mean @ self._stretch
+        subjects = unit(centred * vectors.any(axis=1, keepdims=True))
         sites = self._site_subjects[
             [self._site_rows.get(link.site, 0) if link.vector else 0 for link in links]
         ]
         lengths = np.linalg.norm(subjects + sites, axis=1, keepdims=True).clip(min=1e-9)
-        sparse = {factor: self._weigh(factor, keys) for factor, keys in _keys(links).items()}
+        publications = _first_publications(links)
+        sparse = {factor: self._weigh(factor, keys, publications) for factor, keys in _keys(links).items()}
         return Encoded(vectors, subjects / lengths, sites / lengths, sparse)
 
-    def _subjects(self, vectors: Vectors) -> Vectors:
-        centred = vectors @ self._stretch - self._mean @ self._stretch
-        return unit(centred * vectors.any(axis=1, keepdims=True))
-
-    def _weigh(self, factor: Factor, keys: Sparse) -> Sparse:
-        share = (self._counts[factor][keys.keys] + 1) / self._size
+    def _weigh(self, factor: Factor, keys: Sparse, publications: Keys) -> Sparse:
+        counts = self._counts[factor]
+        if factor in _SOURCES:
+            sizes = self._counts["publication"][publications[keys.rows]] + _UNSEEN_LINKS
+            share = counts[keys.paired_with(publications).keys] / sizes
+        else:
+            share = (counts[keys.keys] + 1) / self._size
         if factor == "keywords":
             # With TF-IDF's full weights, a summary's rare words drown the few that name its subject.
             weighed = keys.times(np.sqrt(-np.log(share))).unit_rows()
         else:
             weighed = keys.unit_rows().times(1 - share)
         return weighed.times(np.sqrt(WEIGHTS[factor]))
+
+
+def _rows_by(groups: Sequence[Hashable]) -> dict[Hashable, list[int]]:
+    """The rows of each group that has several."""
+    found = defaultdict(list)
+    for row, group in enumerate(groups):
+        found[group].append(row)
+    return {group: rows for group, rows in found.items() if group and len(rows) > 1}
+
+
+def _mean(vectors: Vectors) -> Vectors:
+    """Drawn towards zero where there are few."""
+    return np.asarray(vectors.sum(axis=0) / (len(vectors) + 1))
+
+
+def _first_publications(links: Sequence[Features]) -> Keys:
+    return np.array([link.publication_ids[0] if link.publication_ids else 0 for link in links], np.int64)
 
 
 def _keys(links: Sequence[Features]) -> dict[Factor, Sparse]:

@@ -52,6 +52,10 @@ class Sparse:
     def times(self, factors: Numbers) -> Self:
         return replace(self, values=self.values * factors)
 
+    def paired_with(self, groups: Keys) -> Self:
+        """With other keys in each group of rows."""
+        return replace(self, keys=self.keys + (groups[self.rows] << 32))
+
     def row_sums(self) -> Numbers:
         return np.bincount(self.rows, self.values, self.height).astype(np.float64)
 

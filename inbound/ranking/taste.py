@@ -7,11 +7,13 @@ import numpy as np
 
 from inbound.ranking.model import Example, Factor
 from inbound.ranking.space import Encoded, Space
-from inbound.ranking.sparse import Numbers, Sparse
+from inbound.ranking.sparse import Numbers, Sparse, Table
 
 # A discard says less than a like: most stories are unwanted, and for all sorts of reasons.
 TARGETS = {"liked": 1.0, "discarded": -0.5, "discarded_after_review": -0.25}
 LIKE_PENALTY, DISCARD_PENALTY = 6.0, 18.0
+# A word or source that so many judged stories have counts as fitted; in many more, up to twice that.
+USUAL_STORIES = 2
 # From this cosine on, a reader agrees that two stories are on one subject.
 SIMILAR = 0.35
 # A reason names a story from among so many of the latest likes, or discards.
@@ -46,10 +48,7 @@ class Taste:
         # A like never counts against anything, nor a discard for it. That keeps every reason true.
         weights = np.where(weights * targets > 0, weights, 0)
         self._subject = weights.astype(np.float32) @ subjects
-        self._tables = {
-            factor: sparse.times(weights[sparse.rows]).column_sums()
-            for factor, sparse in encoded.sparse.items()
-        }
+        self._tables = {factor: _key_weights(sparse, weights) for factor, sparse in encoded.sparse.items()}
         self._remembered = {
             sign: (encoded.vectors[rows], [examples[row].link.id for row in rows])
             for sign in (1, -1)
@@ -79,6 +78,13 @@ class Taste:
 
     def _pull(self, links: Encoded, factor: Factor) -> Sparse:
         return links.sparse[factor].times(self._tables[factor][links.sparse[factor].keys])
+
+
+def _key_weights(sparse: Sparse, weights: Numbers) -> Table:
+    """What each word, site, author or publication is worth. In one story only, it is often chance."""
+    sums = sparse.times(weights[sparse.rows]).column_sums()
+    stories = np.unique(sparse.keys, return_counts=True)[1]
+    return Table(sums.keys, sums.values * 2 * stories / (stories + USUAL_STORIES))
 
 
 def _likeness(sparse: Sparse) -> Callable[[Numbers], Numbers]:

@@ -65,6 +65,14 @@ def test_a_site_counts_only_in_a_direction_that_was_decided(topics):
             }
 
 
+def test_a_site_that_is_all_its_publication_links_to_does_not_count_twice():
+    own = [story(n, f"word{n}", publication=1, site="own.example") for n in range(40)]
+    digest = [story(n, f"word{n}", publication=2, site=f"site{n % 10}.example") for n in range(40, 80)]
+    points = {one.link_id: unpack_numbers(one.points) for one in ranked(own + digest, liked=[0, 1, 40, 50])}
+    site = FACTORS.index("site")
+    assert points[60][site] > 5 * points[2][site] > 0
+
+
 def test_freshness_breaks_ties_and_does_not_drown_taste():
     titles = ["Tide tables", "Tide pools", "Chess openings", "Knitting socks"]
     links = [
