@@ -11,9 +11,9 @@ from inbound.extract.assemble import assemble, find_repeats
 from inbound.extract.bylines.choose import byline_links, find_bylines
 from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
-from inbound.extract.learning import find_places
 from inbound.extract.model import Link
 from inbound.extract.roles import Dropped, Roles, Story
+from inbound.extract.signatures import find_places
 from inbound.extract.stories.briefs import find_briefs
 from inbound.extract.stories.buttons import follow_buttons
 from inbound.extract.stories.cards import find_blurb, find_cards
@@ -21,20 +21,12 @@ from inbound.extract.stories.headlines import find_headlines
 from inbound.extract.stories.lists import find_list_items
 from inbound.extract.stories.mentions import find_mentions
 from inbound.extract.stories.own_post import find_own_post, promote_in_short_mail
-from inbound.extract.stories.pictures import follow_pictures
 from inbound.extract.stories.sections import mark_sections
-from inbound.mail.body.document import Document
+from inbound.mail.body.document import Anchor, Document
 from inbound.mail.model import Mail
 
 # Each sees the anchors that have no role yet, and the stories found before it.
-_STORY_FINDERS = (
-    find_headlines,
-    find_list_items,
-    follow_buttons,
-    find_briefs,
-    follow_pictures,
-    promote_in_short_mail,
-)
+_STORY_FINDERS = (find_headlines, find_list_items, follow_buttons, find_briefs, promote_in_short_mail)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,24 +47,19 @@ def explain(mail: Mail, document: Document) -> list[Explanation]:
     if is_account_mail(mail, document):
         return [Explanation(each.href, each.text, False, "in account mail") for each in document.anchors]
     roles, links = _read(mail, document, confirmation_links(mail, document))
-    reasons = {}
-    for anchor, role in roles.items():
-        if isinstance(role, Story):
-            reasons[anchor.element] = f"{role.kind}: {role.reason}" if anchor in links else Dropped.REPEAT
-        else:
-            reasons[anchor.element] = role
     kept = {anchor.element for anchor in links}
-    return [
-        Explanation(each.href, each.text or each.alt or "", each in kept, str(reason))
-        for each, reason in (dict.fromkeys(document.anchors, Dropped.NOT_SHOWN) | reasons).items()
-    ]
+    reasons: dict[Anchor, str] = dict.fromkeys(document.anchors, Dropped.NOT_SHOWN)
+    for anchor, role in roles.items():
+        if isinstance(role, Story) and anchor in links:
+            reasons[anchor.element] = f"{role.kind}: {role.reason}"
+        else:
+            reasons[anchor.element] = Dropped.REPEAT if isinstance(role, Story) else role
+    return [Explanation(a.href, a.text or a.alt or "", a in kept, str(why)) for a, why in reasons.items()]
 
 
-def _read(
-    mail: Mail, document: Document, confirmations: Sequence[Action]
-) -> tuple[Roles, dict[AnchorFacts, Link]]:
+def _read(mail: Mail, document: Document, actions: Sequence[Action]) -> tuple[Roles, dict[AnchorFacts, Link]]:
     layout, anchors = Layout(document), gather_facts(document)
-    roles = find_chrome(mail, layout, anchors, {action.href for action in confirmations})
+    roles = find_chrome(mail, layout, anchors, {action.href for action in actions})
     rest, found = [anchor for anchor in anchors if anchor not in roles], list[Story]()
     for find_stories in _STORY_FINDERS:
         if rest and (decided := find_stories(layout, rest, found)):

@@ -74,7 +74,7 @@ def test_chrome_is_known_by_its_address(url):
         f'<h2><a href="{T}">Confirm your subscription to The Quay</a></h2>',
         f'<p><a href="{T}">World</a> | <a href="{T}1">Sport</a> | <a href="{T}2">Arts</a></p>',
         '<a href="https://github.com/quay"><img src="x.png" width="24" alt="Our code on the web"></a>',
-        f'<p>© 2027 Example Press</p><p><a href="{T}">Words that give nothing away</a></p>',
+        f'<p><a href="{T}1">Unsubscribe</a></p><p><a href="{T}">Words that give nothing away</a></p>',
         f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p>'
         f'<p><a href="{T}1">Not for me at all</a></p>',
         f'<p>That is all.</p><p><a href="{T}">⭐⭐⭐ The best</a></p><p><a href="{T}1">⭐ Poor</a></p>',

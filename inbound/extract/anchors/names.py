@@ -66,11 +66,6 @@ def name_in(text: str, whole: bool = False) -> str:
     return name.strip(" ,…)") if len(name) <= _LONGEST else ""
 
 
-def is_byline(text: str) -> bool:
-    mark = OPENING_MARK.match(text)
-    return mark is not None and reads_as_name(name_in(text[mark.end() :]), 2)
-
-
 def name_among_details(text: str) -> str | None:
     """The name in "3 March | Ada Quill", "✍️ Ada Quill" or "From Ada Quill"."""
     for detail in _DETAILS.split(text, 3):

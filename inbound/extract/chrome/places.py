@@ -1,6 +1,4 @@
-"""Chrome that is known by where it stands, in any language: mastheads, footers, menus and polls."""
-
-import re
+"""Chrome that is known by where it stands, in any language: mastheads, named footers, menus and polls."""
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
 from inbound.extract.anchors.layout import LETTER, MASTHEAD_LINES, SHORT_MAIL, SHORTEST_SERIES, Layout
@@ -8,8 +6,7 @@ from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.words import POLLS
 from inbound.extract.roles import Dropped, Roles
 
-_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)\W{0,5}20\d\d", re.I)
-_LONGEST_FOOTER, _LONGEST_ENTRY, _LONGEST_SEPARATOR = 1_200, 30, 3  # characters
+_LONGEST_ENTRY, _LONGEST_SEPARATOR = 30, 3  # characters
 _MOST_ENTRIES = 40
 _LOWEST_MENU = 6  # lines from the top
 _LONGEST_ANSWER = 7  # words
@@ -27,26 +24,6 @@ def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
         if all(len(r.text) <= _LONGEST_ENTRY if r.anchor else not LETTER.search(r.text) for r in runs):
             return Dropped.MENU
     return None
-
-
-def find_footer(
-    layout: Layout, anchors: list[AnchorFacts], acting: list[AnchorFacts], headlines: set[AnchorFacts]
-) -> Roles:
-    """An unmarked footer starts with the first unsubscribe link or copyright notice near the end."""
-    leaving = {anchor.line for anchor in acting if anchor.shape != "picture"}
-    start, room = len(layout.lines) + 1, min(_LONGEST_FOOTER, layout.length // 2)
-    for index in reversed(range(len(layout.lines))):
-        text = layout.lines[index].text
-        if index in leaving or ("20" in text and _COPYRIGHT.search(text, 0, _LONGEST_FOOTER)):
-            start = index
-        if (room := room - len(text)) < 0:
-            break
-    return {
-        anchor: Dropped.MARGIN
-        for anchor in anchors
-        if anchor.line >= start + (anchor.shape == "picture")
-        and not (anchor in headlines and (anchor.look.heading or anchor.words.count >= LONGEST_LABEL))
-    }
 
 
 def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Roles:

@@ -7,12 +7,13 @@ from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import NOWHERE, has_slug
 from inbound.extract.chrome.addresses import chrome_by_address, may_act
 from inbound.extract.chrome.labels import chrome_by_context, chrome_by_label
-from inbound.extract.chrome.places import chrome_by_place, find_footer, find_menus, find_polls
+from inbound.extract.chrome.places import chrome_by_place, find_menus, find_polls
 from inbound.extract.chrome.words import ACTIONS
 from inbound.extract.roles import Dropped, Roles, mention
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 
+_LONGEST_FOOTER = 12  # lines
 _SHORTEST_TEASER = 20  # characters
 _SHORTEST_BOLD_TITLE = 7  # words
 _DOUBTFUL = (Dropped.SITE_BUTTON, Dropped.HOUSEKEEPING)
@@ -22,15 +23,18 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     """A headline is dropped only if it acts for the reader. What may be one is kept as a mention."""
     headlines = _headlines(layout, anchors)
     roles: Roles = {a: reason for a in anchors if (reason := _by_appearance(layout, a, a in headlines))}
-    acting = [anchor for anchor in roles if roles[anchor] is Dropped.ACTS]
-    roles = find_polls(layout, anchors) | find_footer(layout, anchors, acting, headlines) | roles
-
-    acting_hrefs = {*[anchor.element.href for anchor in acting], *mail.list_unsubscribe, *confirming}
+    leaving = [anchor for anchor in roles if roles[anchor] is Dropped.ACTS]
+    # An unmarked footer starts with the first such link near the end.
+    near_end = max(len(layout.lines) - _LONGEST_FOOTER, len(layout.lines) // 2)
+    footer = next((anchor.line for anchor in leaving if anchor.line >= near_end), len(layout.lines))
+    below = [a for a in anchors if a.line > footer and (a.is_label or a not in headlines)]
+    roles = find_polls(layout, anchors) | dict.fromkeys(below, Dropped.MARGIN) | roles
+    acting = {*[anchor.element.href for anchor in leaving], *mail.list_unsubscribe, *confirming}
     names = {mail.publication, mail.sender and mail.sender.name}
     own_names = tuple([letters for name in names if name and (letters := "".join(Words(name).words))])
     for anchor in anchors:
         href, headline = anchor.element.href, anchor in headlines
-        if href in acting_hrefs:
+        if href in acting:
             roles.setdefault(anchor, Dropped.ACTS)
         elif anchor in roles:
             doubted = anchor.is_set_apart and roles[anchor] in _DOUBTFUL and _is_prominent(layout, anchor)

@@ -1,10 +1,13 @@
-"""Round-ups that are no lists: a paragraph made of headlines, or headings with a text and a link each."""
+"""Round-ups that are no lists: a paragraph of headlines, or headings with a link or a picture each."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 
 from inbound.extract.anchors.facts import AnchorFacts, by_line
-from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
+from inbound.extract.anchors.layout import SHORT_MAIL, SHORTEST_BLURB, SHORTEST_SERIES, Layout
+from inbound.extract.anchors.targets import has_slug
+from inbound.extract.chrome.addresses import chrome_by_address
 from inbound.extract.roles import Roles, Story, article
 from inbound.extract.stories.titles import LONGEST_TITLE, SENTENCE_END, can_title
 
@@ -18,8 +21,14 @@ def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]
     links = by_line(anchors)
     found = [story for index in links if layout.headings[index - 1] for story in _run_on_list(links[index])]
     taken = {line for story in earlier + found for line in (story.line, story.anchor.line)}
-    briefs = _under_headings(layout, links, taken)
-    found += [] if layout.is_essay(len(earlier + briefs)) else briefs
+    briefs = list(_by_headings(layout, anchors, taken))
+    found += [story for story in briefs if story.anchor.shape == "picture" and has_slug(story.anchor.target)]
+    if briefs and not layout.is_essay(len(earlier + briefs)):  # most headings of their size must be titles
+        sizes = [layout.headings[index] for index in layout.heading_lines if index not in taken]
+        headings, titles = Counter(sizes), Counter([layout.headings[story.line] for story in briefs])
+        fewest = SHORTEST_SERIES if earlier or layout.length >= SHORT_MAIL else 1
+        usual = {size for size in titles if titles[size] >= max(fewest, headings[size] * _USUAL_SHARE)}
+        found += [story for story in briefs if layout.headings[story.line] in usual]
     return {story.anchor: story for story in found}
 
 
@@ -37,18 +46,20 @@ def _run_on_list(links: list[AnchorFacts]) -> list[Story]:
     return stories if sum(len(story.title or "") for story in stories) <= LONGEST_TITLE * len(stories) else []
 
 
-def _under_headings(layout: Layout, links: dict[int, list[AnchorFacts]], taken: set[int]) -> list[Story]:
-    """Where most headings of one size have a short text with a link, each is that link's title."""
-    stories = []
+def _by_headings(layout: Layout, anchors: list[AnchorFacts], taken: set[int]) -> Iterator[Story]:
+    """For each unlinked heading, the link in a short text under it, or the picture beside it."""
+    links = by_line(anchors)
+    pictures = {a.line: a for a in anchors if a.shape == "picture" and a.line not in taken}
     for heading, end in pairwise([*layout.heading_lines, len(layout.lines)]):
         body = range(heading + 1, min(end, heading + 4) if end == len(layout.lines) else end)
-        inside = [link for index in body for link in links.get(index, ())]
-        if not 0 < len(inside) <= _MOST_LINKS or not taken.isdisjoint((heading, *body)):
+        if heading in taken or not taken.isdisjoint(body):
             continue
-        if can_title(layout, heading) and sum(len(layout.lines[i].text) for i in body) <= _LONGEST_BRIEF:
-            link = max(inside, key=lambda link: link.is_source)
-            stories.append(article(link, "the link under a heading", layout.lines[heading].text, heading))
-    headings = Counter(layout.headings[index] for index in layout.heading_lines if index not in taken)
-    briefs = Counter(layout.headings[story.line] for story in stories)
-    usual = {size for size in briefs if briefs[size] >= max(SHORTEST_SERIES, headings[size] * _USUAL_SHARE)}
-    return [story for story in stories if layout.headings[story.line] in usual]
+        inside = [link for index in body for link in links.get(index, ())]
+        link = max(inside, key=lambda link: link.is_source) if 0 < len(inside) <= _MOST_LINKS else None
+        length = sum([len(layout.lines[index].text) for index in body])
+        picture = pictures.get(heading) or pictures.get(heading + 1) or pictures.get(heading - 1)
+        brief, described = length <= _LONGEST_BRIEF, length >= SHORTEST_BLURB or len(layout.lines) == 1
+        if picture and described and (has_slug(picture.target) or (brief and not inside)):
+            link, brief = picture, not chrome_by_address(picture.target)
+        if link and brief and can_title(layout, heading):
+            yield article(link, "the link by a heading", layout.lines[heading].text, heading)

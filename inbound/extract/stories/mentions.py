@@ -27,6 +27,8 @@ def find_mentions(mail: Mail, layout: Layout, anchors: list[AnchorFacts], cards:
 def _why_dropped(
     mail: Mail, layout: Layout, anchor: AnchorFacts, owner: Story | None, in_margin: bool
 ) -> Dropped | None:
+    if anchor.shape == "picture":
+        return Dropped.PICTURE
     text, name = layout.lines[anchor.line].text, mail.publication or ""
     in_sentence = len(anchor.before + anchor.after) >= _SHORTEST_SENTENCE or "." in anchor.after
     is_label = anchor.is_label and not (anchor.bare or in_sentence)

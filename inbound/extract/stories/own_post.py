@@ -2,6 +2,7 @@
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
+from inbound.extract.chrome.addresses import chrome_by_address
 from inbound.extract.roles import Dropped, Roles, Story, article
 from inbound.mail.body.document import Anchor
 from inbound.mail.forwards.words import PREFIX
@@ -14,6 +15,8 @@ def promote_in_short_mail(layout: Layout, anchors: list[AnchorFacts], earlier: l
     """A short mail with no story is about its links, if it has one page to show or little else to say."""
     if earlier or layout.length >= _LONGEST_SHORT_MAIL:
         return {}
+    named = [anchor for anchor in anchors if not anchor.is_label and not chrome_by_address(anchor.target)]
+    anchors = [anchor for anchor in anchors if anchor.shape != "picture"] or named  # by their alt texts
     pages = {anchor.target.url_hash for anchor in anchors}
     if len(pages) > 1 and sum(len(anchor.text) for anchor in anchors) * 3 < layout.length:
         return {}

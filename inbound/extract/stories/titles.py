@@ -4,7 +4,6 @@ import re
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import SIZE_STEP, Layout
-from inbound.extract.anchors.names import is_byline
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.roles import Story
 from inbound.extract.stories.words import LINK_LISTS
@@ -57,12 +56,11 @@ def without_urls(text: str) -> str:
 
 
 def can_title(layout: Layout, index: int) -> bool:
-    text = layout.lines[index].text
-    if not layout.headings[index] or text in layout.recurring_headings:
+    line = layout.lines[index]
+    if not layout.headings[index] or line.text in layout.recurring_headings or line.text.startswith("By "):
         return False
-    if any(run.anchor for run in layout.lines[index].runs) or is_byline(text):
-        return False
-    return not (is_pointer(words := layout.words(index)) or LINK_LISTS.is_all_of(words))
+    words = layout.words(index)
+    return not (any(run.anchor for run in line.runs) or is_pointer(words) or LINK_LISTS.is_all_of(words))
 
 
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
+from zlib import crc32
 
 from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
 from inbound.db.rows import copy_rows, id_array
-from inbound.extract.learning import ISSUES_COMPARED, Known, learned_kinds, wording
 from inbound.extract.model import Kind
+from inbound.extract.signatures import DIGITS
 from inbound.library.write.model import Appearance, StoredMail
+
+ISSUES_COMPARED = 3
 
 
 class _Correction(NamedTuple):
@@ -29,7 +32,7 @@ class _Correction(NamedTuple):
 async def remember(connection: Connection, found: Mapping[int, Sequence[Appearance]]) -> None:
     """Records the wordings of newly read mails, by their ids."""
     rows = [
-        (newsletter_id, id_array(wording(one) for one in said if one.kind == "article"))
+        (newsletter_id, id_array(_wording(one) for one in said if one.kind == "article"))
         for newsletter_id, said in found.items()
     ]
     await copy_rows(connection, "COPY newsletter_wordings (newsletter_id, wordings) FROM STDIN", rows)
@@ -57,12 +60,29 @@ def _learned(
             by_page[one.url_hash] = one.kind
         elif one.place and one.publication_id == mail.publication_id and one.is_before(mail):
             by_place[one.place] = one.kind
+    recurring = [_recurs(link, earlier) for link in said]
+    is_resent = sum(recurring) == sum(link.kind == "article" for link in said)
     learned = []
-    for link, kind in zip(said, learned_kinds(said, Known(earlier, by_place)), strict=True):
-        is_issue = link.reading_minutes is not None  # which only its own correction takes off the list
-        kind = by_page.get(link.url_hash, link.kind if is_issue else kind)
+    for link, recurs in zip(said, recurring, strict=True):
+        kind = link.kind
+        if link.reading_minutes is None:  # only its own correction takes the issue itself off the list
+            kind = by_place.get(link.place) or ("mention" if recurs and not is_resent else kind)
+        kind = by_page.get(link.url_hash, kind)
         learned.append(link if kind == link.kind else link._replace(kind=kind, found_kind=link.kind))
     return learned
+
+
+def _recurs(link: Appearance, issues: list[set[int]]) -> bool:
+    # A story may run twice. Behind a tracker, its second link would only be a duplicate.
+    if link.kind != "article" or not link.title or len(issues) < (2 if link.site else 1):
+        return False
+    wording = _wording(link)
+    return all(wording in issue for issue in issues)
+
+
+def _wording(link: Appearance) -> int:
+    """Equal for the same title and blurb, whatever the address."""
+    return crc32(f"{link.title}\n{DIGITS.sub('', link.summary or '')}".encode())
 
 
 async def _earlier_issues(connection: Connection, newsletter_ids: list[int]) -> dict[int, list[set[int]]]:
