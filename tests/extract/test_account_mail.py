@@ -12,10 +12,15 @@ FOOTER = "".join(
     f'<a href="{TRACKED}{n}">{name}</a> | '
     for n, name in enumerate(["Help", "Terms", "Privacy", "App", "Blog"])
 )
+SMALL_PRINT = f'<p style="font-size:11px">{"Acme accepts no liability for what follows from this. " * 60}</p>'
 
 
 def link(label, href=TRACKED):
     return f'<p><a href="{href}">{label}</a></p>'
+
+
+def button(label):
+    return f'<a style="background:#06c;color:#fff" href="{TRACKED}">{label}</a>'
 
 
 def stories(*titles, tag="h2"):
@@ -89,6 +94,12 @@ ACCOUNT = [
         + link("Reset password", f"https://example.org/reset?token={SECRET}")
         + stories("Ten lamps for dark winters", "The chairs that we love most"),
     ),
+    ("Your way back", "<p>Locked out? The button stops working in an hour.</p>" + link("Off we go")),
+    ("Action required", "<p>Use the button to finish signing in.</p>" + link("Continue") + SMALL_PRINT),
+    ("Reset your password", "<p>Somebody wanted this.</p>" + link("Pick another one now") + SMALL_PRINT),
+    ("Your backup codes", "<p>4821 9930</p><p>7712 0458</p><p>3390 6621</p>" + FOOTER),
+    ("Keep these", "<p>Each code works once.</p><p>1. a81f3-9c2d7<br>2. 77b0e-41aa9<br>3. c3d92-08fe1</p>"),
+    ("Welcome", "<p>Your password is Tg5-hh2-Pq9.</p>" + link("Open", "https://example.org/app")),
 ]
 
 NEWSLETTERS = [
@@ -129,6 +140,9 @@ NEWSLETTERS = [
         "Warum Ihr Passwort nicht sicher ist",
         stories("Wie Angreifer Passwörter raten", "Zwei Faktoren sind besser als einer"),
     ),
+    ("January", "<p>Forty pages on rivers and the people who work them.</p>" + button("Dive in")),
+    ("Neuer Beitrag", "<p>Eine Nacht im Schlafwagen nach Triest.</p>" + button("Jetzt ansehen")),
+    ("The code of the moon landing", "<p>An alarm numbered 1202 nearly ended it.</p>" + button("Go on")),
 ]
 
 
@@ -145,8 +159,7 @@ def test_a_newsletter_stays_one_whatever_it_is_about(subject, body, headers):
 
 
 def test_a_lone_button_in_a_language_that_is_in_no_table():
-    button = f'<p>Bofya hapa chini.</p><a style="background:#06c;color:#fff" href="{TRACKED}">Endelea</a>'
-    assert judged("Badilisha siri", button, {})
+    assert judged("Badilisha siri", "<p>Bofya hapa chini.</p>" + button("Endelea"), {})
 
 
 def test_a_notice_about_the_account_needs_no_secret():

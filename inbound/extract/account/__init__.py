@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from inbound.extract.account.confirmations import confirmation_links
 from inbound.extract.account.links import Action, is_headline
-from inbound.extract.account.signs import ENOUGH, points
+from inbound.extract.account.signs import holds_secret
 from inbound.mail.body.document import Document
 from inbound.mail.model import Mail
 
@@ -13,8 +13,7 @@ __all__ = ["Action", "confirmation_links", "is_account_mail"]
 
 def is_account_mail(mail: Mail, document: Document, confirmations: Sequence[Action] | None = None) -> bool:
     """Such mail holds a secret, so it yields no links and is shown in the Mail view only."""
-    if points(mail, document) >= ENOUGH:
-        return True
     if confirmations is None:
         confirmations = confirmation_links(mail, document)
-    return bool(confirmations) and not any(map(is_headline, document.anchors))
+    only_confirms = confirmations and not any(map(is_headline, document.anchors))
+    return bool(only_confirms) or holds_secret(mail, document)

@@ -2,6 +2,7 @@
 
 import re
 
+from inbound.extract.account import words
 from inbound.extract.account.links import (
     SLUG,
     Action,
@@ -10,9 +11,7 @@ from inbound.extract.account.links import (
     is_personal,
     is_title,
     possible_actions,
-    text_length,
 )
-from inbound.extract.account.words import ACCESS, CONFIRM, CONFIRMING_URL, IGNORE, LEAVING, READING, RECEIPT
 from inbound.mail.body.document import Document
 from inbound.mail.model import Mail
 from inbound.urls.resolve import Target
@@ -32,21 +31,23 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
     """The links that confirm, exactly as sent. Empty for any other mail."""
     if not 0 < len(document.anchors) <= _MAX_ANCHORS or len(document.lines) > _MAX_LINES:
         return ()
-    if text_length(document) > _MAX_CHARACTERS:
+    if sum(len(line.text) for line in document.lines if "://" not in line.text) > _MAX_CHARACTERS:
         return ()
+    text = re.sub(r"https?://\S+", "", document.visible_text).lower()
     links = possible_actions(document)
     personal = [action for action, target in links.items() if is_personal(target)]
     subject = (mail.subject or "").lower()
-    text = re.sub(r"https?://\S+", "", document.visible_text).lower()
-    asks = asks_to_confirm(subject) or (CONFIRM.search(text) and IGNORE.search(text))
+    asks = asks_to_confirm(subject) or (words.CONFIRM.search(text) and words.IGNORE.search(text))
 
-    if not asks and RECEIPT.search(subject):
+    if not asks and words.RECEIPT.search(subject):
         return ()
 
     by_url = [
         action
         for action, target in links.items()
-        if CONFIRMING_URL.search(target.url) and not SLUG.search(target.path) and (asks or action in personal)
+        if words.CONFIRMING_URL.search(target.url)
+        and not SLUG.search(target.path)
+        and (asks or action in personal)
     ]
     by_label = [action for action in (links if asks else personal) if _label_confirms(action.text.lower())]
     if by_url or by_label:
@@ -56,9 +57,9 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
         return tuple(personal) if titles <= _MOST_TITLES else ()
     if len(personal) != 1:
         return ()
-    from_list = mail.list_id or mail.list_unsubscribe or LEAVING.search(text)
+    from_list = mail.list_id or mail.list_unsubscribe or words.LEAVING.search(text)
     bare = len(links) <= _BARE_LINKS and len(text) <= _BARE_CHARACTERS
-    to_read = from_list or any(READING.match(anchor.text.lower()) for anchor in document.anchors)
+    to_read = from_list or any(words.READING.match(anchor.text.lower()) for anchor in document.anchors)
     signs_in = bare and not to_read and _signs_in(mail, text, personal[0], links[personal[0]])
     return tuple(personal) if signs_in or asks_to_confirm(text) else ()
 
@@ -66,12 +67,12 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
 def _signs_in(mail: Mail, text: str, action: Action, target: Target) -> bool:
     if is_title(action.text) or len(text.replace(action.text.lower(), "").strip()) < _SHORTEST_REQUEST:
         return False
-    return is_on_senders_site(mail, target) or bool(ACCESS.search(text))
+    return is_on_senders_site(mail, target) or bool(words.ACCESS.search(text))
 
 
 def _label_confirms(label: str) -> bool:
     if label.startswith("http") or len(label) > 80:
         return False
     return asks_to_confirm(label) or (
-        len(label.split()) <= 2 and len(label) <= 20 and bool(CONFIRM.search(label))
+        len(label.split()) <= 2 and len(label) <= 20 and bool(words.CONFIRM.search(label))
     )

@@ -43,12 +43,6 @@ def possible_actions(document: Document) -> dict[Action, Target]:
     }
 
 
-def text_length(document: Document) -> int:
-    """In characters, less the addresses that it spells out."""
-    printed = sum(len(anchor.text) for anchor in document.anchors if anchor.text.startswith("http"))
-    return sum(len(line.text) for line in document.lines) - printed
-
-
 def is_headline(anchor: Anchor) -> bool:
     return anchor.look.heading and is_title(anchor.text)
 

@@ -78,14 +78,15 @@ REQUEST = _any(r"""
 """)
 
 CODE = _any(r"""
-    code\b one-time_pass
+    codes?\b one-time_pass
     c[oó]digo codice \bcod(?:ul)?\b k[oó]d koodi \botp\b \bpin\b \btan\b код κωδικ コード
     認証番号 验证码 驗證碼 校验码 动态码 코드 인증_?번호 mã_ รหัส कोड رمز קוד
 """)
 
 # "This link works once, for an hour." "Do not share it."
 SHORT_LIVED = _any(r"""
-    expir valid_(?:for|until|only) only_be_used works_(?:only_)?once (?:one[-\s]time|single[-\s]use)
+    expir valid_(?:for|until|only) only_be_used (?:works|used)_(?:only_)?once
+    stops?_working (?:one[-\s]time|single[-\s]use)
     (?:never|not|n.t)_(?:share|forward) gültig \bgilt\b läuft valable caduca válid scad[er] valido geldig
     verloopt giltig gyldig gäller voimassa vanhen ważn wygas platn platí érvényes valabil geçerli
     действ дійсн ισχύει 有効 有效 失效 过期 유효 만료 hiệu_lực hết_hạn berlaku หมดอายุ मान्य صالح תקף
@@ -101,8 +102,28 @@ READING = _any(r"""
 # The part of a sender's address before the @.
 ACCOUNT_SENDER = _any(r"account secur auth(?!or) log-?in sign-?in passwor verif identity konto compte \bid\b")
 
+# A teaser tells of its story. Account mail tells of its own link, and of who asked for it.
+ABOUT_LINK = _any(r"""
+    \b(?:this|the|your|a)_(?:\w+_)?(?:link|button)\b
+    \b(?:der|den|diese[rn]|dein|ihr|de|deze|il|questo|[oe]|este)_link\b
+    schaltfläche \blien\b bouton enlace botón botão pulsante knop リンク ボタン
+""")
+ABOUT_ACCESS = _any(r"""
+    you_(?:have_)?asked requested (?:your|a)_request invited_you invitation verify it.s_(?:you|me) locked
+    credentials authenticat access_to regain new_device angefordert eingeladen demandé invité solicit
+    richiest aangevraagd uitgenodigd 招待 手続き
+""")
+# The languages that these two tables cover. In any other, their silence says nothing.
+KNOWN_LANGUAGE = _any(r"""
+    \b(?:the|and|is|of|you|your|our|we|this|for|with|der|das|und|eine|les|une|vous|pour)\b
+    \b(?:el|los|una|que|uma|het|een)\b [ぁ-ん]
+""")
+
+RESETTING_URL = _any(r"[/_?-](?:reset|passwor|recover|forgot)")
 SIGNING_IN_URL = re.compile(
-    r"(?<![a-z])(?:reset|passwor[dt]|recover|forgot|magic|log[-_]?in|sign[-_]?in|auth(?!or)|sso|otp|session"
-    r"|unlock|invit|(?:oob)?code=|key=[\w-]{20}|(?:[a-z]*token|ticket|nonce)=)",
+    r"(?<![a-z])(?:magic|log[-_]?in|sign[-_]?in|auth(?!or)|sso|otp|session|unlock|invit"
+    r"|(?:oob)?code=|key=[\w-]{20}|(?:access_token|ticket|nonce)=)",
     re.IGNORECASE,
 )
+# Beside a word like `reset` a short code will do.
+SECRET = re.compile(r"(?:token|code|key)=[^&]{6}|[/=](?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10}", re.IGNORECASE)

@@ -18,7 +18,7 @@ from inbound.urls.resolve import resolve
 
 MAX_SUMMARY = 300
 
-_SHORTEST_SENTENCE = 50  # characters; shorter lines are labels, bylines and buttons
+_SHORTEST_SENTENCE = 50  # bytes; shorter lines are labels, bylines and buttons
 # In words: the least text that makes a mail worth reading for itself, and the most that is only a blurb.
 _SHORTEST_ESSAY = 150
 _LONGEST_BLURB = 100
@@ -62,7 +62,7 @@ def issue_entry(mail: Mail, document: Document, links: Sequence[Link]) -> IssueE
     return IssueEntry(
         title=(own and own.title) or mail.subject or heading or mail.publication or "Untitled",
         summary=_summary(document.lines[title_line + 1 :]),
-        words=sum(_word_count(line.text) for line in document.lines),
+        words=sum(count or _word_count(one.text) for count, one in zip(lengths, document.lines, strict=True)),
         url=own.url if own else target.url if target else None,
         replaces=own.url_hash if own else None,
     )
@@ -75,16 +75,12 @@ def _word_count(text: str) -> int:
 
 
 def _prose_words(line: Line) -> int:
-    text, run = line.text, line.runs[-1]
-    is_link = run.anchor is not None and len(line.runs) == 1
-    if (
-        is_link
-        or run.look.heading
-        or run.look.size < _SMALL_PRINT_SIZE
-        or len(text.encode()) < _SHORTEST_SENTENCE
-    ):
+    text = line.text
+    if len(text) < _SHORTEST_SENTENCE and (text.isascii() or len(text.encode()) < _SHORTEST_SENTENCE):
         return 0
-    return _word_count(text)
+    run = line.runs[-1]
+    is_link = run.anchor is not None and len(line.runs) == 1
+    return 0 if is_link or run.look.heading or run.look.size < _SMALL_PRINT_SIZE else _word_count(text)
 
 
 def _is_more_than_blurbs(prose: int, links: Sequence[Link]) -> bool:
