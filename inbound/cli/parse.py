@@ -1,21 +1,33 @@
 """What one mail yields, with no database and no network."""
 
+from dataclasses import dataclass
 from typing import BinaryIO
 
 import click
 
 from inbound.cli.output import print_json, print_table
 from inbound.errors import PermanentFailure
-from inbound.extract.links import Explanation, explain
+from inbound.extract.account import confirmation_links, is_account_mail
+from inbound.extract.links import find_roles
 from inbound.extract.model import Link
+from inbound.extract.roles import Dropped, Story
 from inbound.intake.archives.formats import why_not_mail
 from inbound.intake.archives.mbox import is_mbox, split_mbox
-from inbound.mail.body.read import Parser, read_document
+from inbound.mail.body.document import Document
+from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 from inbound.mail.parse import parse_mail
 from inbound.process.reading import read
 from inbound.settings import load_settings
 from inbound.text.clean import printable
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    href: str
+    text: str
+    kept: bool
+    reason: str
 
 
 @click.command()
@@ -36,7 +48,8 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
         raise click.ClickException(f"{file.name} is an mbox of several mails. Take it with `inbound import`.")
     try:
         reading = read(raw, settings.html_parser)
-        explanations = _explain(raw, settings.html_parser) if explaining else []
+        whole = parse_mail(raw) if explaining else None
+        explanations = explain(whole, read_document(whole, settings.html_parser)) if whole else []
     except PermanentFailure as failure:
         raise click.ClickException(str(failure)) from None
     mail = reading.mail
@@ -58,9 +71,16 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
         click.echo("No links.")
 
 
-def _explain(raw: bytes, parser: Parser) -> list[Explanation]:
-    mail = parse_mail(raw)
-    return explain(mail, read_document(mail, parser))
+def explain(mail: Mail, document: Document) -> list[Explanation]:
+    """What became of each anchor, and why."""
+    if is_account_mail(mail, document):
+        return [Explanation(each.href, each.text, False, "in account mail") for each in document.anchors]
+    roles, links = find_roles(mail, document, confirmation_links(mail, document))
+    reasons = dict.fromkeys(document.anchors, Dropped.NOT_SHOWN.value)
+    for anchor, role in roles.items():
+        reasons[anchor.element] = (Dropped.REPEAT if isinstance(role, Story) else role).value
+    kept = {a.element: f"{role.kind}: {role.reason}" for a in links if isinstance(role := roles[a], Story)}
+    return [Explanation(a.href, a.text or a.alt or "", a in kept, why) for a, why in (reasons | kept).items()]
 
 
 def _print_headers(mail: Mail) -> None:

@@ -12,11 +12,13 @@ from inbound.mail.headers import one_line
 from inbound.urls.resolve import Target
 
 MAX_TITLE, MAX_SUMMARY = 1_000, 600  # characters
+Links = dict[AnchorFacts, Link]
 
 _PRECEDENCE = {"article": 0, "sponsor": 1, "mention": 2}
 _MINUTES = r"(?:[^\W\d]{1,12}:? )?\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
 _TRAILING_NOTE = re.compile(
-    rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$", re.I
+    rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$",
+    re.I,
 )
 _LEADING_MARK = re.compile(
     r"(?:[-*•・→>»\u200d\u25a0-\u27bf\ufe0f\U0001f300-\U0001faff] ?|"
@@ -33,14 +35,16 @@ def find_repeats(stories: list[Story]) -> Roles:
     return {story.anchor: Dropped.REPEAT for story in repeats if story.anchor.target.opaque}
 
 
-def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> dict[AnchorFacts, Link]:
+def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> Links:
     """A page keeps the position of its first link, and the first title and byline of its highest kind."""
     links = {}
-    for url_hash, (best, *repeats) in _group_by_page(targets).items():
+    for url_hash, stories in _group_by_page(targets).items():
+        best, *repeats = sorted(stories, key=lambda story: _PRECEDENCE[story.kind])
         title, summary, byline, target = best.title, best.summary, best.byline, targets[best]
         for other in repeats:
             title, summary, byline = title or other.title, summary or other.summary, byline or other.byline
-        title, summary = _clean_title(title) if title else None, _clean_summary(summary) if summary else None
+        title = _clean_title(title) if title else None
+        summary = one_line(clip(without_urls(summary[: 2 * MAX_SUMMARY]), MAX_SUMMARY)) if summary else None
         href, author = best.anchor.element.href, attribute(target, byline)
         links[best.anchor] = Link(
             target.url, url_hash, href, target.site, best.kind, title, summary, author, places[best]
@@ -49,7 +53,7 @@ def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> dict[Anc
 
 
 def _group_by_page(targets: dict[Story, Target]) -> dict[bytes, list[Story]]:
-    """Each page's stories, the highest kind first. Separately headlined parts of a page count as pages."""
+    """Separately headlined parts of a page count as pages."""
     parts: defaultdict[bytes, dict[str, str | None]] = defaultdict(dict)
     for story, target in targets.items():
         if target.fragment and story.kind == "article":
@@ -58,14 +62,7 @@ def _group_by_page(targets: dict[Story, Target]) -> dict[bytes, list[Story]]:
     pages: defaultdict[bytes, list[Story]] = defaultdict(list)
     for story, target in targets.items():
         pages[target.section_hash if target.url_hash in divided else target.url_hash].append(story)
-    for stories in pages.values():
-        if len(stories) > 1:
-            stories.sort(key=lambda story: _PRECEDENCE[story.kind])
     return pages
-
-
-def _clean_summary(summary: str) -> str | None:
-    return one_line(clip(without_urls(summary[: 2 * MAX_SUMMARY]).removeprefix("* "), MAX_SUMMARY))
 
 
 def _clean_title(title: str) -> str | None:

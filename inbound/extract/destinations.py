@@ -20,8 +20,7 @@ _URL = re.compile(URL)
 _REFERENCE = re.compile(r"https?://([\w.-]+)[!#-'*-;=?-Z_-~]*|\[(\d{1,4})\]")
 
 _KEY = 8  # letters; a shorter label, such as "here", proves nothing
-_LONGEST_LABEL = 240
-_LONGEST_TEXT = 1_000_000
+_LONGEST_LABEL, _LONGEST_TEXT = 240, 1_000_000  # characters
 _MOST_RIVALS = 50
 _POST_HEADER = 6  # lines below the title
 
@@ -39,7 +38,6 @@ def _public_post(mail: Mail, document: Document, stories: list[Story]) -> dict[S
     if post is None or not PRIVATE_POST.match(post.anchor.target.url):
         return {}
     ids = {story: found[1] for story in stories if (found := PRIVATE_POST.match(story.anchor.target.url))}
-    same = [story for story in ids if ids[story] == ids[post]]
     if any(story.kind == "article" and ids[story] != ids[post] for story in ids):
         return {}  # a digest, whose buttons may belong to any of its posts
     labels = {"", *[line.text for line in document.lines[: post.line + _POST_HEADER + 1]]}
@@ -47,7 +45,7 @@ def _public_post(mail: Mail, document: Document, stories: list[Story]) -> dict[S
     buttons = [a.href for a in reversed(header) if a.text.count(" ") < LONGEST_LABEL]
     for target in filter(None, map(resolve, [*buttons, *_own_address(mail)])):
         if (public := PUBLIC_POST.match(target.url)) and (page := resolve(public[0])):
-            return dict.fromkeys(same, page)
+            return {story: page for story in ids if ids[story] == ids[post]}
     return {}
 
 
@@ -63,8 +61,10 @@ def _from_text_part(mail: Mail, hidden: list[Story]) -> dict[Story, Target]:
             urls = {url for before, url in rivals if before.endswith(label)}
             if not urls and label and label == subject and story.kind == "article":
                 urls = set(_own_address(mail)[:1])
-            if urls and (target := _only_page(urls)):
-                found[story] = target
+            pages = {target.url_hash: target for target in map(resolve, sorted(urls)) if target}
+            if len(pages) == 1:  # the same words on links to several pages prove nothing
+                [target] = pages.values()
+                found |= {} if target.opaque or chrome_by_address(target) else {story: target}
                 break
     return found
 
@@ -94,18 +94,6 @@ def _own_address(mail: Mail) -> list[str]:
     url = _URL.search(opening)
     stated = url[0] if url and WEB_VERSION.occurs_in(Words(opening[: url.start()])) else None
     return [address for address in (mail.post_url, stated) if address]
-
-
-def _only_page(urls: set[str]) -> Target | None:
-    """The same words on links to several pages prove nothing."""
-    targets = [target for target in map(resolve, sorted(urls)) if target]
-    if (
-        len({target.url_hash for target in targets}) != 1
-        or targets[0].opaque
-        or chrome_by_address(targets[0])
-    ):
-        return None
-    return targets[0]
 
 
 def _letters(text: str) -> str:

@@ -1,18 +1,17 @@
 """Finds the links in a mail: facts about each anchor, then a role and a reason, then assembly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 
-from inbound.extract.account import Action, confirmation_links, is_account_mail
-from inbound.extract.anchors.facts import AnchorFacts, gather_facts
+from inbound.extract.account import Action
+from inbound.extract.anchors.facts import gather_facts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.assemble import assemble, find_repeats
+from inbound.extract.assemble import Links, assemble, find_repeats
 from inbound.extract.bylines.choose import byline_links, find_bylines
 from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
 from inbound.extract.model import Link
-from inbound.extract.roles import Dropped, Roles, Story
+from inbound.extract.roles import Roles, Story
 from inbound.extract.signatures import find_places
 from inbound.extract.stories.briefs import find_briefs
 from inbound.extract.stories.buttons import follow_buttons
@@ -22,42 +21,20 @@ from inbound.extract.stories.lists import find_list_items
 from inbound.extract.stories.mentions import find_mentions
 from inbound.extract.stories.own_post import find_own_post, promote_in_short_mail
 from inbound.extract.stories.sections import mark_sections
-from inbound.mail.body.document import Anchor, Document
+from inbound.mail.body.document import Document
 from inbound.mail.model import Mail
 
 # Each sees the anchors that have no role yet, and the stories found before it.
 _STORY_FINDERS = (find_headlines, find_list_items, follow_buttons, find_briefs, promote_in_short_mail)
 
 
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    href: str
-    text: str
-    kept: bool
-    reason: str
-
-
 def extract_links(mail: Mail, document: Document, confirmations: Sequence[Action] = ()) -> list[Link]:
     """One link for each page, in the order of the mail. The caller has ruled out account mail."""
-    return list(_read(mail, document, confirmations)[1].values())
+    return list(find_roles(mail, document, confirmations)[1].values())
 
 
-def explain(mail: Mail, document: Document) -> list[Explanation]:
-    """What became of each anchor, and why."""
-    if is_account_mail(mail, document):
-        return [Explanation(each.href, each.text, False, "in account mail") for each in document.anchors]
-    roles, links = _read(mail, document, confirmation_links(mail, document))
-    kept = {anchor.element for anchor in links}
-    reasons: dict[Anchor, str] = dict.fromkeys(document.anchors, Dropped.NOT_SHOWN)
-    for anchor, role in roles.items():
-        if isinstance(role, Story) and anchor in links:
-            reasons[anchor.element] = f"{role.kind}: {role.reason}"
-        else:
-            reasons[anchor.element] = Dropped.REPEAT if isinstance(role, Story) else role
-    return [Explanation(a.href, a.text or a.alt or "", a in kept, str(why)) for a, why in reasons.items()]
-
-
-def _read(mail: Mail, document: Document, actions: Sequence[Action]) -> tuple[Roles, dict[AnchorFacts, Link]]:
+def find_roles(mail: Mail, document: Document, actions: Sequence[Action]) -> tuple[Roles, Links]:
+    """What each anchor turned out to be, and the links that the stories among them gave."""
     layout, anchors = Layout(document), gather_facts(document)
     roles = find_chrome(mail, layout, anchors, {action.href for action in actions})
     rest, found = [anchor for anchor in anchors if anchor not in roles], list[Story]()

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inbound.cli.parse import explain
 from inbound.extract.assemble import MAX_SUMMARY, MAX_TITLE
-from inbound.extract.links import explain, extract_links
+from inbound.extract.links import extract_links
 from inbound.mail.body.read import read_document
 from inbound.mail.model import Mail
 from tests.support.stories import BLURB, PROSE, TITLES, articles, cards, document, kinds, links, page, tracker

@@ -94,12 +94,9 @@ def gather_facts(document: Document) -> list[AnchorFacts]:
 
 def _main_line(anchor: Anchor, lines: list[Line]) -> int:
     """Of a link around a whole card, the line that stands out most."""
-
-    def rank(index: int) -> tuple[bool, float, bool]:
-        line = lines[index]
-        return bool(LETTER.search(line.text)), weight(line.runs[-1].look), len(line.text) > _SHORTEST_TITLE
-
-    return max(range(anchor.first, min(anchor.last, anchor.first + _LONGEST_CARD) + 1), key=rank)
+    span = range(anchor.first, min(anchor.last, anchor.first + _LONGEST_CARD) + 1)
+    worded = [index for index in span if LETTER.search(lines[index].text)] or span
+    return max(worded, key=lambda i: (weight(lines[i].runs[-1].look), len(lines[i].text) > _SHORTEST_TITLE))
 
 
 def _on_line(line: Line, index: int) -> list[AnchorFacts]:
@@ -118,7 +115,7 @@ def _on_line(line: Line, index: int) -> list[AnchorFacts]:
     around = [_text(gap) for gap in gaps]
     found: list[AnchorFacts] = []
     for number, (element, runs) in enumerate(links):
-        look, text = _main_text(runs)
+        look, text = _main_text(runs) if runs[1:] else (runs[0].look, single_spaced(runs[0].text))
         anchor = AnchorFacts(element, index, look, text, "inline")
         anchor.before, anchor.after, anchor.neighbours = around[number], around[number + 1], len(links) - 1
         if found:
@@ -141,8 +138,6 @@ def _text(runs: list[Run]) -> str:
 
 def _main_text(runs: list[Run]) -> tuple[Look, str]:
     """Without the kicker or the source that a link may hold in another colour or in smaller type."""
-    if len(runs) == 1:
-        return runs[0].look, single_spaced(runs[0].text)
     look = max(runs, key=lambda run: len(run.text)).look
     kicker = runs[0].look.colour != look.colour and runs[1].text.lstrip()[0].isupper()
     return look, _text([run for run in runs[kicker:] if run.look.size > look.size - SIZE_STEP])

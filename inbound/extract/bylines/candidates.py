@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from inbound.extract.anchors import names
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_BLURB, Layout
-from inbound.extract.anchors.names import name_in, reads_as_name
+from inbound.extract.bylines import names
+from inbound.extract.bylines.names import name_in, reads_as_name
 from inbound.extract.bylines.prose import signature, writer_before, writer_in
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Line
@@ -55,7 +55,7 @@ def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byli
         yield Byline(writer, ("before the title", evidence), evidence)
     for index in card:
         text = layout.lines[index].text
-        if index != story.line and len(text) <= _LONGEST_LINE and not _PROSE.match(text):
+        if story.line != index != anchor.line and len(text) <= _LONGEST_LINE and not _PROSE.match(text):
             yield _on_line(layout, story, index)
         if index >= story.line and len(text) >= SHORTEST_BLURB and text != story.title:
             if signed := signature(text):
@@ -120,7 +120,7 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     under_title = small and 0 < below <= 2
     # Under the title that opens a post, a link in small print is its writer, however the name looks.
     signs_post = linked and under_title and story.line < MASTHEAD_LINES and layout.is_large(story.anchor.look)
-    evidence = Evidence.STYLE if linked or under_title else Evidence.NONE
+    evidence = Evidence.STYLE if linked or under_title or text[0] in "—–" else Evidence.NONE
     return Byline(name, slot, evidence, index, likely or signs_post)
 
 

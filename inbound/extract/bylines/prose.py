@@ -2,21 +2,21 @@
 
 import re
 
-from inbound.extract.anchors.names import BYLINE_MARK, name_in, reads_as_name
+from inbound.extract.bylines.names import BYLINE_MARK, name_in, reads_as_name
 from inbound.text.phrases import Phrases, Words
 
 _WRITES = (
-    "writes|write|wrote|argues|explains|reflects|asks|suggests|shares|explores|examines|reports|reviews"
+    "writes|write|wrote|argues|explains|reflects|asks|suggests|explores|examines|reviews|recounts"
     "|outlines|looks at|walks through|breaks down|describes|discusses|schreibt|berichtet|écrit|escribe"
 )
 _WORKS = "article|post|piece|essay|story|report|column|analysis|guide|talk|book|package|contribution|written"
-_SIGNS = Phrases(f"{_WRITES}|{_WORKS}".replace("|", ","))
+_SIGNS = Phrases(f"{_WRITES}|{_WORKS}|on how|on why|on what".replace("|", ","))
 _WORD = r"[A-ZÀ-Þ][^\W\d_]{1,20}(?:[-’'][A-Z]\w{1,20})?"
 _PERSON = rf"{_WORD}(?: [A-Z]\.| van| von| de)? {_WORD}"
 _NAME = rf"(?<![\w’'-])(?<![Tt]he )(?!The )((?:{_PERSON}(?:, and |, | and | und )){{0,3}}{_PERSON})"
 _CREDIT = re.compile(
     rf"(?:, (?:{_WRITES})(?: [a-z]+){{0,3}}|\b(?:{_WORKS}) (?:by|from)) {_NAME}(?![\w’']| [A-Z])"
-    rf"|{_NAME}(?: (?:{_WRITES})\b|[’']s (?:new |latest )?(?:{_WORKS})\b)"
+    rf"|{_NAME}(?: (?:{_WRITES})\b| on (?:how|why|what)\b|[’']s (?:new |latest )?(?:{_WORKS})\b)"
 )
 _INTRODUCING = (":", "’s", "'s", " published", " on")
 _INTRODUCTION = re.compile(rf"{_NAME}(?:{'|'.join(_INTRODUCING)})$")

@@ -14,7 +14,7 @@ from inbound.extract.stories.titles import LONGEST_TITLE, SENTENCE_END, can_titl
 _FEWEST_SENTENCES = 5
 _USUAL_SHARE, _ONE_SENTENCE_SHARE = 0.6, 0.7
 _LONGEST_BRIEF = 1_200  # characters
-_MOST_LINKS = 2
+_MOST_LINKS = 3
 
 
 def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:

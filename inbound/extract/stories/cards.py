@@ -29,9 +29,7 @@ def find_cards(layout: Layout, stories: list[Story]) -> Cards:
 
 def _end(layout: Layout, story: Story, start: int, limit: int) -> int:
     stop = story.line + 1
-    if story.form == "item":
-        return stop
-    limit = min(limit, stop + _LINES_BELOW)
+    limit = min(limit, stop + (_LINES_BELOW if story.form == "card" else 0))
     next_title = layout.headings[story.line] or layout.body_size + BOLD_WEIGHT
     # What lies outside the box around the title and the next line is not part of the card.
     outside = min(layout.closeness[start], layout.closeness[stop] - 1)
@@ -49,14 +47,14 @@ def find_blurb(layout: Layout, story: Story, card: range, byline_line: int | Non
         before, found, rest = text.partition(title or anchor.text)
         rest = rest.lstrip(_SEPARATORS)
         if story.form == "item" and (not found or len(before) >= _SHORTEST_SUMMARY):
-            return text
+            return text.removeprefix("* ")
         if len(rest) >= _SHORTEST_SUMMARY:
             return rest
     for index in range(story.line + 1, card.stop):
-        text, look = layout.lines[index].text, layout.lines[index].runs[0].look
-        caption = len(text) < _LONGEST_CAPTION and look.size < layout.body_size - SIZE_STEP
+        text, size = layout.lines[index].text, layout.lines[index].runs[0].look.size
+        caption = len(text) < _LONGEST_CAPTION and size < layout.body_size - SIZE_STEP
         long = len(text) >= _SHORTEST_SUMMARY // (1 if text.isascii() else 2)
         repeats = text in title or text == anchor.text or index == byline_line
         if long and not (caption or repeats or text.startswith(("#", "//", "http"))):
-            return text
+            return text.removeprefix("* ")
     return None

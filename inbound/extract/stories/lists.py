@@ -24,7 +24,8 @@ Marker = Literal["bullet", "number", "lead", "link"]
 
 
 def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    links, headlines = by_line(anchors), {story.line for story in earlier}
+    links = by_line([anchor for anchor in anchors if not (anchor.pointer and anchor.shape == "alone")])
+    headlines = {story.line for story in earlier}
     roles: Roles = {}
     for marker, items in _find_lists(layout) if links else ():
         if not links.keys().isdisjoint(items) and _lists_links(layout, marker, items, links, headlines):

@@ -42,7 +42,7 @@ def _marked_by(layout: Layout, mark: int, card: range | None, titles: set[int]) 
         yield from (starred for starred in above if layout.lines[starred].text.endswith("*"))
     elif card and on_card and (signs or announces) and layout.closeness[mark] > layout.closeness[card.start]:
         yield from card
-    elif announces or (layout.headings[mark] and PAID_FOR.occurs_in(words)):
+    elif announces or (mark not in titles and PAID_FOR.occurs_in(words)):
         if opens_section or not words.text.endswith(_DANGLING):
             yield from _advert_from(layout, mark, titles)
     elif signs and len(line.runs) > 1:

@@ -61,8 +61,8 @@ LINK_LISTS = Phrases("""
     ニュース, リンク, 链接, 资讯, 뉴스
 """)
 
-# These say so from anywhere in a heading.
-PAID_FOR = Phrases("brought to you by, sponsored by, a message from, our sponsor, our sponsors")
+# These say so from anywhere in a short line.
+PAID_FOR = Phrases("brought to you, sponsored by, a message from, our sponsor, our sponsors, is presented by")
 
 ANY_PAID = PAID | PAID_BY | PAID_FOR
 
