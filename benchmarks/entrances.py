@@ -16,7 +16,7 @@ from benchmarks.support.report import finish, report
 from benchmarks.support.service import Service, post, scratch_service, wait_until
 from tests.support.processes import free_port
 
-ARCHIVED, LARGE, LIVE, ROUNDS, PER_ROUND = 21_000, 10, 20, 10, 100
+ARCHIVED, LARGE, LIVE, ROUNDS, PER_ROUND = 23_000, 10, 20, 10, 100
 SEPARATOR = b"From news@weekly.example Fri Jan  1 09:00:00 2027\r\n"
 
 

@@ -1,5 +1,6 @@
 """The mbox format. It is split in memory bounded by the size limit, whatever the file holds."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -39,16 +40,17 @@ def as_exported(raw: bytes, received_at: datetime) -> bytes:
 
 def split_mbox(blocks: Iterable[bytes], keep: int) -> Iterator[bytes]:
     """Each message. Of one longer than `keep`, only a part that is still longer than that."""
-    message = bytearray()
+    most = keep * 6 // 5 + 8  # escapes and the blank line at the end do not count towards the size
+    message = io.BytesIO()  # which, unlike a bytearray, gives its bytes without a copy
     for piece in _pieces(blocks):
         if piece is not None:
-            # Escapes and the blank line at the end do not count towards the size.
-            message += piece[: max(0, keep * 6 // 5 + 8 - len(message))]
+            message.write(piece[: most - message.tell()])
             continue
-        raw = _ESCAPED.sub(b"\n", message)
-        message.clear()
+        raw, message = message.getvalue(), io.BytesIO()
+        if len(raw) < most:
+            raw = _without_blank_line(_ESCAPED.sub(b"\n", raw))
         if raw != b"\n":  # which is all that comes before the first separator
-            yield _without_blank_line(raw)
+            yield raw
 
 
 def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes | None]:
