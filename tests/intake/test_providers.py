@@ -142,3 +142,9 @@ async def test_a_malformed_request_is_no_server_error(post):
     ):
         response = await post((path, {"content": body, "headers": {"Content-Type": content_type}}))
         assert response.status_code == status, body[:50]
+
+
+async def test_a_mailgun_url_without_mime_is_told_what_it_lacks(post):
+    response = await post(("mailgun", multipart({"sender": SENDER, "body-plain": "Hello"})))
+    assert response.status_code == 400
+    assert "ends in /mime" in response.json()["detail"]

@@ -17,6 +17,6 @@ MAILGUN = Provider(
     path="/api/ingest/mailgun/mime",
     content_types=FORM_TYPES,
     unwrap=_unwrap,
-    raw_option="Use a route that forwards, to a URL that ends in mime.",
+    raw_option="Use a route that forwards, to a URL that ends in /mime.",
     statuses={Reason.TOO_LARGE: 406, Reason.EMPTY: 406},
 )

@@ -10,9 +10,12 @@ from inbound.intake.providers.sendgrid import SENDGRID
 from inbound.settings import Settings
 
 PROVIDERS = (MAILGUN, SENDGRID, POSTMARK)
+# Mailgun sends no raw message to a URL without /mime, and the refusal should say that.
+PROVIDER_AT = {each.path: each for each in PROVIDERS} | {"/api/ingest/mailgun": MAILGUN}
 
 
 def provider_routes(pool: Pool, settings: Settings) -> list[Route]:
     return [
-        Route(each.path, ProviderIngest(pool, settings, each).post, methods=["POST"]) for each in PROVIDERS
+        Route(path, ProviderIngest(pool, settings, provider).post, methods=["POST"])
+        for path, provider in PROVIDER_AT.items()
     ]
