@@ -1,14 +1,9 @@
 """What only feeds ask of the library."""
 
+import uuid
 from collections.abc import Sequence
 
 from inbound.db.pool import Connection
-
-# A backup cannot know of a later revocation, and the other addresses have to survive a move.
-RESTORE_NOTICE = (
-    "Feed addresses are as they were at the backup, so one that you revoked since then works again. "
-    "Revoke it again on the Feeds page, or change the API token to replace them all."
-)
 
 
 async def generations(connection: Connection) -> dict[str, int]:
@@ -26,12 +21,27 @@ async def revoke(connection: Connection, feed: str) -> None:
     )
 
 
-async def first_urls(connection: Connection, link_ids: Sequence[int]) -> dict[int, str]:
-    """The address under which each link was first stored."""
+def urn(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, name).urn
+
+
+async def entry_ids(connection: Connection, link_ids: Sequence[int]) -> dict[int, str]:
+    """Each is made from the address under which its link was first stored."""
     cursor = await connection.execute(
         "SELECT id, coalesce(first_url, url) FROM links WHERE id = ANY(%s)", [list(link_ids)]
     )
-    return dict(await cursor.fetchall())
+    return {link_id: url if url.startswith("urn:") else urn(url) async for link_id, url in cursor}
+
+
+async def forget_first_urls(connection: Connection, link_ids: Sequence[int]) -> None:
+    """A first address may be a deleted mail's, so only the entry id that was made from it is kept."""
+    ids = await entry_ids(connection, link_ids)
+    await connection.execute(
+        """UPDATE links SET first_url = entry_id
+           FROM unnest(%s::bigint[], %s::text[]) AS entry (link_id, entry_id)
+           WHERE id = link_id AND first_url IS NOT NULL""",
+        [list(ids), list(ids.values())],
+    )
 
 
 async def mail_with_images(connection: Connection, newsletter_ids: Sequence[int]) -> set[int]:

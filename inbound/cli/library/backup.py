@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from inbound.cli.running import on_any_schema
-from inbound.library.feeds import RESTORE_NOTICE
 from inbound.operations.backup.restore import restore as restore_backup
 from inbound.operations.backup.write import Manifest, back_up
 
@@ -25,7 +24,11 @@ def restore(file: Path) -> None:
     """Read a backup, also one from an older version, into an empty library."""
     manifest = on_any_schema(partial(restore_backup, path=file), may_create=True)
     click.echo(f"Restored {_contents(manifest)}.")
-    click.echo(RESTORE_NOTICE)
+    # A backup has no token and cannot know of a later revocation, and feeds have to survive a move.
+    click.echo(
+        "With a new API token, all feed addresses are new. If you keep the old token they are as they were "
+        "at the backup: on the Feeds page, revoke again any that you revoked since."
+    )
 
 
 def _contents(manifest: Manifest) -> str:

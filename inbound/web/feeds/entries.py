@@ -1,12 +1,11 @@
 """What a feed holds. Feed readers remember an entry by its id, so how one is made must not change."""
 
-import uuid
 from dataclasses import replace
 from functools import partial
 from html import escape
 
 from inbound.db.pool import Connection
-from inbound.library.feeds import first_urls, mail_with_images
+from inbound.library.feeds import entry_ids, mail_with_images, urn
 from inbound.library.model import Newsletter, StoredLink
 from inbound.library.read.links import LinkQuery, first_links, shared
 from inbound.library.read.newsletters import Article, NewsletterQuery, articles_of, find_newsletters
@@ -36,10 +35,6 @@ async def entries_of(connection: Connection, feed_id: str, base: str) -> list[En
     return await _with_full_texts(connection, brief)
 
 
-def urn(name: str) -> str:
-    return uuid.uuid5(uuid.NAMESPACE_URL, name).urn
-
-
 async def _with_full_texts(connection: Connection, brief: list[Entry]) -> list[Entry]:
     """Every entry that fits in brief comes first. The room that is left goes to texts, from the top."""
     entries, room = [], MAX_BYTES
@@ -60,17 +55,17 @@ async def _with_full_texts(connection: Connection, brief: list[Entry]) -> list[E
 async def _links(connection: Connection, query: LinkQuery, base: str) -> list[Entry]:
     links = await first_links(connection, query, MAX_ENTRIES)
     # A story keeps the id of its first link, whichever of its links is shown.
-    urls = await first_urls(connection, [number for link in links for number in (link.id, link.story_id)])
+    ids = await entry_ids(connection, [number for link in links for number in (link.id, link.story_id)])
     return [
-        _link_entry(shared(link), urls.get(link.story_id) or urls.get(link.id, link.url), base)
+        _link_entry(shared(link), ids.get(link.story_id) or ids.get(link.id) or urn(link.url), base)
         for link in links
     ]
 
 
-def _link_entry(link: StoredLink, first_url: str, base: str) -> Entry:
+def _link_entry(link: StoredLink, entry_id: str, base: str) -> Entry:
     others = ", ".join(_anchor(other.url, other.title, base) for other in link.others)
     return Entry(
-        id=urn(first_url),
+        id=entry_id,
         title=link.title or link.url,
         url=absolute(link.url, base),
         updated=link.decided_at or link.first_seen,

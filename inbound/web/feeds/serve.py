@@ -8,10 +8,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound import tokens
-from inbound.library.feeds import generations
+from inbound.library.feeds import generations, urn
 from inbound.web.feeds.addresses import name_of, token_of
 from inbound.web.feeds.atom import atom_feed
-from inbound.web.feeds.entries import entries_of, urn
+from inbound.web.feeds.entries import entries_of
 
 
 async def serve_feed(request: Request) -> Response:

@@ -1,6 +1,7 @@
 import pytest
 
 from inbound.extract.model import Author
+from inbound.library.feeds import entry_ids
 from inbound.library.write.deleting import delete_newsletter
 from inbound.library.write.muting import set_rule
 from tests.support.library import link
@@ -79,6 +80,28 @@ async def test_an_author_loses_the_name_that_only_the_deleted_mail_gave(library,
 
     await library.call(delete_newsletter, private)
     assert await pipeline.rows("SELECT name, handle FROM authors") == [(None, "ann")]
+
+
+async def test_a_publication_is_described_by_the_mail_that_is_left(library, pipeline):
+    for name in ("public", "private"):
+        leave = f'<p><a href="https://weekly.example/unsubscribe/{name}">Unsubscribe</a></p>'
+        sender, headers = f"{name} <hello@weekly.example>", "List-Id: <weekly.example>\n"
+        await pipeline.deliver(newsletter(name, sender=sender, headers=headers, extra_html=leave))
+    described = "SELECT name, unsubscribe_url FROM publications"
+    assert await pipeline.rows(described) == [("private", "https://weekly.example/unsubscribe/private")]
+
+    await library.call(delete_newsletter, 2)
+    assert await pipeline.rows(described) == [("public", "https://weekly.example/unsubscribe/public")]
+
+
+async def test_a_link_loses_the_deleted_mails_address_and_keeps_its_feed_entry(library, pipeline):
+    private = await library.receive(link("a")._replace(url="https://stories.example/a?private"))
+    await library.receive(link("a"), sender="news@other.example")
+    before = await library.call(entry_ids, [1])
+
+    await library.call(delete_newsletter, private)
+    assert not await pipeline.rows("SELECT FROM links WHERE links::text ~ 'private'")
+    assert await library.call(entry_ids, [1]) == before != {}
 
 
 async def test_only_a_dead_letter_is_deleted_as_one(api, cli, pipeline):

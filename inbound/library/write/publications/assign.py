@@ -62,6 +62,24 @@ async def drop_empty_publications(connection: Connection, ids: Sequence[int | No
     )
 
 
+async def describe_anew(connection: Connection, publication_id: int, claims: Sequence[Claim]) -> None:
+    """By these of its mails alone, oldest first."""
+    await connection.execute(
+        """UPDATE publications SET (name, address, unsubscribe_url, described_at, verified) = (
+               SELECT CASE WHEN renamed THEN name ELSE coalesce(sender_name, sender_address, '') END,
+                      CASE WHEN verdict <> 'held' THEN sender_address END, NULL, NULL::timestamptz, false
+               FROM newsletters WHERE publication_id = publications.id
+               ORDER BY verdict = 'held', received_at DESC LIMIT 1)
+           WHERE id = %s""",
+        [publication_id],
+    )
+    has_list_id = any(claim.sender.list_id for claim in claims)
+    for one in (await _descriptions(connection, {publication_id})).values():
+        for claim in claims:
+            one = _described(one, claim, has_list_id and not claim.sender.list_id)
+        await _describe(connection, [one])
+
+
 async def _admits(
     connection: Connection, publication: _Description, claim: Claim, unstored: Sequence[str | None]
 ) -> bool:
