@@ -29,7 +29,8 @@ def find_destinations(mail: Mail, document: Document, stories: list[Story]) -> d
     """Where each story leads, as directly as the mail tells."""
     targets = {story: story.anchor.target for story in stories}
     targets |= _public_post(mail, document, stories)
-    return targets | _from_text_part(mail, [story for story in stories if targets[story].opaque])
+    hidden = [story for story in stories if targets[story].opaque]
+    return targets | _from_text_part(mail, hidden) if hidden else targets
 
 
 def _public_post(mail: Mail, document: Document, stories: list[Story]) -> dict[Story, Target]:
@@ -51,12 +52,13 @@ def _public_post(mail: Mail, document: Document, stories: list[Story]) -> dict[S
 
 def _from_text_part(mail: Mail, hidden: list[Story]) -> dict[Story, Target]:
     """The text part often has the direct URL after the same words."""
-    text = (mail.text or "")[:_LONGEST_TEXT] if hidden and mail.html else ""
+    text = (mail.text or "")[:_LONGEST_TEXT] if mail.html else ""
     by_ending = _labelled_urls(text, {story.anchor.target.host for story in hidden})
-    subject = _letters(mail.subject or "")
-    found = {}
+    subject = Words(mail.subject or "").letters
+    found: dict[Story, Target] = {}
     for story in hidden if by_ending or mail.post_url else ():
-        for label in map(_letters, dict.fromkeys((story.anchor.text, story.title or ""))):
+        title = Words(story.title) if story.title and story.title != story.anchor.text else story.anchor.words
+        for label in dict.fromkeys((story.anchor.words.letters, title.letters)):
             rivals = by_ending.get(label[-_KEY:], [])[:_MOST_RIVALS] if len(label) >= _KEY else []
             urls = {url for before, url in rivals if before.endswith(label)}
             if not urls and label and label == subject and story.kind == "article":
@@ -82,7 +84,7 @@ def _labelled_urls(text: str, trackers: set[str]) -> dict[str, list[tuple[str, s
             exact = _URL.match(text, start)
             url, end = (exact[0], exact.end()) if exact else (None, end)
         if url:
-            before = _letters(text[max(position, start - _LONGEST_LABEL) : start])
+            before = Words(text[max(position, start - _LONGEST_LABEL) : start]).letters
             found.setdefault(before[-_KEY:], []).append((before, url))
         position = max(position, end)
     return found
@@ -94,7 +96,3 @@ def _own_address(mail: Mail) -> list[str]:
     url = _URL.search(opening)
     stated = url[0] if url and WEB_VERSION.occurs_in(Words(opening[: url.start()])) else None
     return [address for address in (mail.post_url, stated) if address]
-
-
-def _letters(text: str) -> str:
-    return "".join(Words(text).words)

@@ -35,7 +35,8 @@ def extract_links(mail: Mail, document: Document, confirmations: Sequence[Action
 
 def find_roles(mail: Mail, document: Document, actions: Sequence[Action]) -> tuple[Roles, Links]:
     """What each anchor turned out to be, and the links that the stories among them gave."""
-    layout, anchors = Layout(document), gather_facts(document)
+    layout = Layout(document)
+    anchors = gather_facts(layout, document.anchors)
     roles = find_chrome(mail, layout, anchors, {action.href for action in actions})
     rest, found = [anchor for anchor in anchors if anchor not in roles], list[Story]()
     for find_stories in _STORY_FINDERS:
@@ -49,16 +50,15 @@ def find_roles(mail: Mail, document: Document, actions: Sequence[Action]) -> tup
         found = sorted([post, *[s for s in found if s.anchor is not post.anchor]], key=attrgetter("line"))
         anchors = list(dict.fromkeys([*anchors, post.anchor]))
 
-    cards = find_cards(layout, found)
-    bylines = find_bylines(layout, cards)
-    roles |= find_mentions(mail, layout, rest, cards) | byline_links(rest, bylines)
-    for story, card in cards.items():
+    owners, bylines = find_cards(layout, found), find_bylines(layout, found)
+    roles |= find_mentions(mail, layout, rest, owners) | byline_links(rest, bylines)
+    for story in found:
         byline = bylines.get(story)
-        story.summary = find_blurb(layout, story, card, byline and byline.line)
+        story.summary = find_blurb(layout, story, byline and byline.line)
         if byline:
             story.title, story.byline = byline.title or story.title, byline.name
     stories = [role for anchor in anchors if isinstance(role := roles[anchor], Story)]
-    dropped = mark_sections(layout, cards, stories) | find_repeats(stories)
+    dropped = mark_sections(layout, owners, stories) | find_repeats(stories)
     stories = [story for story in stories if story.anchor not in dropped]
     targets = find_destinations(mail, document, stories)
     return roles | dropped, assemble(targets, find_places(mail, layout, stories))

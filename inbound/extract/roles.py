@@ -42,11 +42,13 @@ class Story:
     title: str | None
     line: int  # of its title
     form: Form = "card"
+    card: range = range(0)  # its lines: kicker, title, byline, blurb and button
     summary: str | None = None
     byline: str | None = None
 
 
 Roles = dict[AnchorFacts, Story | Dropped]
+Owners = dict[int, Story]  # by the lines of their cards
 
 
 def article(anchor: AnchorFacts, reason: str, title: str | None, line: int | None = None) -> Story:

@@ -40,6 +40,10 @@ class Words:
         if self.unspaced:
             self.count = max(self.count, len(IDEOGRAPH.findall(text)) // 2)
 
+    @property
+    def letters(self) -> str:
+        return "".join(self.words)
+
 
 class Phrases:
     """A table of phrases, with commas or line ends between them."""

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from typing import Literal
 
-from inbound.extract.anchors.layout import LETTER, SHORTEST_SERIES, SIZE_STEP, weight
+from inbound.extract.anchors.layout import LETTER, SHORTEST_SERIES, SIZE_STEP, Layout, weight
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.anchors.targets import target_of, usual_host
-from inbound.mail.body.document import Anchor, Document, Line, Look, Run, single_spaced
+from inbound.mail.body.document import Anchor, Line, Look, Run, single_spaced
 from inbound.text.phrases import Words
 from inbound.urls.resolve import Target
 
@@ -29,10 +29,9 @@ Shape = Literal["picture", "alone", "leading", "inline"]
 
 
 class AnchorFacts:
-    def __init__(self, element: Anchor, line: int, look: Look, text: str, shape: Shape) -> None:
+    def __init__(self, element: Anchor, line: int, look: Look, text: str, words: Words, shape: Shape) -> None:
         self.element, self.line, self.look, self.shape = element, line, look, shape
-        self.text = text  # of a picture, its alt text
-        self.words = words = Words(text)
+        self.text, self.words = text, words  # of a picture, its alt text
         self.style = (look.size, look.bold, look.heading)  # links of one style are a series
         self.weight = weight(look)
         self.is_label = words.count <= LONGEST_LABEL
@@ -62,29 +61,32 @@ class AnchorFacts:
         return self.is_label and self.before[-1] in "([（.!?。|·" and not self.text.endswith(".")
 
 
-def by_line(anchors: list[AnchorFacts]) -> dict[int, list[AnchorFacts]]:
+ByLine = dict[int, list[AnchorFacts]]
+
+
+def by_line(anchors: list[AnchorFacts]) -> ByLine:
     """Those that have text."""
-    lines: dict[int, list[AnchorFacts]] = {}
+    lines: ByLine = {}
     for anchor in anchors:
         if anchor.shape != "picture":
             lines.setdefault(anchor.line, []).append(anchor)
     return lines
 
 
-def gather_facts(document: Document) -> list[AnchorFacts]:
+def gather_facts(layout: Layout, anchors: list[Anchor]) -> list[AnchorFacts]:
     """For each anchor that shows words, or a picture larger than an icon."""
     found: list[AnchorFacts] = []
-    lines, last_read = document.lines, -1
-    for each in document.anchors:
+    last_read = -1
+    for each in anchors:
         if each.text:
-            index = each.first if each.first == each.last else _main_line(each, lines)
+            index = each.first if each.first == each.last else _main_line(each, layout.lines)
             if index > last_read:
-                found += _on_line(lines[index], last_read := index)
+                found += _on_line(layout, last_read := index)
         elif each.alt is not None and (each.width or _SMALLEST_PICTURE) >= _SMALLEST_PICTURE:
-            found.append(AnchorFacts(each, each.first, each.look, each.alt, "picture"))
+            found.append(AnchorFacts(each, each.first, each.look, each.alt, Words(each.alt), "picture"))
     # The same few words on links to several pages name none of them, in whatever language.
     uses = Counter([text for text, _ in {(each.text, each.element.href) for each in found if each.is_label}])
-    host = usual_host(document.anchors)
+    host = usual_host(anchors)
     for anchor in found:
         anchor.usual_host = host
         if uses.get(anchor.text, 0) >= SHORTEST_SERIES and not anchor.look.heading:
@@ -99,9 +101,10 @@ def _main_line(anchor: Anchor, lines: list[Line]) -> int:
     return max(worded, key=lambda i: (weight(lines[i].runs[-1].look), len(lines[i].text) > _SHORTEST_TITLE))
 
 
-def _on_line(line: Line, index: int) -> list[AnchorFacts]:
+def _on_line(layout: Layout, index: int) -> list[AnchorFacts]:
+    line = layout.lines[index]
     if len(line.runs) == 1 and (element := line.runs[0].anchor):  # as most are
-        return [AnchorFacts(element, index, line.runs[0].look, line.text, "alone")]
+        return [AnchorFacts(element, index, line.runs[0].look, line.text, layout.words(index), "alone")]
     links: list[tuple[Anchor, list[Run]]] = []
     gaps: list[list[Run]] = [[]]  # before, between and after the links
     for run in line.runs:
@@ -112,11 +115,11 @@ def _on_line(line: Line, index: int) -> list[AnchorFacts]:
         else:
             links.append((run.anchor, [run]))
             gaps.append([])
-    around = [_text(gap) for gap in gaps]
+    around = [_text(gap) if gap else "" for gap in gaps]
     found: list[AnchorFacts] = []
     for number, (element, runs) in enumerate(links):
         look, text = _main_text(runs) if runs[1:] else (runs[0].look, single_spaced(runs[0].text))
-        anchor = AnchorFacts(element, index, look, text, "inline")
+        anchor = AnchorFacts(element, index, look, text, Words(text), "inline")
         anchor.before, anchor.after, anchor.neighbours = around[number], around[number + 1], len(links) - 1
         if found:
             found[-1].next_link = text

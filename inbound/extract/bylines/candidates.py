@@ -17,13 +17,13 @@ from inbound.mail.body.document import Line
 _BY_LATER = re.compile(
     rf" (?:(?<=[\d|·•∙/–—] )|(?<=\d, )|(?<= ago )|(?<= read ))(?!di )(?i:{names.BYLINE_MARK})"
 )
+_EMPLOYER = re.compile(r"^(?:the )?(?:[A-Z][\w.]{0,20} ){0,2}[A-Z]\w{1,20}[’']s? (?=[A-Z]\w+ [A-Z])")
 _HANDLE = re.compile(r"(?:u/|@)[\w.-]{2,30}")
 _ASIDE = re.compile(
     r"[(（\[]([^()（）\]]{2,80})[)）\]]|(?:[-–—|·•,/] ?|via |from |(?=[A-Z]))([^.!?:]{3,60})(?:$|[.:])"
 )
 _PROSE = re.compile(r"(?:[\w’',]+ ){1,2}(?:[a-z][a-z’',]* ){5}")
-# In characters:
-_LONGEST_LINE, _LONGEST_DETAILS, _LONGEST_KICKER = 200, 70, 30
+_LONGEST_LINE, _LONGEST_DETAILS, _LONGEST_KICKER = 200, 70, 30  # characters
 _LINES_BELOW = 4
 
 
@@ -43,7 +43,7 @@ class Byline(NamedTuple):
     title: str | None = None  # what is left of a title that held it
 
 
-def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byline | None]:
+def possible_bylines(layout: Layout, story: Story) -> Iterator[Byline | None]:
     anchor, blurb_read = story.anchor, False
     if story.title == anchor.text != "":
         yield _in_title(anchor.text)
@@ -53,7 +53,7 @@ def possible_bylines(layout: Layout, story: Story, card: range) -> Iterator[Byli
     if anchor.text[:1].isupper() and not anchor.pointer and (writer := writer_before(anchor.before)):
         evidence = Evidence.AGAINST if anchor.is_set_apart else Evidence.STYLE
         yield Byline(writer, ("before the title", evidence), evidence)
-    for index in card:
+    for index in story.card:
         text = layout.lines[index].text
         if story.line != index != anchor.line and len(text) <= _LONGEST_LINE and not _PROSE.match(text):
             yield _on_line(layout, story, index)
@@ -90,7 +90,7 @@ def _beside_link(anchor: AnchorFacts) -> Byline | None:
 
 
 def _stated(text: str, slot: tuple[object, ...], line: int | None = None) -> Byline | None:
-    named = reads_as_name(name := name_in(text), 1) or _HANDLE.fullmatch(name)
+    named = reads_as_name(name := name_in(_EMPLOYER.sub("", text.lstrip())), 1) or _HANDLE.fullmatch(name)
     return Byline(name, slot, Evidence.STATED, line) if named else None
 
 

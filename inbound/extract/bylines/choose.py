@@ -6,36 +6,27 @@ from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.bylines.candidates import Byline, Evidence, possible_bylines
 from inbound.extract.roles import Dropped, Roles, Story
-from inbound.extract.stories.cards import Cards
 
-_LARGE_SAMPLE = 5  # texts in a slot
-_MANY_STORIES = 15
-_LEAST_SHARE_OF_SLOT = 0.35
-_MOST, _NEARLY_ALL = 0.5, 0.9
+_LARGE_SAMPLE, _MANY_STORIES = 5, 15  # texts in a slot, and stories in a mail
+_LEAST_SHARE_OF_SLOT, _MOST, _NEARLY_ALL = 0.35, 0.5, 0.9
 
 
-def find_bylines(layout: Layout, cards: Cards) -> dict[Story, Byline]:
+def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
     """A name counts on its own evidence, or because other stories have a name in the same slot."""
-    options = {story: list(filter(None, possible_bylines(layout, story, cards[story]))) for story in cards}
+    options = [(story, each) for story in stories for each in possible_bylines(layout, story) if each]
     slots: defaultdict[object, list[Byline]] = defaultdict(list)
-    for bylines in options.values():
-        for byline in bylines:
-            slots[byline.slot].append(byline)
-    verdicts = {slot: _holds_names(bylines, len(cards)) for slot, bylines in slots.items()}
+    for _, byline in options:
+        slots[byline.slot].append(byline)
+    verdicts = {slot: _holds_names(bylines, len(stories)) for slot, bylines in slots.items()}
     # Of two slots, the one whose text varies more holds the writer, and the other a publication.
     variety = {slot: len({each.name for each in bylines if each.likely}) for slot, bylines in slots.items()}
-
-    def is_credible(byline: Byline, story: Story) -> bool:
-        if (verdict := verdicts[byline.slot]) is not None:
-            return verdict
-        under_lone_title = len(cards) <= 2 and byline.line == story.line + 1
-        return byline.likely and (byline.evidence > Evidence.NONE or under_lone_title)
-
-    def rank(byline: Byline, story: Story) -> tuple[int, Evidence, bool]:
-        return variety[byline.slot], byline.evidence, (byline.line or 0) > story.line
-
-    credible = {story: [each for each in options[story] if is_credible(each, story)] for story in cards}
-    return {s: max(bylines, key=lambda each: rank(each, s)) for s, bylines in credible.items() if bylines}
+    options.sort(key=lambda one: (-variety[one[1].slot], -one[1].evidence, (one[1].line or 0) < one[0].line))
+    chosen: dict[Story, Byline] = {}
+    for story, byline in options:
+        vouched = byline.evidence > Evidence.NONE or (len(stories) <= 2 and byline.line == story.line + 1)
+        if (byline.likely and vouched) if verdicts[byline.slot] is None else verdicts[byline.slot]:
+            chosen.setdefault(story, byline)
+    return chosen
 
 
 def _holds_names(slot: list[Byline], stories: int) -> bool | None:

@@ -23,12 +23,11 @@ OPENING_MARK = re.compile(rf"[\W_]{{0,4}}{BYLINE_MARK}", re.I)
 _END = re.compile(
     r" (?:in|on|at|for|from|via|am|für|pour|para|[-–—/]) |[|·•∙(（｜／:;]|(?:^| )\d|기자|記者|记者"
     r"| (?:Foto|Photo|Bild|Illustration)s?:|\.(?<=[a-z]{3}\.)(?<!Prof\.)(?: |$)"
+    r"| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d"
 )
 _END_OF_LINK = re.compile(r" in | on (?=[A-Z]\w+$)|[·•∙]")
 _DETAILS = re.compile(r" [-–—/] | ?[|·•∙] ?|^\W+|^From ")
-_EMPLOYER = re.compile(r"^(?:the )?(?:[A-Z][\w.]{0,20} ){0,2}[A-Z]\w{1,20}[’']s? (?=[A-Z]\w+ [A-Z])")
 _FOREIGN_SIGN = re.compile(r"[\d/@#$%+=]")
-_MONTH = re.compile(r" (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?(?= \d)")
 _LONGEST, _LONGEST_CASELESS = 160, 20  # characters
 _MOST_WORDS, _WORDS_PER_COAUTHOR = 4, 3
 
@@ -54,10 +53,9 @@ _NOT_NAMES = Phrases("""
 
 def name_in(text: str, whole: bool = False) -> str:
     """The name that a byline opens with. `whole` is for a link, whose text is seldom more."""
-    text = _EMPLOYER.sub("", single_spaced(text).lstrip("—–- "))
+    text = single_spaced(text).lstrip("—–- ")
     if end := (_END_OF_LINK if whole else _END).search(text):
-        dated = end[0][-1].isdigit() and _MONTH.search(text, 0, end.end())
-        text = text[: (dated or end).start()]
+        text = text[: end.start()]
     name, *others = text.split(", ")
     for other in others:  # another author, or the first one's job or paper
         if not reads_as_name(other.removeprefix("and "), 2) or " of " in other:
@@ -77,12 +75,8 @@ def name_among_details(text: str) -> str | None:
 def reads_as_name(name: str, fewest_words: int) -> bool:
     """One word, or a script without capitals, is enough only where a "By" or brackets vouch for it."""
     if not name[:1].isupper():
-        return (
-            fewest_words == 1
-            and name[:1].isalpha()
-            and not name[0].islower()
-            and len(name) <= _LONGEST_CASELESS
-        )
+        caseless = name[:1].isalpha() and not name[0].islower()
+        return caseless and fewest_words == 1 and len(name) <= _LONGEST_CASELESS
     parts = [part for part in name.split() if part[0].isupper() or not _PARTICLE.fullmatch(part)]
     most = _MOST_WORDS + _WORDS_PER_COAUTHOR * (name.count(",") + name.count(" and ") + name.count(" & "))
     if not fewest_words <= len(parts) <= most or _FOREIGN_SIGN.search(name):

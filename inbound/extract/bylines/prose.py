@@ -10,13 +10,14 @@ _WRITES = (
     "|outlines|looks at|walks through|breaks down|describes|discusses|schreibt|berichtet|écrit|escribe"
 )
 _WORKS = "article|post|piece|essay|story|report|column|analysis|guide|talk|book|package|contribution|written"
-_SIGNS = Phrases(f"{_WRITES}|{_WORKS}|on how|on why|on what".replace("|", ","))
+_CREDITED = [f"{work} by, {work} from, s {work}" for work in _WORKS.split("|")]
+_SIGNS = Phrases(",".join([*_WRITES.split("|"), *_CREDITED, "on how, on why, on what"]))  # a quick first test
 _WORD = r"[A-ZÀ-Þ][^\W\d_]{1,20}(?:[-’'][A-Z]\w{1,20})?"
 _PERSON = rf"{_WORD}(?: [A-Z]\.| van| von| de)? {_WORD}"
 _NAME = rf"(?<![\w’'-])(?<![Tt]he )(?!The )((?:{_PERSON}(?:, and |, | and | und )){{0,3}}{_PERSON})"
 _CREDIT = re.compile(
     rf"(?:, (?:{_WRITES})(?: [a-z]+){{0,3}}|\b(?:{_WORKS}) (?:by|from)) {_NAME}(?![\w’']| [A-Z])"
-    rf"|{_NAME}(?: (?:{_WRITES})\b| on (?:how|why|what)\b|[’']s (?:new |latest )?(?:{_WORKS})\b)"
+    rf"|{_NAME}(?: (?:{_WRITES})\b| on (?:how|why|what)\b|[’']s (?:{_WORKS})\b)"
 )
 _INTRODUCING = (":", "’s", "'s", " published", " on")
 _INTRODUCTION = re.compile(rf"{_NAME}(?:{'|'.join(_INTRODUCING)})$")

@@ -23,8 +23,8 @@ def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Role
     rows: list[list[AnchorFacts]] = []
     for anchor in anchors:
         short = anchor.words.count < LONGEST_LABEL and len(anchor.text) <= _LONGEST_ENTRY
-        parted = short and anchor.shape != "picture" and not LETTER.search(anchor.before + anchor.after)
-        if parted and not (anchor.look.heading or anchor.look.listed):
+        parted = short and not (LETTER.search(anchor.before) or LETTER.search(anchor.after))
+        if parted and not (anchor.look.heading or anchor.look.listed or anchor.shape == "picture"):
             if not (rows and anchor.line - rows[-1][-1].line <= 1 and rows[-1][-1].look == anchor.look):
                 rows.append([])
             rows[-1].append(anchor)

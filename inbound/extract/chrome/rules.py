@@ -31,7 +31,7 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     roles = find_polls(layout, anchors) | dict.fromkeys(below, Dropped.MARGIN) | roles
     acting = {*[anchor.element.href for anchor in leaving], *mail.list_unsubscribe, *confirming}
     names = {mail.publication, mail.sender and mail.sender.name}
-    own_names = tuple([letters for name in names if name and (letters := "".join(Words(name).words))])
+    own_names = tuple([letters for name in names if name and (letters := Words(name).letters)])
     for anchor in anchors:
         href, headline = anchor.element.href, anchor in headlines
         if href in acting:
@@ -98,6 +98,6 @@ def _by_target(anchor: AnchorFacts, headline: bool, own_names: tuple[str, ...]) 
     reason = chrome_by_address(target)
     if reason and (not headline or target is NOWHERE or (reason is Dropped.ACTS and may_act(target))):
         return reason
-    letters = anchor.words.text.replace(" ", "")
+    letters = anchor.words.letters
     named = letters in own_names or (anchor.is_label and not headline and letters.startswith(own_names))
     return Dropped.OWN_NAME if named and not has_slug(target) else None

@@ -4,24 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from inbound.extract.anchors.facts import AnchorFacts, by_line
+from inbound.extract.anchors.facts import AnchorFacts, ByLine, by_line
 from inbound.extract.anchors.layout import SHORT_MAIL, SHORTEST_BLURB, SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.addresses import chrome_by_address
 from inbound.extract.roles import Roles, Story, article
 from inbound.extract.stories.titles import LONGEST_TITLE, SENTENCE_END, can_title
 
-_FEWEST_SENTENCES = 5
+_FEWEST_SENTENCES, _MOST_LINKS = 5, 3
 _USUAL_SHARE, _ONE_SENTENCE_SHARE = 0.6, 0.7
 _LONGEST_BRIEF = 1_200  # characters
-_MOST_LINKS = 3
+Pictures = dict[int, AnchorFacts]  # by the line that follows each
 
 
 def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
     links = by_line(anchors)
     found = [story for index in links if layout.headings[index - 1] for story in _run_on_list(links[index])]
     taken = {line for story in earlier + found for line in (story.line, story.anchor.line)}
-    briefs = list(_by_headings(layout, anchors, taken))
+    pictures = {a.line: a for a in anchors if a.shape == "picture" and a.line not in taken}
+    briefs = list(_by_headings(layout, links, pictures, taken))
     found += [story for story in briefs if story.anchor.shape == "picture" and has_slug(story.anchor.target)]
     if briefs and not layout.is_essay(len(earlier + briefs)):  # most headings of their size must be titles
         sizes = [layout.headings[index] for index in layout.heading_lines if index not in taken]
@@ -34,9 +35,8 @@ def find_briefs(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]
 
 def _run_on_list(links: list[AnchorFacts]) -> list[Story]:
     """A paragraph in which nearly every sentence is a headline with one link."""
-    if len(links) < _FEWEST_SENTENCES:
-        return []
-    if sum(len(SENTENCE_END.findall(link.after)) == 1 for link in links) < len(links) * _ONE_SENTENCE_SHARE:
+    ends = (len(SENTENCE_END.findall(link.after)) for link in links)
+    if len(links) < _FEWEST_SENTENCES or sum(count == 1 for count in ends) < len(links) * _ONE_SENTENCE_SHARE:
         return []
     stories = []
     for link in links:
@@ -46,10 +46,8 @@ def _run_on_list(links: list[AnchorFacts]) -> list[Story]:
     return stories if sum(len(story.title or "") for story in stories) <= LONGEST_TITLE * len(stories) else []
 
 
-def _by_headings(layout: Layout, anchors: list[AnchorFacts], taken: set[int]) -> Iterator[Story]:
+def _by_headings(layout: Layout, links: ByLine, pictures: Pictures, taken: set[int]) -> Iterator[Story]:
     """For each unlinked heading, the link in a short text under it, or the picture beside it."""
-    links = by_line(anchors)
-    pictures = {a.line: a for a in anchors if a.shape == "picture" and a.line not in taken}
     for heading, end in pairwise([*layout.heading_lines, len(layout.lines)]):
         body = range(heading + 1, min(end, heading + 4) if end == len(layout.lines) else end)
         if heading in taken or not taken.isdisjoint(body):

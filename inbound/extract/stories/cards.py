@@ -1,30 +1,25 @@
 """A story's card is the lines that belong to it: kicker, title, byline, blurb and button."""
 
 from inbound.extract.anchors.layout import BOLD_WEIGHT, SIZE_STEP, Layout
-from inbound.extract.roles import Story
+from inbound.extract.roles import Owners, Story
 
 _LINES_ABOVE, _LINES_BELOW = 3, 12
 _SHORTEST_SUMMARY, _LONGEST_CAPTION = 20, 60  # characters
 _SEPARATORS = " -–—―:：|/·•.,"
 
-Cards = dict[Story, range]
 
-
-def find_cards(layout: Layout, stories: list[Story]) -> Cards:
+def find_cards(layout: Layout, stories: list[Story]) -> Owners:
     """Divides the lines between stories, which come in the order of their titles."""
-    starts = []
-    floor = -1
+    starts, floor = [], -1
     for story in stories:
-        anchor, highest = story.anchor, max(floor, story.line - _LINES_ABOVE - 1)
         # A card opens at the loosest tie between its title and the story before.
-        start = min(range(story.line, highest, -1), key=layout.closeness.__getitem__, default=story.line)
-        starts.append(story.line if story.form == "item" else start)
-        floor = max(story.line, anchor.line if anchor.pointer else anchor.element.last)
-    limits = [*starts[1:], len(layout.lines)]
-    return {
-        story: range(start, min(_end(layout, story, start, limit), len(layout.lines)))
-        for story, start, limit in zip(stories, starts, limits, strict=False)
-    }
+        above = range(story.line, max(floor, story.line - _LINES_ABOVE - 1), -1)
+        is_card = above and story.form == "card"
+        starts.append(min(above, key=layout.closeness.__getitem__) if is_card else story.line)
+        floor = max(story.line, story.anchor.line if story.anchor.pointer else story.anchor.element.last)
+    for story, start, limit in zip(stories, starts, [*starts[1:], len(layout.lines)], strict=False):
+        story.card = range(start, min(_end(layout, story, start, limit), len(layout.lines)))
+    return {index: story for story in stories for index in story.card}
 
 
 def _end(layout: Layout, story: Story, start: int, limit: int) -> int:
@@ -40,7 +35,7 @@ def _end(layout: Layout, story: Story, start: int, limit: int) -> int:
     return stop
 
 
-def find_blurb(layout: Layout, story: Story, card: range, byline_line: int | None) -> str | None:
+def find_blurb(layout: Layout, story: Story, byline_line: int | None) -> str | None:
     anchor, title = story.anchor, story.title or ""
     if story.line == anchor.line != byline_line and (anchor.before or anchor.after):
         text = layout.lines[story.line].text
@@ -50,7 +45,7 @@ def find_blurb(layout: Layout, story: Story, card: range, byline_line: int | Non
             return text.removeprefix("* ")
         if len(rest) >= _SHORTEST_SUMMARY:
             return rest
-    for index in range(story.line + 1, card.stop):
+    for index in range(story.line + 1, story.card.stop):
         text, size = layout.lines[index].text, layout.lines[index].runs[0].look.size
         caption = len(text) < _LONGEST_CAPTION and size < layout.body_size - SIZE_STEP
         long = len(text) >= _SHORTEST_SUMMARY // (1 if text.isascii() else 2)

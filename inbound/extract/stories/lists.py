@@ -4,7 +4,7 @@ import re
 from itertools import groupby, takewhile
 from typing import Literal
 
-from inbound.extract.anchors.facts import AnchorFacts, by_line
+from inbound.extract.anchors.facts import AnchorFacts, ByLine, by_line
 from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.roles import Roles, Story
 from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
@@ -28,11 +28,13 @@ def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
     headlines = {story.line for story in earlier}
     roles: Roles = {}
     for marker, items in _find_lists(layout) if links else ():
-        if not links.keys().isdisjoint(items) and _lists_links(layout, marker, items, links, headlines):
-            for index in items:
-                if index in links and index not in headlines:
-                    story = _item(layout.lines[index], links[index])
-                    roles[story.anchor] = story
+        if not links.keys().isdisjoint(items) and _is_reading(layout, marker, items, links, headlines):
+            for index in (links.keys() & items) - headlines:
+                # Of several links, an item is about its source, one in bold, a title, or the first.
+                few = len(links[index]) < SHORTEST_SERIES
+                link = max(links[index], key=lambda a: (a.is_source, a.look.bold and few, _is_title(a)))
+                title = _title(layout.lines[index], link)
+                roles[link] = Story(link, "article", "an item in a list of links", title, index, "item")
     return roles
 
 
@@ -69,9 +71,7 @@ def _marker(line: Line, heading: float) -> Marker | None:
     return "link" if linked and len(line.text) <= _LONGEST_UNMARKED_ITEM else None
 
 
-def _lists_links(
-    layout: Layout, marker: Marker, items: list[int], links: dict[int, list[AnchorFacts]], headlines: set[int]
-) -> bool:
+def _is_reading(layout: Layout, marker: Marker, items: list[int], links: ByLine, headlines: set[int]) -> bool:
     """Whether the items are there for their links, and do not merely support the text around them."""
     linked = [links[index] for index in items if index in links]
     count = sum(index in links or index in headlines for index in items)
@@ -111,12 +111,6 @@ def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None
 def _names_link_list(layout: Layout, index: int) -> bool:
     words = layout.words(index)
     return words.count <= _LONGEST_SECTION_NAME and LINK_LISTS.occurs_in(words)
-
-
-def _item(line: Line, links: list[AnchorFacts]) -> Story:
-    # Of several links, the item is about its source, one in its bold lead, one that is a title, or the first.
-    anchor = max(links, key=lambda link: (link.is_source, link.look.bold and len(links) < 3, _is_title(link)))
-    return Story(anchor, "article", "an item in a list of links", _title(line, anchor), anchor.line, "item")
 
 
 def _is_title(anchor: AnchorFacts) -> bool:

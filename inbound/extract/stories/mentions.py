@@ -3,20 +3,16 @@
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.anchors.targets import has_slug
-from inbound.extract.roles import Dropped, Roles, Story, mention
-from inbound.extract.stories.cards import Cards
+from inbound.extract.roles import Dropped, Owners, Roles, Story, mention
 from inbound.mail.model import Mail
 
-# In characters:
-_LONGEST_OPENING, _LONGEST_CLOSING = 250, 2_000
-_LONGEST_NOTE, _LONGEST_SIGN_OFF = 120, 350
+_LONGEST_OPENING, _LONGEST_CLOSING, _LONGEST_SIGN_OFF = 250, 2_000, 350  # characters
 _SHORTEST_SENTENCE = 40  # around a link
 _ADDRESSING = frozenset({"our", "us", "your", "thanks", "newsletter"})
 
 
-def find_mentions(mail: Mail, layout: Layout, anchors: list[AnchorFacts], cards: Cards) -> Roles:
-    owners = {index: story for story, card in cards.items() for index in card}
-    margins = _margins(layout, list(cards))
+def find_mentions(mail: Mail, layout: Layout, anchors: list[AnchorFacts], owners: Owners) -> Roles:
+    margins = _margins(layout, list(owners.values()))
     return {
         anchor: _why_dropped(mail, layout, anchor, owners.get(anchor.line), anchor.line in margins)
         or mention(anchor, "cited in passing")
@@ -63,15 +59,13 @@ def _margins(layout: Layout, stories: list[Story]) -> set[int]:
     """The short lines that open a mail, and the short lines and small print after its last story."""
     lines, margins = layout.lines, set()
     room = min(_LONGEST_OPENING, layout.length // 10)
-    for index in range(min((story.line for story in stories), default=len(lines))):
-        if (room := room - len(lines[index].text)) < 0 or len(lines[index].text) > _LONGEST_NOTE:
+    for index in range(stories[0].line if stories else len(lines)):
+        if (room := room - len(lines[index].text)) < 0:
             break
         margins.add(index)
     room = min(_LONGEST_CLOSING, layout.length // 4)
-    for index in range(len(lines) - 1, max((story.anchor.line for story in stories), default=0), -1):
-        line = lines[index]
-        if (room := room - len(line.text)) < 0:
+    for index in range(len(lines) - 1, stories[-1].anchor.line if stories else 0, -1):
+        if (room := room - len(lines[index].text)) < 0:
             break
-        if len(line.text) < _LONGEST_SIGN_OFF:
-            margins.add(index)
-    return margins
+        margins.add(index)
+    return {index for index in margins if len(lines[index].text) < _LONGEST_SIGN_OFF}

@@ -36,6 +36,6 @@ def find_own_post(mail: Mail, layout: Layout, roles: Roles, stories: list[Story]
     if line is None or any(story.title == subject for story in stories):
         return None
     element = Anchor(mail.post_url, layout.lines[line].runs[0].look, line, line)
-    from_header = AnchorFacts(element, line, element.look, subject, "alone")
+    from_header = AnchorFacts(element, line, element.look, subject, layout.words(line), "alone")
     anchor = next((anchor for anchor in roles if roles[anchor] is Dropped.WEB_VERSION), from_header)
     return article(anchor, "the post that this mail holds", subject, line)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from inbound.extract.anchors.facts import LONGEST_LABEL
 from inbound.extract.anchors.layout import MASTHEAD_LINES, Layout
 from inbound.extract.anchors.targets import has_slug
-from inbound.extract.roles import Dropped, Roles, Story
-from inbound.extract.stories.cards import Cards
+from inbound.extract.roles import Dropped, Owners, Roles, Story
 from inbound.extract.stories.sponsors import paid_lines
 from inbound.extract.stories.words import CALLS, NOTICES, OFFERS, OWN_OFFERS, PITCHES
 
@@ -20,10 +19,10 @@ _JOB = re.compile(
 _PRICES = re.compile(r"(?:(?:From )?[$£€¥] ?\d[\d.,]{0,8} ?|\d[\d.,]{0,8} ?€ ?){1,2}")
 
 
-def mark_sections(layout: Layout, cards: Cards, stories: list[Story]) -> Roles:
+def mark_sections(layout: Layout, owners: Owners, stories: list[Story]) -> Roles:
     """Makes stories sponsors or mentions, by their section. Gives back those that only promote the mail."""
-    titles = {story.line for story in cards if story.form == "card"}
-    paid, notices = set(paid_lines(layout, cards, titles)), dict(_notice_lines(layout, titles))
+    titles = {story.line for story in stories if story.form == "card"}
+    paid, notices = set(paid_lines(layout, owners, titles)), dict(_notice_lines(layout, titles))
     dropped: Roles = {}
     for story in stories:
         anchor = story.anchor
@@ -45,7 +44,7 @@ def _is_offer(layout: Layout, story: Story) -> bool:
         return True
     if story.line < MASTHEAD_LINES:
         return False
-    for index in range(story.line, min(story.line + 3, len(layout.lines))):
+    for index in range(story.line, min(story.line + 3, story.card.stop)):
         text = layout.lines[index].text
         if _PRICES.fullmatch(text) or (text == story.summary and PITCHES.occurs_in(layout.words(index))):
             return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from inbound.extract.anchors.layout import MASTHEAD_LINES, SIZE_STEP, Layout
-from inbound.extract.stories.cards import Cards
+from inbound.extract.roles import Owners
 from inbound.extract.stories.words import ANY_PAID, PAID, PAID_BY, PAID_FOR
 from inbound.text.phrases import Words
 
@@ -15,17 +15,17 @@ _CLOSING_TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]+).$")
 _DANGLING = ("with", "by", "von", "par", "por")  # a logo ends the sentence
 
 
-def paid_lines(layout: Layout, cards: Cards, titles: set[int]) -> Iterator[int]:
-    owners = {index: card for card in cards.values() for index in card}
+def paid_lines(layout: Layout, owners: Owners, titles: set[int]) -> Iterator[int]:
     for index, line in enumerate(layout.lines):
         text, short = line.text, len(line.text) <= _LONGEST_MARK
         if short and not ANY_PAID.occurs_in(layout.words(index)):
             continue
+        card = owners[index].card if index in owners else None
         tag = _OPENING_TAG.match(text) or (text[-1] in ")]】）" and _CLOSING_TAG.search(text[-_LONGEST_TAG:]))
         if tag and (PAID.is_all_of(words := Words(tag[1])) or PAID_FOR.opens(words)):
-            yield from owners.get(index, (index,))
+            yield from card or (index,)
         if short:
-            yield from _marked_by(layout, index, owners.get(index), titles)
+            yield from _marked_by(layout, index, card, titles)
 
 
 def _marked_by(layout: Layout, mark: int, card: range | None, titles: set[int]) -> Iterator[int]:
@@ -42,7 +42,7 @@ def _marked_by(layout: Layout, mark: int, card: range | None, titles: set[int]) 
         yield from (starred for starred in above if layout.lines[starred].text.endswith("*"))
     elif card and on_card and (signs or announces) and layout.closeness[mark] > layout.closeness[card.start]:
         yield from card
-    elif announces or (mark not in titles and PAID_FOR.occurs_in(words)):
+    elif announces or (layout.headings[mark] and PAID_FOR.occurs_in(words)):
         if opens_section or not words.text.endswith(_DANGLING):
             yield from _advert_from(layout, mark, titles)
     elif signs and len(line.runs) > 1:
