@@ -1,4 +1,4 @@
-"""Grouping, on made-up and model-labelled pairs: an article, and a title behind a tracker days later."""
+"""Grouping, on model-written and model-labelled pairs: an article, and later a title behind a tracker."""
 
 import csv
 from datetime import UTC, datetime, timedelta
@@ -10,17 +10,26 @@ from inbound.ranking.grouping.joins import find_joins
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
 
 
+def links_of(number, pair, now):
+    path, later = pair["path"], now + timedelta(days=int(pair["days"]))
+    direct = (pair["title"], pair["summary"], f"https://{path}", path.partition("/")[0])
+    tracked = (pair["other title"], pair["other summary"], "", None)
+    return [
+        Headline(link_id, link_id, *told, frozenset([link_id]), seen)
+        for link_id, told, seen in ((2 * number, direct, now), (2 * number + 1, tracked, later))
+    ]
+
+
 def main():
-    embed, now = SentenceModel(DEFAULT_MODEL).embed, datetime.now(UTC)
-    joined = {"0": [], "1": []}
     with Path(__file__).with_name("retitled.tsv").open(encoding="utf-8") as file:
-        for pair in csv.DictReader(file, delimiter="\t"):
-            url, site = f"https://{pair['path']}", pair["path"].partition("/")[0]
-            later = now + timedelta(days=int(pair["days"]))
-            direct = Headline(1, 1, pair["title"], None, url, site, frozenset([1]), now)
-            tracked = Headline(2, 2, pair["other title"], None, "", None, frozenset([2]), later)
-            joined[pair["same"]].append(bool(find_joins([tracked], [direct], embed)))
-    same, different = joined["1"], joined["0"]
+        pairs, now = list(csv.DictReader(file, delimiter="\t")), datetime.now(UTC)
+    links = [link for number, pair in enumerate(pairs) for link in links_of(number, pair, now)]
+    joins = find_joins(links, [], SentenceModel(DEFAULT_MODEL).embed)
+    stories = [joins.get(link.id, link.id) for link in links]
+    same, different = (
+        [stories[2 * n] == stories[2 * n + 1] for n, pair in enumerate(pairs) if pair["same"] == label]
+        for label in "10"
+    )
     report(f"retitled articles joined, of {len(same)}", sum(same), "", over=0.7 * len(same))
     report(f"look-alikes joined, of {len(different)}", sum(different), "", under=0.1 * len(different))
 

@@ -41,11 +41,30 @@ def joined(one, other, embed):
         ("A Field Guide to Urban Foxes", "Urban foxes: a field guide (2021)"),
         ("Announcing Heron 2.0", "Heron 2 Released"),
         ("Heron: A Small Job Scheduler", "Heron"),
+        ("Heron: A Small Job Scheduler", "Heron (GitHub Repo)"),
     ],
 )
 def test_an_article_retitled_behind_a_tracker_is_joined_weeks_later(embed, title, retitled):
     assert joined(link(title, "heron.example/blog"), link(retitled, day=20), embed)
     assert not joined(link(title, "heron.example/blog"), link(retitled, day=90), embed)
+
+
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        (
+            "Engineers in Kelby poured oyster shells into the concrete, and the cracks closed by themselves.",
+            True,
+        ),
+        ("A history of how ports have paid for their defences since the Middle Ages.", False),
+    ],
+)
+def test_unlike_titles_are_joined_if_their_summaries_give_the_same_details(embed, summary, expected):
+    told = "Kelby's engineers mixed oyster shells into concrete that closes its own cracks."
+    first = link("A harbour wall that heals", "post.example/1", summary=told)
+    later = link("The secret of one town's sea wall", day=15, summary=summary)
+
+    assert joined(first, later, embed) == expected
 
 
 def test_reports_of_one_event_are_joined_only_while_it_is_news(embed):
@@ -69,6 +88,7 @@ def test_reports_of_one_event_are_joined_only_while_it_is_news(embed):
         ("This Week in River Science", "This Week in River Science"),
         ("Reader Letters", "Reader Letters"),
         ("Why harbour walls keep on moving", "Re: Why harbour walls keep on moving"),
+        ("When to Dredge a Harbour", "When Not to Dredge a Harbour"),
         ("Heron: A Small Job Scheduler for Go", "Egret: A Small Job Scheduler for Go"),
         ("Understanding the Ruby Garbage Collector", "Understanding the Go Garbage Collector"),
     ],

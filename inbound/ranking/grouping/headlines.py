@@ -1,6 +1,7 @@
 """What grouping compares of a link: its words, its address, and the marks that tell it from a sequel."""
 
 import re
+import sys
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,9 +13,10 @@ from inbound.text.terms import terms
 # So many letters of a word are compared, which makes "release" and "released" one in any language.
 STEM_LENGTH = 5
 
-# What comes and goes as a title is retold: "Show HN:", "Announcing", "[pdf]", "(2014)".
+# What comes and goes as a title is retold: "Show HN:", "Announcing", "[pdf]", "(2014)", "(4 minute read)".
 _LABELS = re.compile(
-    r"^(?:show hn:|launch hn:|announcing|introducing)| (?:is )?released$|\[\w+\]|\((?:19|20)\d\d\)$",
+    r"^(?:show hn:|launch hn:|announcing|introducing)| (?:is )?released$|\[\w+\]"
+    r"|\((?:(?:19|20)\d\d|\d+ min\w*(?: \w+)?|github repo|website|video|pdf)\)$",
     re.IGNORECASE,
 )
 _ORDINALS = {
@@ -39,6 +41,7 @@ _SECTION = re.compile(
 )
 _HOW_TO = re.compile(r"\b(?:how to|guide|tutorial|getting started|introduction to|tips)\b")
 _REPLY = re.compile(r"^re:|\b(?:correction|response|reply|rebuttal|responds|denies|is not|isn.?t)\b")
+_NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 # One or two words and perhaps a version, alone or before a tagline: "Quillbase 2: A tiny queue".
 _NAME = re.compile(r"([^\s,:]+(?: [^\s\d,:]+)??)(?: v?\d[\d.]*)?(?:$|[:,] | [-–—|] )")
 
@@ -58,6 +61,10 @@ class Headline:
     def text(self) -> str:
         return _LABELS.sub("", self.title).strip().casefold()
 
+    @property
+    def whole_text(self) -> str:
+        return f"{self.text}. {self.summary}" if self.summary else self.text
+
     @cached_property
     def words(self) -> tuple[str, ...]:
         return _stems(self.text)
@@ -69,8 +76,14 @@ class Headline:
         return max((_stems(segment.replace("_", " ")) for segment in segments), key=len, default=())
 
     @cached_property
+    def details(self) -> tuple[str, ...]:
+        owner = (self.site or "").rpartition(".")[0]  # an editor says whose article it is
+        return _stems(f"{owner} {self.summary or ''}")
+
+    @property
     def vocabulary(self) -> frozenset[str]:
-        return frozenset(self.words + self.slug + _stems(self.summary or ""))
+        """Not kept, since a set takes ten times the memory of its words."""
+        return frozenset(self.words + self.slug + self.details)
 
     @cached_property
     def instalment(self) -> frozenset[str]:
@@ -88,11 +101,15 @@ class Headline:
         match = _NAME.match(self.text)
         return frozenset(_stems(match[1]) if match else ())
 
-    @cached_property
+    @property
+    def is_negative(self) -> bool:
+        return bool(_NEGATION.search(self.text))
+
+    @property
     def is_how_to(self) -> bool:
         return bool(_HOW_TO.search(self.text))
 
-    @cached_property
+    @property
     def is_section(self) -> bool:
         return bool(_SECTION.search(self.text))
 
@@ -110,4 +127,5 @@ def _stems(text: str) -> tuple[str, ...]:
     words = (
         _ORDINALS.get(word, word) if len(word) > 2 else word for word in terms(text) if word not in STOP_WORDS
     )
-    return tuple(dict.fromkeys(word[:STEM_LENGTH].removesuffix("s") or word for word in words if word != "0"))
+    stems = (word[:STEM_LENGTH].removesuffix("s") or word for word in words if word != "0")
+    return tuple(dict.fromkeys(map(sys.intern, stems)))

@@ -3,11 +3,10 @@
 import functools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from inbound.ranking.grouping import likeness
 from inbound.ranking.grouping.headlines import Headline, are_sequels
-from inbound.ranking.grouping.likeness import ARTICLE_WINDOW, Pair
+from inbound.ranking.grouping.likeness import ARTICLE_WINDOW, Pair, tell_one_story
 from inbound.ranking.vectors import Vectors
 
 CANDIDATES = 5  # for each new link: those that share the most rare words with it
@@ -57,10 +56,7 @@ class _Grouping:
             # Against every member, or a title with no number would chain one release to the next.
             if any(are_sequels(link, member) for member in self._members[story_id]):
                 continue
-            pair = Pair(link, other, self._rarity)
-            if likeness.is_copy(pair) or (
-                likeness.could_be_retold(pair) and likeness.is_retold(pair, self._cosine(pair))
-            ):
+            if tell_one_story(Pair(link, other, self._rarity, self._cosine)):
                 return story_id
         return None
 
@@ -73,26 +69,25 @@ class _Grouping:
                     shared[other_id] += rarity
         for other_id in sorted(shared, key=lambda other_id: (-shared[other_id], other_id))[:CANDIDATES]:
             other = self._links[other_id]
-            pair = Pair(link, other, self._rarity)
-            alike = link.words and pair.shared_words >= min(2, pair.shorter_length)
-            if alike and pair.days <= ARTICLE_WINDOW.days and not other.is_section:
+            if link.words and abs(link.seen - other.seen) <= ARTICLE_WINDOW and not other.is_section:
                 yield other
 
     def _rarity(self, word: str) -> float:
         """1 for a word that only the two links have, falling to 0 for one that all have."""
         return math.log(self._titles / max(self._frequency[word], 2)) / math.log(self._titles / 2)
 
-    def _cosine(self, pair: Pair) -> float | None:
+    def _cosine(self, text: str, other_text: str) -> float | None:
         if not self._meaning:
             return None
-        one, other = self._meaning(pair.one.text), self._meaning(pair.other.text)
+        one, other = self._meaning(text), self._meaning(other_text)
         return float(one @ other) if one.any() and other.any() else None
 
 
-def _recurring_titles(links: Iterable[Headline]) -> set[str]:
+def _recurring_titles(links: Sequence[Headline]) -> set[str]:
     """The titles that one publication has put over different things: its sections."""
-    uses = defaultdict(set)
+    uses = Counter(link.text for link in links)
+    things = defaultdict(set)
     for link in links:
-        for publication in link.publications:
-            uses[link.text, publication].add((link.summary, link.site and link.url))
-    return {text for (text, _), things in uses.items() if len(things) > 1}
+        for publication in link.publications if uses[link.text] > 1 else ():
+            things[link.text, publication].add((link.summary, link.site and link.url))
+    return {text for (text, _), different in things.items() if len(different) > 1}

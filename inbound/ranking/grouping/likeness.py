@@ -1,9 +1,10 @@
 """Whether two links tell one story: first as the same article, then as reports of one event."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 
 from inbound.ranking.grouping.headlines import Headline
 from inbound.text.terms import terms
@@ -17,47 +18,74 @@ DISTINCT_WORDS = 3
 # Cosines of two titles' meanings. The more words the titles share, the lower one will do.
 PARAPHRASED, REWORDED, SHORTENED, SAME_NAME = 0.88, 0.835, 0.74, 0.5
 # Shares of a title's words.
-HALF, MOST_WORDS, ALL_WORDS = 0.5, 0.75, 0.95
+HALF, ALL_WORDS = 0.5, 0.95
 RARE_NAME = 0.85  # the rarity of a product's name, as against "Rust:" or "TIL:"
+# The least share of details in common, cosine of the whole texts, and sum of the two.
+FEW_DETAILS, SAME_SUBJECT, SAME_DETAILS = 0.1, 0.55, 0.9
 # Log-odds. A wrong join costs the reader more than a missed one.
 LIKELY_EVENT = 0.9
 # The regression saw only pairs that look alike, and would pass any two long titles of one day.
 EVENT_COSINE, EVENT_COVERAGE = 0.62, 0.42
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pair:
     one: Headline
     other: Headline
     rarity: Callable[[str], float]  # of a word, from 0 to 1
+    cosine: Callable[[str, str], float | None]  # of two texts' meanings, if a model can read them; slow
 
     @property
     def days(self) -> float:
         return abs(self.one.seen - self.other.seen) / timedelta(days=1)
 
     @property
-    def shared_words(self) -> int:
-        return len(set(self.one.words) & set(self.other.words))
+    def shared_words(self) -> set[str]:
+        return set(self.one.words).intersection(self.other.words)
 
     @property
     def shorter_length(self) -> int:
         return min(len(self.one.words), len(self.other.words))
 
     @property
+    def hides_an_address(self) -> bool:
+        return not (self.one.site and self.other.site)
+
+    @cached_property
     def coverage(self) -> list[float]:
         """How much of each title the other link repeats, the lesser first. Rare words count more."""
         return sorted(
-            sum(self.rarity(word) for word in told.words if word in retold.vocabulary)
-            / sum(map(self.rarity, told.words))
+            self._weight(retold.vocabulary.intersection(told.words)) / self._weight(told.words)
             for told, retold in ((self.one, self.other), (self.other, self.one))
         )
 
     @property
-    def hides_an_address(self) -> bool:
-        return not (self.one.site and self.other.site)
+    def shared_details(self) -> float:
+        """How much they have in common besides the words that both titles have."""
+        one, other = (link.vocabulary - self.shared_words for link in (self.one, self.other))
+        return self._weight(one & other) / max(min(self._weight(one), self._weight(other)), DISTINCT_WORDS)
+
+    @cached_property
+    def title_cosine(self) -> float:
+        cosine = self.cosine(self.one.text, self.other.text)
+        return self.coverage[0] ** 2 if cosine is None else cosine  # a cautious guess from the words alone
+
+    def _weight(self, words: Iterable[str]) -> float:
+        return math.fsum(map(self.rarity, words))
 
 
-def is_copy(pair: Pair) -> bool:
+def tell_one_story(pair: Pair) -> bool:
+    if _is_copy(pair):
+        return True
+    # An editor who tells a story twice means two.
+    if pair.one.publications & pair.other.publications or _name_two_things(pair):
+        return False
+    if pair.hides_an_address and (_titles_agree(pair) or _details_agree(pair)):
+        return True
+    return pair.days <= EVENT_WINDOW.days and _is_one_event(pair)
+
+
+def _is_copy(pair: Pair) -> bool:
     """One article under two addresses or trackers, which takes no sentence model to tell."""
     one, other = pair.one, pair.other
     if len(one.slug) >= DISTINCT_WORDS and one.slug == other.slug:
@@ -75,37 +103,25 @@ def is_copy(pair: Pair) -> bool:
     )
 
 
-def could_be_retold(pair: Pair) -> bool:
-    """Whether it is worth asking the sentence model. An editor who tells a story twice means two."""
-    in_time = pair.hides_an_address or pair.days <= EVENT_WINDOW.days
-    return in_time and not pair.one.publications & pair.other.publications
-
-
-def is_retold(pair: Pair, cosine: float | None) -> bool:
-    """`cosine` is of the two titles' meanings, and None where no model has read them."""
-    if cosine is None:
-        cosine = pair.coverage[0] ** 2  # a cautious guess from the words alone
-    if pair.hides_an_address and _is_retitled(pair, cosine):
-        return True
-    recent = pair.days <= EVENT_WINDOW.days
-    if recent and cosine >= PARAPHRASED and pair.coverage[0] >= HALF and pair.shared_words >= DISTINCT_WORDS:
-        return True
-    return recent and _event_odds(pair, cosine) >= LIKELY_EVENT
-
-
-def _is_retitled(pair: Pair, cosine: float) -> bool:
+def _name_two_things(pair: Pair) -> bool:
+    """Summaries are left out, since one product's often mentions its rival."""
     one, other = pair.one, pair.other
-    if one.name and other.name and not (one.name <= other.vocabulary or other.name <= one.vocabulary):
+    return not (one.name <= {*other.words, *other.slug} or other.name <= {*one.words, *one.slug})
+
+
+def _titles_agree(pair: Pair) -> bool:
+    one, other, shared = pair.one, pair.other, len(pair.shared_words)
+    if one.is_negative != other.is_negative:  # which hardly moves a cosine
         return False
     same_name = one.name == other.name and max(map(pair.rarity, one.name), default=0) >= RARE_NAME
-    if pair.shorter_length < DISTINCT_WORDS and pair.shared_words == pair.shorter_length:
+    is_bare = one.words == other.words or min(len(terms(link.text)) for link in (one, other)) < DISTINCT_WORDS
+    if is_bare and shared == pair.shorter_length < DISTINCT_WORDS:
         return (same_name or one.words == other.words) and _is_short_title_borne_out(pair)
     if same_name:
-        return cosine >= SAME_NAME and pair.shared_words > len(one.name)
-    lesser, greater = pair.coverage
-    if greater >= ALL_WORDS or lesser >= MOST_WORDS:
-        return cosine >= SHORTENED
-    return greater >= HALF and cosine >= REWORDED
+        return shared > len(one.name) and pair.title_cosine >= SAME_NAME
+    if shared < min(2, pair.shorter_length) or pair.coverage[1] < HALF:
+        return False
+    return pair.title_cosine >= (SHORTENED if pair.coverage[1] >= ALL_WORDS else REWORDED)
 
 
 def _is_short_title_borne_out(pair: Pair) -> bool:
@@ -115,17 +131,28 @@ def _is_short_title_borne_out(pair: Pair) -> bool:
     return any(map(str.isdigit, short.text)) or all(word in addresses for word in short.words)
 
 
-def _event_odds(pair: Pair, cosine: float) -> float:
-    """A logistic regression, fitted to model-labelled pairs of Hacker News headlines."""
-    alike = cosine >= EVENT_COSINE and pair.coverage[1] >= EVENT_COVERAGE and pair.shared_words > 1
-    if not alike or pair.one.is_how_to or pair.other.is_how_to:
-        return -math.inf
-    same_site = pair.one.site is not None and pair.one.site == pair.other.site
-    return (
+def _details_agree(pair: Pair) -> bool:
+    """Two articles on one subject share the subject. Two accounts of one article share its details too."""
+    if not (pair.one.summary or pair.other.summary) or (details := pair.shared_details) < FEW_DETAILS:
+        return False
+    cosine = pair.cosine(pair.one.whole_text, pair.other.whole_text)
+    return cosine is not None and cosine >= max(SAME_SUBJECT, SAME_DETAILS - details)
+
+
+def _is_one_event(pair: Pair) -> bool:
+    one, other, shared = pair.one, pair.other, len(pair.shared_words)
+    if shared < 2 or pair.coverage[1] < EVENT_COVERAGE or one.is_how_to or other.is_how_to:
+        return False
+    cosine = pair.title_cosine
+    if cosine >= PARAPHRASED and pair.coverage[0] >= HALF and shared > DISTINCT_WORDS:
+        return True
+    # A logistic regression, fitted to model-labelled pairs of Hacker News headlines.
+    odds = (
         2.8 * cosine
         + 3.2 * pair.coverage[1]
         + 0.55 * min(pair.shorter_length, 7)
         - 1.7 * math.log1p(math.floor(pair.days))
-        - 1.9 * same_site  # a site reports an event once
+        - 1.9 * (one.site is not None and one.site == other.site)  # a site reports an event once
         - 5.25
     )
+    return cosine >= EVENT_COSINE and odds >= LIKELY_EVENT
