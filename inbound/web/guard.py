@@ -9,14 +9,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from inbound import tokens
 from inbound.db.pool import Pool
-from inbound.intake.providers.routes import PROVIDER_AT
+from inbound.intake.providers.routes import PROVIDERS
 from inbound.web import sessions
 from inbound.web.access import Guesses, sign
 from inbound.web.error_pages import error_response, wants_page
 from inbound.web.forms import read_form, way_back
 
 INGEST_PATH = "/api/ingest/email"
-INGEST_PATHS = {INGEST_PATH, *PROVIDER_AT}  # these check an ingest token
+INGEST_PATHS = {INGEST_PATH, *(provider.path for provider in PROVIDERS)}  # these check an ingest token
 MCP_PATH = "/mcp"
 OPEN_PATHS = ("/healthz", "/readyz", "/sign-in")
 OPEN_FOLDERS = ("/static/", "/feeds/")  # a feed checks its own token

@@ -1,5 +1,7 @@
 """Where each provider posts."""
 
+from dataclasses import replace
+
 from starlette.routing import Route
 
 from inbound.db.pool import Pool
@@ -9,13 +11,12 @@ from inbound.intake.providers.postmark import POSTMARK
 from inbound.intake.providers.sendgrid import SENDGRID
 from inbound.settings import Settings
 
-PROVIDERS = (MAILGUN, SENDGRID, POSTMARK)
 # Mailgun sends no raw message to a URL without /mime, and the refusal should say that.
-PROVIDER_AT = {each.path: each for each in PROVIDERS} | {"/api/ingest/mailgun": MAILGUN}
+_MAILGUN_WITHOUT_MIME = replace(MAILGUN, name="Mailgun without mime", path="/api/ingest/mailgun")
+PROVIDERS = (MAILGUN, _MAILGUN_WITHOUT_MIME, SENDGRID, POSTMARK)
 
 
 def provider_routes(pool: Pool, settings: Settings) -> list[Route]:
     return [
-        Route(path, ProviderIngest(pool, settings, provider).post, methods=["POST"])
-        for path, provider in PROVIDER_AT.items()
+        Route(each.path, ProviderIngest(pool, settings, each).post, methods=["POST"]) for each in PROVIDERS
     ]

@@ -104,7 +104,7 @@ class _Document:
 
     def _provider(self, provider: Provider) -> Json:
         return {
-            "operationId": f"ingest_{provider.name.lower()}",
+            "operationId": f"ingest_{provider.name.lower()}".replace(" ", "_"),
             "summary": f"Where {provider.name} posts a raw message.",
             "security": [{"provider": []}],
             "requestBody": {"required": True, "content": {kind: {} for kind in provider.content_types}},
