@@ -10,8 +10,8 @@ def demo() -> None:
     """Send sample newsletters to a throw-away service, and print the reading list that comes of them."""
     click.echo(f"Sending {len(samples())} sample newsletters to a throw-away inbound…\n")
     stories = read_samples()
-    for rank, story in enumerate(stories, 1):
-        click.echo(f"{rank:>3}. {click.style(story.title or 'Untitled', bold=True)}\n     {story.url}")
+    for rank, (title, url) in enumerate(stories, 1):
+        click.echo(f"{rank:>3}. {click.style(title or 'Untitled', bold=True)}\n     {url}")
     click.echo(
         f"\n{len(stories)} links, best first, each listed once. Start your own library with `inbound up`."
     )

@@ -9,8 +9,9 @@ from typing import Any, get_args
 import click
 import orjson
 
-from inbound.cli.running import ROW_ID, with_database
-from inbound.db.pool import Connection, Pool
+from inbound.cli.options import ROW_ID
+from inbound.cli.running import with_connection
+from inbound.db.pool import Connection
 from inbound.extract.model import Kind
 from inbound.library.model import Status, StoredLink
 from inbound.library.paging import PAGE_SIZE
@@ -40,9 +41,9 @@ _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 )
 @click.option("--json", "as_json", is_flag=True, help="Export as JSON.")
 @click.option("--csv", "as_csv", is_flag=True, help="Export as CSV.")
-@with_database
+@with_connection
 async def links(
-    pool: Pool,
+    connection: Connection,
     settings: Settings,
     /,
     words: tuple[str, ...],
@@ -58,17 +59,16 @@ async def links(
     if limit is None and not (as_json or as_csv) and sys.stdout.isatty():
         limit = PAGE_SIZE
     query = LinkQuery(q=" ".join(words), since=since and since.astimezone(), **filters)
-    async with pool.connection() as connection:
-        found = every_link(connection, query, limit or None, brief=not as_json)
-        # On a terminal the links are for the reader's own click. Anywhere else they are an export.
-        if as_json or as_csv or not sys.stdout.isatty():
-            found = (shared(link) async for link in found)
-        if as_json:
-            await _write_json(found)
-        elif as_csv:
-            await _write_csv(found)
-        elif not await _write_list(found):
-            click.echo(await _why_none(connection, settings))
+    found = every_link(connection, query, limit or None, brief=not as_json)
+    # On a terminal the links are for the reader's own click. Anywhere else they are an export.
+    if as_json or as_csv or not sys.stdout.isatty():
+        found = (shared(link) async for link in found)
+    if as_json:
+        await _write_json(found)
+    elif as_csv:
+        await _write_csv(found)
+    elif not await _write_list(found):
+        click.echo(await _why_none(connection, settings))
 
 
 async def _write_list(found: AsyncIterator[StoredLink]) -> bool:

@@ -1,6 +1,7 @@
 """Printing for people. Mail's text stays text: no markup and no terminal escapes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 import click
 import orjson
@@ -10,6 +11,18 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from inbound.text.clean import printable
+
+T = TypeVar("T")
+
+
+def print_list(items: Sequence[T], row: Callable[[T], dict[str, object]], empty: str, as_json: bool) -> None:
+    """`row` gives an item's cells by their headings."""
+    if as_json:
+        print_json(items)
+    elif items:
+        print_table(list(row(items[0])), (list(row(item).values()) for item in items))
+    else:
+        click.echo(empty)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

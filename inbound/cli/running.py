@@ -5,7 +5,6 @@ import functools
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
-import click
 import psycopg
 
 from inbound.db.database import open_database, server
@@ -20,8 +19,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Command: TypeAlias = Callable[Concatenate[Pool, Settings, P], Awaitable[None]]
 
-ROW_ID = click.IntRange(1, 2**63 - 1)
-
 
 def with_database(command: Command[P]) -> Callable[P, None]:
     """Turn `async def command(pool, settings, ...)` into a function that click can call."""
@@ -31,6 +28,19 @@ def with_database(command: Command[P]) -> Callable[P, None]:
 def creating_database(command: Command[P]) -> Callable[P, None]:
     """`with_database` for a command that may be the first to run, and so makes the library."""
     return _runnable(command, may_create=True)
+
+
+def with_connection(
+    command: Callable[Concatenate[Connection, Settings, P], Awaitable[None]],
+) -> Callable[P, None]:
+    """`with_database` for a command that needs one connection."""
+
+    @functools.wraps(command)
+    async def run(pool: Pool, settings: Settings, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        async with pool.connection() as connection:
+            await command(connection, settings, *args, **kwargs)
+
+    return with_database(run)
 
 
 def _runnable(command: Command[P], may_create: bool) -> Callable[P, None]:

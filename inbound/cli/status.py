@@ -4,21 +4,21 @@ from datetime import timedelta
 
 import click
 
+from inbound.cli.options import JSON
 from inbound.cli.output import print_json
-from inbound.cli.running import with_database
-from inbound.db.pool import Pool
+from inbound.cli.running import with_connection
+from inbound.db.pool import Connection
 from inbound.operations.status.report import Status, read_status
 from inbound.settings import Settings
 from inbound.text.clean import printable
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@with_database
-async def status(pool: Pool, settings: Settings, as_json: bool) -> None:
+@JSON
+@with_connection
+async def status(connection: Connection, settings: Settings, as_json: bool) -> None:
     """Show the pipeline's health. Exits with status 1 when something needs a person."""
-    async with pool.connection() as connection:
-        found = await read_status(connection, settings)
+    found = await read_status(connection, settings)
     if as_json:
         print_json(found)
     else:

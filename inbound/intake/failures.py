@@ -87,7 +87,7 @@ async def labelled(connection: Connection, letters: Sequence[DeadLetter]) -> lis
     return found
 
 
-async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:
+async def redrive(connection: Connection, intake_ids: list[int] | None) -> list[int]:
     """Give these dead letters, or all for None, a new job and a full set of attempts."""
     async with connection.transaction():
         cursor = await connection.execute(
@@ -95,20 +95,16 @@ async def redrive(connection: Connection, intake_ids: Sequence[int] | None) -> l
                 SET status = 'accepted', failed_attempts = 0, error = NULL, dismissed = false
                 WHERE id = ANY(ARRAY(SELECT id FROM inbound_intake WHERE {_CHOSEN} ORDER BY id FOR UPDATE))
                 RETURNING id, imported""",
-            _choice(intake_ids),
+            {"ids": intake_ids},
         )
         kinds = {intake_id: job_kind(imported) for intake_id, imported in sorted(await cursor.fetchall())}
         await give_jobs(connection, kinds)
     return list(kinds)
 
 
-async def dismiss(connection: Connection, intake_ids: Sequence[int] | None) -> list[int]:
+async def dismiss(connection: Connection, intake_ids: list[int] | None) -> list[int]:
     """Stop counting these dead letters, or all for None, as a problem. They are kept."""
     cursor = await connection.execute(
-        f"UPDATE inbound_intake SET dismissed = true WHERE {_CHOSEN} RETURNING id", _choice(intake_ids)
+        f"UPDATE inbound_intake SET dismissed = true WHERE {_CHOSEN} RETURNING id", {"ids": intake_ids}
     )
     return [intake_id async for (intake_id,) in cursor]
-
-
-def _choice(intake_ids: Sequence[int] | None) -> dict[str, list[int] | None]:
-    return {"ids": None if intake_ids is None else list(intake_ids)}

@@ -7,7 +7,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
@@ -20,23 +19,17 @@ from inbound.settings import HostPort
 PATIENCE_SECONDS = 120
 
 
-@dataclass(frozen=True, slots=True)
-class Story:
-    title: str | None
-    url: str
-
-
 def samples() -> list[Path]:
     return sorted(Path(__file__).with_name("samples").glob("*.eml"))
 
 
-def read_samples() -> list[Story]:
-    """POST the samples to a real service on a scratch database, and return its reading list."""
+def read_samples() -> list[tuple[str | None, str]]:
+    """POST the samples to a real service on a scratch database, and return its list's titles and URLs."""
     with tempfile.TemporaryDirectory(prefix="inbound-demo-") as scratch, _service(Path(scratch)) as client:
         intakes = [_post(client, sample) for sample in samples()]
         _wait_for("store the samples", lambda: all(_is_processed(client, intake) for intake in intakes))
         items = client.get("/api/links", params={"limit": 100}).raise_for_status().json()["items"]
-        return [Story(item["title"], item["url"]) for item in items]
+        return [(item["title"], item["url"]) for item in items]
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from inbound.db.pool import Pool
 from inbound.intake.http import Ingest
 from inbound.intake.providers.routes import provider_routes
 from inbound.settings import Settings
-from inbound.web import api, assets, feeds, health, mcp, pages
+from inbound.web import api, assets, health, mcp, pages
 from inbound.web.error_pages import error_response
+from inbound.web.feeds import serve as feeds
 from inbound.web.guard import INGEST_PATH, Guard
 
 

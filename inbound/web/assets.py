@@ -22,11 +22,11 @@ def _version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
 
-class _Lasting(StaticFiles):
+class _CachedForGood(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers["Cache-Control"] = "max-age=31536000, immutable"
         return response
 
 
-routes = [Mount("/static/{version}", _Lasting(directory=FOLDER))]
+routes = [Mount("/static/{version}", _CachedForGood(directory=FOLDER))]

@@ -1,18 +1,15 @@
-"""Deleting mail, publications and dead letters."""
-
-from collections.abc import Awaitable, Callable
+"""Deleting mail, publications and dead letters. Nothing is deleted if any id is unknown."""
 
 import click
 
-from inbound.cli.library.asking import YES, confirm, describe_publication, require
-from inbound.cli.running import ROW_ID, with_database
-from inbound.db.pool import Connection, Pool
+from inbound.cli.library.publications import describe_publication
+from inbound.cli.options import IDS, YES, confirm, require_all
+from inbound.cli.running import with_connection
+from inbound.db.pool import Connection
 from inbound.intake.failures import dead_letters, labelled
 from inbound.library.read.newsletters import get_newsletter
 from inbound.library.write import deleting
 from inbound.settings import Settings
-
-_IDS = click.argument("ids", nargs=-1, required=True, type=ROW_ID)
 
 
 @click.group()
@@ -21,52 +18,41 @@ def delete() -> None:
 
 
 @delete.command()
-@_IDS
+@IDS
 @YES
-@with_database
-async def mail(pool: Pool, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
+@with_connection
+async def mail(connection: Connection, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
     """Delete mail by its id, from `inbound publications issues`, `inbound held` or its page's address."""
-    await _delete(pool, "mail", ids, yes, _mail, deleting.delete_newsletter)
+    mails = [found for one in ids if (found := await get_newsletter(connection, one))]
+    _confirm("mail", ids, {one.id: _named(one.subject, one.sender_address) for one in mails}, yes)
+    click.echo(f"Deleted: {sum([await deleting.delete_newsletter(connection, one) for one in ids])}.")
 
 
 @delete.command()
-@_IDS
+@IDS
 @YES
-@with_database
-async def publication(pool: Pool, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
+@with_connection
+async def publication(connection: Connection, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
     """Delete publications with all their mail, by the ids from `inbound publications list`."""
-    await _delete(pool, "publication", ids, yes, describe_publication, deleting.delete_publication)
+    _confirm("publication", ids, {one: await describe_publication(connection, one) for one in ids}, yes)
+    click.echo(f"Deleted: {sum([await deleting.delete_publication(connection, one) for one in ids])}.")
 
 
 @delete.command()
-@_IDS
+@IDS
 @YES
-@with_database
-async def failed(pool: Pool, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
+@with_connection
+async def failed(connection: Connection, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
     """Delete dead letters, by the ids from `inbound failed`."""
-    await _delete(pool, "dead letter", ids, yes, _dead_letter, deleting.delete_dead_letter)
+    letters = await labelled(connection, [one for one in await dead_letters(connection) if one.id in ids])
+    _confirm("dead letter", ids, {one.id: _named(one.subject, one.sender) for one in letters}, yes)
+    click.echo(f"Deleted: {sum([await deleting.delete_dead_letter(connection, one) for one in ids])}.")
 
 
-async def _delete(
-    pool: Pool,
-    noun: str,
-    ids: tuple[int, ...],
-    yes: bool,
-    describe: Callable[[Connection, int], Awaitable[str | None]],
-    remove: Callable[[Connection, int], Awaitable[bool]],
-) -> None:
-    """Nothing is deleted if any id is unknown."""
-    async with pool.connection() as connection:
-        names = {one: require(await describe(connection, one), one, noun) for one in ids}
-        confirm(f"Delete {', '.join(names.values())}?", yes)
-        click.echo(f"Deleted: {sum([await remove(connection, one) for one in names])}.")
+def _named(subject: str | None, sender: str | None) -> str:
+    return f"“{subject or ''}” from {sender or 'nobody'}"
 
 
-async def _mail(connection: Connection, newsletter_id: int) -> str | None:
-    found = await get_newsletter(connection, newsletter_id)
-    return f"“{found.subject or ''}” from {found.sender_address or 'nobody'}" if found else None
-
-
-async def _dead_letter(connection: Connection, intake_id: int) -> str | None:
-    found = await labelled(connection, [one for one in await dead_letters(connection) if one.id == intake_id])
-    return f"“{found[0].subject or ''}” from {found[0].sender or 'nobody'}" if found else None
+def _confirm(noun: str, ids: tuple[int, ...], names: dict[int, str], yes: bool) -> None:
+    require_all(ids, names, noun)
+    confirm(f"Delete {', '.join(names.values())}?", yes)

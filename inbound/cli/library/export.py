@@ -8,8 +8,8 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from inbound.cli.running import with_database
-from inbound.db.pool import Pool
+from inbound.cli.running import with_connection
+from inbound.db.pool import Connection
 from inbound.operations.export.mbox import export_mbox
 from inbound.operations.export.notes import export_notes
 from inbound.operations.up.host import local_address
@@ -23,23 +23,21 @@ def export() -> None:
 
 @export.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@with_database
-async def mbox(pool: Pool, settings: Settings, file: Path) -> None:
+@with_connection
+async def mbox(connection: Connection, settings: Settings, file: Path) -> None:
     """Write every mail, as it came, to FILE. `inbound import FILE` takes them all back."""
-    async with pool.connection() as connection:
-        with _progress_bar() as progress:
-            count = await export_mbox(connection, file, progress)
+    with _progress_bar() as progress:
+        count = await export_mbox(connection, file, progress)
     click.echo(f"Wrote {count:,} mails to {file}.")
 
 
 @export.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@with_database
-async def markdown(pool: Pool, settings: Settings, folder: Path) -> None:
+@with_connection
+async def markdown(connection: Connection, settings: Settings, folder: Path) -> None:
     """Write a note for each liked or saved story to FOLDER. Notes that are there already stay as they are."""
-    async with pool.connection() as connection:
-        with _progress_bar() as progress:
-            notes = await export_notes(connection, folder, f"http://{local_address(settings.bind)}", progress)
+    with _progress_bar() as progress:
+        notes = await export_notes(connection, folder, f"http://{local_address(settings.bind)}", progress)
     click.echo(
         f"Wrote {notes.written:,} notes to {folder}."
         + f" {notes.kept:,} were there already." * bool(notes.kept)

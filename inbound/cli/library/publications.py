@@ -2,10 +2,10 @@
 
 import click
 
-from inbound.cli.library.asking import YES, confirm, describe_publication, require
+from inbound.cli.options import JSON, ROW_ID, YES, confirm
 from inbound.cli.output import print_json, print_table
-from inbound.cli.running import ROW_ID, with_database
-from inbound.db.pool import Pool
+from inbound.cli.running import with_connection
+from inbound.db.pool import Connection
 from inbound.library.paging import every_item
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.read.publications import find_publications, get_publication
@@ -21,12 +21,11 @@ def publications() -> None:
 
 
 @publications.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@with_database
-async def list_(pool: Pool, settings: Settings, as_json: bool) -> None:
+@JSON
+@with_connection
+async def list_(connection: Connection, settings: Settings, as_json: bool) -> None:
     """List them, the one that wrote last first."""
-    async with pool.connection() as connection:
-        found = [one async for one in every_item(lambda *page: find_publications(connection, *page))]
+    found = [one async for one in every_item(lambda *page: find_publications(connection, *page))]
     if as_json:
         print_json(found)
     else:
@@ -36,44 +35,47 @@ async def list_(pool: Pool, settings: Settings, as_json: bool) -> None:
 
 @publications.command()
 @_ID
-@with_database
-async def issues(pool: Pool, settings: Settings, wanted: int) -> None:
+@with_connection
+async def issues(connection: Connection, settings: Settings, wanted: int) -> None:
     """List a publication's issues, newest first."""
-    async with pool.connection() as connection:
-        require(await get_publication(connection, wanted), wanted)
-        query = NewsletterQuery(publication=wanted)
-        found = [one async for one in every_item(lambda *page: find_newsletters(connection, query, *page))]
+    await describe_publication(connection, wanted)
+    query = NewsletterQuery(publication=wanted)
+    found = [one async for one in every_item(lambda *page: find_newsletters(connection, query, *page))]
     rows = ((one.id, f"{one.received_at:%Y-%m-%d}", one.subject) for one in found)
     print_table(("Id", "Received", "Subject"), rows)
 
 
 @publications.command()
 @_ID
-@with_database
-async def mute(pool: Pool, settings: Settings, wanted: int) -> None:
+@with_connection
+async def mute(connection: Connection, settings: Settings, wanted: int) -> None:
     """Take a publication's waiting stories off the list and the feeds. Its mail is kept."""
-    await _set_muted(pool, wanted, True)
+    await describe_publication(connection, wanted)
+    await muting.set_muted(connection, wanted, True)
+    click.echo("Muted.")
 
 
 @publications.command()
 @_ID
-@with_database
-async def unmute(pool: Pool, settings: Settings, wanted: int) -> None:
+@with_connection
+async def unmute(connection: Connection, settings: Settings, wanted: int) -> None:
     """Bring a muted publication's stories back."""
-    await _set_muted(pool, wanted, False)
+    await describe_publication(connection, wanted)
+    await muting.set_muted(connection, wanted, False)
+    click.echo("Unmuted.")
 
 
 @publications.command()
 @_ID
 @click.argument("name")
-@with_database
-async def rename(pool: Pool, settings: Settings, wanted: int, name: str) -> None:
+@with_connection
+async def rename(connection: Connection, settings: Settings, wanted: int, name: str) -> None:
     """Give a publication a name of your own."""
-    async with pool.connection() as connection:
-        try:
-            require(await editing.rename(connection, wanted, name), wanted)
-        except editing.BadName as error:
-            raise click.UsageError(str(error)) from None
+    await describe_publication(connection, wanted)
+    try:
+        await editing.rename(connection, wanted, name)
+    except editing.BadName as error:
+        raise click.UsageError(str(error)) from None
     click.echo("Renamed.")
 
 
@@ -81,19 +83,19 @@ async def rename(pool: Pool, settings: Settings, wanted: int, name: str) -> None
 @_ID
 @click.argument("into", type=ROW_ID)
 @YES
-@with_database
-async def merge(pool: Pool, settings: Settings, wanted: int, into: int, yes: bool) -> None:
+@with_connection
+async def merge(connection: Connection, settings: Settings, wanted: int, into: int, yes: bool) -> None:
     """Move the past and future issues of publication ID to publication INTO."""
     if wanted == into:
         raise click.UsageError("Give two different publications.")
-    async with pool.connection() as connection:
-        source, target = [require(await describe_publication(connection, one), one) for one in (wanted, into)]
-        confirm(f"Merge {source} into {target}?", yes)
-        require(await editing.merge(connection, wanted, into), wanted)
+    source, target = [await describe_publication(connection, one) for one in (wanted, into)]
+    confirm(f"Merge {source} into {target}?", yes)
+    if not await editing.merge(connection, wanted, into):
+        raise click.ClickException("One of them was deleted meanwhile.")
     click.echo("Merged.")
 
 
-async def _set_muted(pool: Pool, wanted: int, muted: bool) -> None:
-    async with pool.connection() as connection:
-        require(await muting.set_muted(connection, wanted, muted), wanted)
-    click.echo("Muted." if muted else "Unmuted.")
+async def describe_publication(connection: Connection, publication_id: int) -> str:
+    if not (found := await get_publication(connection, publication_id)):
+        raise click.ClickException(f"No publication has the id {publication_id}.")
+    return f"“{found.name}” (issues: {found.issues})"

@@ -6,7 +6,8 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from inbound.cli.running import ROW_ID, with_database
+from inbound.cli.options import ROW_ID
+from inbound.cli.running import with_database
 from inbound.db.pool import Pool
 from inbound.jobs.sandbox import Sandbox
 from inbound.library.read.newsletters import newsletter_ids

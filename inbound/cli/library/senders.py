@@ -2,9 +2,10 @@
 
 import click
 
-from inbound.cli.output import print_json, print_table
-from inbound.cli.running import creating_database, with_database
-from inbound.db.pool import Pool
+from inbound.cli.options import JSON
+from inbound.cli.output import print_list
+from inbound.cli.running import creating_database, with_connection, with_database
+from inbound.db.pool import Connection, Pool
 from inbound.library.senders import BadSender, Rule, list_rules, normal_sender
 from inbound.library.write.muting import set_rule, unmute_sender
 from inbound.settings import Settings
@@ -51,29 +52,22 @@ async def forget(pool: Pool, settings: Settings, given: list[str]) -> None:
 
 @senders.command()
 @_SENDERS
-@with_database
-async def unmute(pool: Pool, settings: Settings, given: list[str]) -> None:
+@with_connection
+async def unmute(connection: Connection, settings: Settings, given: list[str]) -> None:
     """Undo a mute. A sender who was allowed before is allowed again."""
-    async with pool.connection() as connection:
-        for sender in given:
-            if not await unmute_sender(connection, sender):
-                raise click.ClickException(f"No rule mutes {sender}.")
-            click.echo(f"Unmuted {sender}.")
+    for sender in given:
+        if not await unmute_sender(connection, sender):
+            raise click.ClickException(f"No rule mutes {sender}.")
+        click.echo(f"Unmuted {sender}.")
 
 
 @senders.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@with_database
-async def list_(pool: Pool, settings: Settings, as_json: bool) -> None:
+@JSON
+@with_connection
+async def list_(connection: Connection, settings: Settings, as_json: bool) -> None:
     """List the rules."""
-    async with pool.connection() as connection:
-        rules = await list_rules(connection)
-    if as_json:
-        print_json(rules)
-    elif rules:
-        print_table(("Sender", "Rule"), ((rule.sender, rule.rule) for rule in rules))
-    else:
-        click.echo("No sender rules.")
+    rules = await list_rules(connection)
+    print_list(rules, lambda rule: {"Sender": rule.sender, "Rule": rule.rule}, "No sender rules.", as_json)
 
 
 async def _set(pool: Pool, given: list[str], rule: Rule | None, done: str) -> None:

@@ -1,4 +1,4 @@
-"""Chrome that is set like the issue's own text, and known by its place: dateline, polls and closing pleas."""
+"""Chrome that looks like the issue's text and is known by its place: dateline, polls and calls to action."""
 
 import re
 from itertools import takewhile
@@ -8,7 +8,7 @@ from inbound.extract.issue.notices import LONGEST_LABEL, LONGEST_NOTICE, LONGEST
 from inbound.mail.body.blocks import Block
 from inbound.text.phrases import Phrases, Words
 
-_LONGEST_UNLINKED = 16  # words of a poll's question, or of a plea that has no link
+_LONGEST_UNLINKED = 16  # words of a poll's question, or of a call to action that has no link
 _LONGEST_BYLINE = 80  # characters
 _LONGEST_HEAD = _MOST_ANSWERS = 6  # blocks
 
@@ -61,7 +61,7 @@ def _is_answer(block: Block) -> bool:
     return block.tag == "p" and all_linked and Words(block.text).count <= LONGEST_LABEL
 
 
-def without_closing_pleas(blocks: list[Block]) -> list[Block]:
+def without_closing_calls(blocks: list[Block]) -> list[Block]:
     """The signs are weak, so only the very last blocks go, up to the first that is the issue's own."""
     end = len(blocks)
     while end > 2:
@@ -72,9 +72,9 @@ def without_closing_pleas(blocks: list[Block]) -> list[Block]:
         is_icon_or_url = (
             " " not in last.text and _is_linked(last) and Words(above.text).count <= LONGEST_PROMPT
         )
-        if _is_plea(last) or heads_nothing:
+        if _is_call_to_action(last) or heads_nothing:
             end -= 1
-        elif (is_button or is_icon_or_url) and _is_plea(above):
+        elif (is_button or is_icon_or_url) and _is_call_to_action(above):
             end -= 2
         else:
             break
@@ -85,7 +85,7 @@ def _is_linked(block: Block) -> bool:
     return any(span.href for span in block.spans)
 
 
-def _is_plea(block: Block) -> bool:
+def _is_call_to_action(block: Block) -> bool:
     """To subscribe, share, follow, comment or advertise."""
     if _DISCLAIMER.match(block.text):
         return True

@@ -50,8 +50,8 @@ def _acts(link: list[Span], mail: Mail) -> bool:
     return target is not None and acts_for_reader(target)
 
 
-def disarmed(block: Block, mail: Mail) -> Iterator[Span]:
-    """A link that acts keeps only its words. A "click here" acts if its sentence says so."""
+def without_acting_links(block: Block, mail: Mail) -> Iterator[Span]:
+    """An unsubscribe link or the like keeps only its words. For "click here", its sentence tells."""
     parts = by_link(block)
     texts = ["", *("".join(span.text for span in part) for part in parts), ""]
     for before, part, after in zip(texts, parts, texts[2:], strict=False):

@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, POLLS, PROMPTS
 from inbound.extract.issue.edges import (
     MASTHEAD_LABELS,
-    without_closing_pleas,
+    without_closing_calls,
     without_dateline,
     without_polls,
 )
@@ -17,8 +17,8 @@ from inbound.extract.issue.notices import (
     LONGEST_NOTICE,
     LONGEST_PROMPT,
     by_link,
-    disarmed,
     is_chrome,
+    without_acting_links,
 )
 from inbound.extract.issue.structure import body_size, in_table
 from inbound.mail.body.blocks import Block, Span
@@ -30,7 +30,7 @@ _SHORTEST_PARAGRAPH = 12  # words, as is the next
 _LONGEST_FOOTER_PARAGRAPH = 70
 _LONGEST_CAPTION = 300  # characters
 _LONGEST_MASTHEAD = 12  # blocks
-# What a block at the end says for being part of the footer. Any other counts its words against that.
+# The weight of a clear sign of a footer. A block of the issue's own text has a negative weight.
 _FOOTER_SIGN = 15
 
 _PIXEL = re.compile(r"/(?:open|opens|o|wf/open|track\w*|pixel|beacon|imp|spacer)(?:[/.?]|$)|[?&]token=", re.I)
@@ -48,17 +48,15 @@ def trimmed(blocks: list[Block], mail: Mail) -> list[Block]:
     blocks = without_polls(blocks)
     blocks = blocks[: _footer_start(blocks, mail)]
     blocks = [block for block in blocks if in_table(block) or not is_chrome(block, mail)]
-    blocks = without_closing_pleas(without_dateline(blocks[_masthead_end(blocks, mail) :]))
+    blocks = without_closing_calls(without_dateline(blocks[_masthead_end(blocks, mail) :]))
     for block in blocks:
-        block.spans = list(disarmed(block, mail))
+        block.spans = list(without_acting_links(block, mail))
     # A rule is kept only between two pieces of text.
     runs = [list(run) for _, run in groupby(blocks, lambda block: block.tag == "hr")]
-    inner = range(1, len(runs) - 1)
-    return [
-        block
-        for index, run in enumerate(runs)
-        for block in (run if run[0].tag != "hr" else run[: index in inner])
-    ]
+    for edge in (0, -1):
+        if runs and runs[edge][0].tag == "hr":
+            del runs[edge]
+    return [block for run in runs for block in (run[:1] if run[0].tag == "hr" else run)]
 
 
 def _without_ornament(span: Span) -> Span | None:

@@ -1,7 +1,5 @@
 """The mailboxes to follow: that of the settings, and those that `inbound connect` has saved."""
 
-import os
-import tempfile
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -11,6 +9,7 @@ from urllib.parse import quote
 from pydantic import TypeAdapter, ValidationError
 
 from inbound.errors import SetupError
+from inbound.files import replacing
 from inbound.settings import HostPort, Settings
 
 ACCOUNTS_FOLDER = "mailboxes"
@@ -95,11 +94,8 @@ def save(account: Account, data_dir: Path) -> Path:
     try:
         for folder in (data_dir, path.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:  # which has mode 0600
-            draft.write(_AS_JSON.dump_json(account, indent=2))
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}. Check INBOUND_DATA_DIR.") from None
+    with replacing(path) as file:
+        file.write(_AS_JSON.dump_json(account, indent=2))
     return path

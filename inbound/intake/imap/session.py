@@ -51,7 +51,7 @@ class Session:
                 self._sign_in_with_password()
         except LoginError as error:
             reason = self._reason(error)
-            if _is_trouble(error):
+            if _is_server_fault(error):
                 raise SetupError(f"The server cannot sign anyone in now: {reason}") from None
             if _ABOUT_A_LIMIT.search(reason):
                 raise SignInRefused(f"The server refused the sign-in: {reason}") from None
@@ -77,7 +77,7 @@ class Session:
                 self._client.plain_login(user, password)
                 return
             except LoginError as error:  # iCloud offers PLAIN, and may refuse it
-                if not can_login or _is_trouble(error) or _ABOUT_A_LIMIT.search(str(error)):
+                if not can_login or _is_server_fault(error) or _ABOUT_A_LIMIT.search(str(error)):
                     raise
         self._client.login(user, password)
 
@@ -165,6 +165,6 @@ class Session:
         return f"“{printable(words[:MAX_REASON_LENGTH]).rstrip('. ')}”."
 
 
-def _is_trouble(error: LoginError) -> bool:
-    """The server's, and no verdict on the password."""
+def _is_server_fault(error: LoginError) -> bool:
+    """Then it says nothing about the password."""
     return isinstance(error.__context__, IMAPClientAbortError) or "[UNAVAILABLE]" in str(error)

@@ -13,6 +13,7 @@ import orjson
 from inbound.db.migrate import pending_migrations
 from inbound.db.pool import Connection
 from inbound.errors import SetupError
+from inbound.files import replacing
 from inbound.jobs.tables import IS_UNFINISHED
 from inbound.operations.backup.tables import (
     JOBS,
@@ -21,7 +22,6 @@ from inbound.operations.backup.tables import (
     our_migrations,
     sequence_values,
 )
-from inbound.operations.files import replacing
 
 MANIFEST = "inbound-backup.json"
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from inbound.db.pool import Connection
 from inbound.errors import SetupError
+from inbound.files import replacing
 from inbound.intake.archives.mbox import as_exported
 from inbound.library.originals import list_originals, original_by_fingerprint
-from inbound.operations.files import replacing
 
 
 async def export_mbox(connection: Connection, path: Path, progress: Callable[[int, int], None]) -> int:

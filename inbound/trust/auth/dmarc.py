@@ -76,13 +76,13 @@ async def _tag_for_subdomain(tags: Tags, domain: str, lookups: Lookups) -> str:
     return "sp" if "sp" in tags else "p"
 
 
-async def _aligned(voucher: str | None, author: str, strict: bool, lookups: Lookups) -> bool:
-    if voucher is None or voucher == author or strict:
-        return voucher == author
-    if organisational_domain(voucher) != organisational_domain(author):
+async def _aligned(checked: str | None, author: str, strict: bool, lookups: Lookups) -> bool:
+    if checked is None or checked == author or strict:
+        return checked == author
+    if organisational_domain(checked) != organisational_domain(author):
         return False
     one, other = await asyncio.gather(
-        _declared_boundary(voucher, lookups), _declared_boundary(author, lookups)
+        _declared_boundary(checked, lookups), _declared_boundary(author, lookups)
     )
     return one == other
 

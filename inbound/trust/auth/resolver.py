@@ -1,7 +1,6 @@
 """The one way out to DNS."""
 
 import asyncio
-import socket
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,8 +13,6 @@ import dns.rdata
 import dns.rdtypes.ANY.MX
 import dns.rdtypes.txtbase
 import dns.resolver
-
-from inbound.errors import SetupError
 
 CACHE_ENTRIES = 2048
 DEADLINE_SECONDS = 5.0
@@ -40,7 +37,7 @@ class Resolver:
             with suppress(dns.resolver.NoResolverConfiguration):
                 self._stub = dns.asyncresolver.Resolver()
         else:
-            self._stub.nameservers = [_nameserver(host, port) for host, port in servers]
+            self._stub.nameservers = [dns.nameserver.Do53Nameserver(host, port) for host, port in servers]
         self._stub.cache = dns.resolver.LRUCache(CACHE_ENTRIES)
         self._stub.timeout = _RESEND_SECONDS
         self._stub.use_edns(payload=_UDP_PAYLOAD)
@@ -84,11 +81,3 @@ def _as_text(record: dns.rdata.Rdata) -> str:
     if isinstance(record, dns.rdtypes.ANY.MX.MX):
         return record.exchange.to_text().rstrip(".")
     return record.to_text().rstrip(".")
-
-
-def _nameserver(host: str, port: int) -> dns.nameserver.Nameserver:
-    try:
-        address = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)[0][4][0]
-    except OSError as error:
-        raise SetupError(f"The DNS server {host} has no address: correct INBOUND_DNS_SERVERS.") from error
-    return dns.nameserver.Do53Nameserver(str(address), port)

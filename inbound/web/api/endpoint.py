@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
 import orjson
-from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -37,7 +36,8 @@ class Endpoint:
                     {**request.query_params, **request.path_params}
                 )
             if "body" in self.types:
-                arguments["body"] = await _read_json(request, self.types["body"])
+                body = await read_body(request.headers, request.stream(), MAX_BODY_BYTES)
+                arguments["body"] = self.types["body"].model_validate_json(body)
         if "connection" in self.types:
             async with request.app.state.pool.connection() as connection:
                 result = await self.handler(connection=connection, **arguments)
@@ -77,10 +77,7 @@ def as_routes(endpoints: Sequence[Endpoint]) -> list[Route]:
 
 
 def found(value: T | None, what: str) -> T:
-    if value is None:
+    """`value` is None or False where there is no such thing."""
+    if value is None or value is False:
         raise HTTPException(404, f"id: there is no such {what}.")
     return value
-
-
-async def _read_json(request: Request, model: type[BaseModel]) -> BaseModel:
-    return model.model_validate_json(await read_body(request.headers, request.stream(), MAX_BODY_BYTES))

@@ -117,15 +117,13 @@ async def release(request: Request, connection: Connection, given: ById) -> News
 @api("DELETE", "/api/newsletters/{id}")
 async def delete_newsletter(connection: Connection, given: ById) -> None:
     """Delete a mail for good, with its original, its events and the links that only it brought."""
-    if not await deleting.delete_newsletter(connection, given.id):
-        raise HTTPException(404, "id: there is no such newsletter.")
+    found(await deleting.delete_newsletter(connection, given.id), "newsletter")
 
 
 @api("DELETE", "/api/intakes/{id}")
 async def delete_dead_letter(connection: Connection, given: ById) -> None:
     """Delete a dead letter for good."""
-    if not await deleting.delete_dead_letter(connection, given.id):
-        raise HTTPException(404, "id: there is no such dead letter.")
+    found(await deleting.delete_dead_letter(connection, given.id), "dead letter")
 
 
 @api("GET", "/api/confirmations")

@@ -63,16 +63,14 @@ async def merge_publication(connection: Connection, given: ById, body: Merge) ->
     """Move its past and future issues into another publication, and give that one."""
     if body.into == given.id or not await publications.get_publication(connection, body.into):
         raise HTTPException(400, "into: give the id of another publication.")
-    if not await editing.merge(connection, given.id, body.into):
-        raise HTTPException(404, "id: there is no such publication.")
+    found(await editing.merge(connection, given.id, body.into), "publication")
     return await get_publication(connection, ById(id=body.into))
 
 
 @api("DELETE", "/api/publications/{id}")
 async def delete_publication(connection: Connection, given: ById) -> None:
     """Delete a publication for good, with its mail and all that only it brought."""
-    if not await deleting.delete_publication(connection, given.id):
-        raise HTTPException(404, "id: there is no such publication.")
+    found(await deleting.delete_publication(connection, given.id), "publication")
 
 
 @api("GET", "/api/senders")

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 # XML 1.0 cannot hold these, escaped or not.
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Entry:
 def atom_feed(feed_id: str, title: str, home: str, address: str, entries: Sequence[Entry]) -> bytes:
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _describe(
-        feed, feed_id, title, home, max((entry.updated for entry in entries), default=_NEVER), "inbound"
+        feed, feed_id, title, home, max((entry.updated for entry in entries), default=_EPOCH), "inbound"
     )
     SubElement(feed, "link", rel="self", href=address)
     feed.extend(map(_element, entries))

@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inbound.web.feeds import list_feeds, revoke_feed
+from inbound.web.feeds.addresses import list_feeds, revoke_feed
 from inbound.web.forms import go_back, read_form
 from inbound.web.pages.frame import show
 

@@ -1,12 +1,17 @@
-"""What commands that act on rows by id share."""
+"""The options and questions that several commands share."""
 
 from collections.abc import Callable, Collection
 
 import click
 
-from inbound.cli.running import ROW_ID
+from inbound.text.clean import printable
 
 Command = Callable[..., None]
+
+ROW_ID = click.IntRange(1, 2**63 - 1)
+IDS = click.argument("ids", nargs=-1, required=True, type=ROW_ID)
+JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+YES = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
 
 def ids_or_all(name: str, all_help: str) -> Callable[[Command], Command]:
@@ -23,7 +28,16 @@ def chosen(ids: tuple[int, ...], everything: bool, source: str) -> list[int] | N
     return None if everything else list(ids)
 
 
+def confirm(question: str, yes: bool) -> None:
+    if not yes:
+        click.confirm(f"{printable(question)} This cannot be undone.", abort=True)
+
+
 def report(action: str, asked: Collection[int], found: Collection[int], noun: str) -> None:
     click.echo(f"{action}: {len(found)}.")
+    require_all(asked, found, noun)
+
+
+def require_all(asked: Collection[int], found: Collection[int], noun: str) -> None:
     if unknown := sorted(set(asked) - set(found)):
         raise click.ClickException(f"No {noun} has the id {', '.join(map(str, unknown))}.")

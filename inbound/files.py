@@ -1,4 +1,4 @@
-"""Writing a file that holds the reader's mail."""
+"""Writing a file that holds the reader's mail or password."""
 
 import os
 import tempfile
