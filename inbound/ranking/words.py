@@ -4,15 +4,7 @@ import struct
 from collections.abc import Sequence
 from zlib import crc32
 
-from inbound.text.terms import keywords, terms
-
-# Without their s, these are other common words.
-_NO_PLURALS = frozenset({"news", "https", "mars", "windows", "economics", "goods"})
-
-
-def singular(word: str) -> str:
-    """Not always a word, but the same for a plural in -s and its singular."""
-    return word.removesuffix("s") if len(word) > 3 and word not in _NO_PLURALS else word
+from inbound.text.terms import keywords, singular, terms
 
 
 def numbered_words(*texts: str | None) -> dict[int, str]:

@@ -13,6 +13,8 @@ from inbound.text.stop_words import STOP_WORDS
 
 MAX_KEYWORDS = 24
 _LONGEST_WORD = 40
+# Without their s, these are other common words.
+_NO_PLURALS = frozenset({"news", "https", "mars", "windows", "economics", "goods", "lens", "loss", "mass"})
 
 # Thai, Lao, kana, Han and Hangul, where no space shows where a word ends.
 _UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
@@ -55,6 +57,11 @@ def keywords(title_terms: list[str]) -> list[str]:
         and not term.isdecimal()
         and (term.isascii() or not _HIRAGANA.fullmatch(term))
     ][:MAX_KEYWORDS]
+
+
+def singular(term: str) -> str:
+    """Not always a word, but the same for a plural in -s and its singular."""
+    return term.removesuffix("s") if len(term) > 3 and term not in _NO_PLURALS else term
 
 
 def is_unspaced(term: str) -> bool:

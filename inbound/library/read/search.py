@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from inbound.text.stop_words import STOP_WORDS
-from inbound.text.terms import folded_in_place, is_unspaced, terms
+from inbound.text.terms import folded_in_place, is_unspaced, singular, terms
 
 MAX_TERMS = 16
 PASSAGE_CHARACTERS = 220
@@ -105,10 +105,6 @@ def _exactly(term: str) -> str:
 
 def _is_prefix(term: str) -> bool:
     return len(term) >= _SHORTEST_PREFIX
-
-
-def singular(term: str) -> str:
-    return term.removesuffix("s") if len(term) > 4 else term
 
 
 def _loosely(term: str) -> str:

@@ -9,8 +9,8 @@ from inbound.extract.issue.text import SharedText
 from inbound.library.model import Newsletter
 from inbound.library.paging import MAX_ID, PAGE_SIZE, Page, page_of, read_cursor
 from inbound.library.read.newsletters import newsletters_by_id
-from inbound.library.read.search import Piece, Search, passage, singular, spaced_terms
-from inbound.text.terms import is_unspaced
+from inbound.library.read.search import Piece, Search, passage, spaced_terms
+from inbound.text.terms import is_unspaced, singular
 from inbound.trust.model import Verdict
 
 Order = Literal["relevance", "date"]

@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass
 from inbound.db.pool import Connection
 from inbound.jobs.kinds import FEATURES, RESCORE
 from inbound.jobs.later import enqueue_once
-from inbound.ranking.words import singular
-from inbound.text.terms import is_unspaced, terms
+from inbound.text.terms import is_unspaced, singular, terms
 
 MAX_PHRASES = 100  # in each list
 MAX_PHRASE_LENGTH = 200
