@@ -16,10 +16,8 @@ Links = dict[AnchorFacts, Link]
 
 _PRECEDENCE = {"article": 0, "sponsor": 1, "mention": 2}
 _MINUTES = r"(?:[^\W\d]{1,12}:? )?\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
-_TRAILING_NOTE = re.compile(
-    rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]$|[-–—·|•] \d{{1,3}} min\w* read$",
-    re.I,
-)
+_BRACKETED = rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]"
+_TRAILING_NOTE = re.compile(rf"(?:{_BRACKETED}|[-–—·|•] \d{{1,3}} min\w* read)$", re.I)
 _LEADING_MARK = re.compile(
     r"(?:[-*•・→>»\u200d\u25a0-\u27bf\ufe0f\U0001f300-\U0001faff] ?|"
     r"\(?\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] |【\d{1,2}位?】)+"
@@ -27,28 +25,26 @@ _LEADING_MARK = re.compile(
 
 
 def find_repeats(stories: list[Story]) -> Roles:
-    """Behind trackers, a table of contents, a picture or a citation repeats an article only by its title."""
+    """Behind trackers, a table of contents or a citation repeats an article only by its title."""
     articles = [story for story in stories if story.kind == "article" and (story.title or "").count(" ") > 1]
-    articles.sort(key=lambda story: (story.anchor.shape == "picture", -story.anchor.weight))
+    articles.sort(key=lambda story: -story.anchor.weight)
     best = {story.title: story for story in reversed(articles)}
     repeats = [s for s in stories if (best.get(s.anchor.text) or best.get(s.title) or s) is not s]
     return {story.anchor: Dropped.REPEAT for story in repeats if story.anchor.target.opaque}
 
 
-def assemble(targets: dict[Story, Target], places: dict[Story, str]) -> Links:
+def assemble(targets: dict[Story, Target]) -> Links:
     """A page keeps the position of its first link, and the first title and byline of its highest kind."""
     links = {}
-    for url_hash, stories in _group_by_page(targets).items():
+    for page, stories in _group_by_page(targets).items():
         best, *repeats = sorted(stories, key=lambda story: _PRECEDENCE[story.kind])
         title, summary, byline, target = best.title, best.summary, best.byline, targets[best]
         for other in repeats:
             title, summary, byline = title or other.title, summary or other.summary, byline or other.byline
         title = _clean_title(title) if title else None
         summary = one_line(clip(without_urls(summary[: 2 * MAX_SUMMARY]), MAX_SUMMARY)) if summary else None
-        href, author = best.anchor.element.href, attribute(target, byline)
-        links[best.anchor] = Link(
-            target.url, url_hash, href, target.site, best.kind, title, summary, author, places[best]
-        )
+        href, author, site = best.anchor.element.href, attribute(target, byline), target.site
+        links[best.anchor] = Link(target.url, page, href, site, best.kind, title, summary, author, best.place)
     return links
 
 

@@ -27,8 +27,7 @@ _POST_HEADER = 6  # lines below the title
 
 def find_destinations(mail: Mail, document: Document, stories: list[Story]) -> dict[Story, Target]:
     """Where each story leads, as directly as the mail tells."""
-    targets = {story: story.anchor.target for story in stories}
-    targets |= _public_post(mail, document, stories)
+    targets = {story: story.anchor.target for story in stories} | _public_post(mail, document, stories)
     hidden = [story for story in stories if targets[story].opaque]
     return targets | _from_text_part(mail, hidden) if hidden else targets
 
@@ -93,6 +92,5 @@ def _labelled_urls(text: str, trackers: set[str]) -> dict[str, list[tuple[str, s
 def _own_address(mail: Mail) -> list[str]:
     """The text of a single post often opens by saying where it is on the web."""
     opening = (mail.text or "")[:_LONGEST_LABEL].lstrip().partition("\n")[0]
-    url = _URL.search(opening)
-    stated = url[0] if url and WEB_VERSION.occurs_in(Words(opening[: url.start()])) else None
-    return [address for address in (mail.post_url, stated) if address]
+    stated = [url[0] for url in _URL.finditer(opening)][:1] if WEB_VERSION.occurs_in(Words(opening)) else []
+    return [mail.post_url, *stated] if mail.post_url else stated

@@ -12,7 +12,7 @@ from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
 from inbound.extract.model import Link
 from inbound.extract.roles import Roles, Story
-from inbound.extract.signatures import find_places
+from inbound.extract.signatures import mark_places
 from inbound.extract.stories.briefs import find_briefs
 from inbound.extract.stories.buttons import follow_buttons
 from inbound.extract.stories.cards import find_blurb, find_cards
@@ -60,5 +60,5 @@ def find_roles(mail: Mail, document: Document, actions: Sequence[Action]) -> tup
     stories = [role for anchor in anchors if isinstance(role := roles[anchor], Story)]
     dropped = mark_sections(layout, owners, stories) | find_repeats(stories)
     stories = [story for story in stories if story.anchor not in dropped]
-    targets = find_destinations(mail, document, stories)
-    return roles | dropped, assemble(targets, find_places(mail, layout, stories))
+    mark_places(mail, layout, stories)
+    return roles | dropped, assemble(find_destinations(mail, document, stories))

@@ -45,6 +45,7 @@ class Story:
     card: range = range(0)  # its lines: kicker, title, byline, blurb and button
     summary: str | None = None
     byline: str | None = None
+    place: str = ""
 
 
 Roles = dict[AnchorFacts, Story | Dropped]

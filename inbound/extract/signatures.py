@@ -10,32 +10,26 @@ from inbound.extract.roles import Story
 from inbound.mail.model import Mail
 
 DIGITS = re.compile(r"\d+")  # dates and counts, which differ from issue to issue
-_LONGEST_SECTION_NAME = 40  # characters
+_LONGEST_HEADING = 40  # characters
 _MAIN_SERIES, _MAIN_SHARE = 3, 0.7  # articles, and their share of all
 
 
-def find_places(mail: Mail, layout: Layout, stories: list[Story]) -> dict[Story, str]:
+def mark_places(mail: Mail, layout: Layout, stories: list[Story]) -> None:
     """A signature of each story's style and section. Stored, so its value must not change."""
     titles = {story.line for story in stories if story.form == "card"}
-    headings = [
-        index
-        for index in layout.heading_lines
-        if index not in titles and len(layout.lines[index].text) <= _LONGEST_SECTION_NAME
-        if layout.lines[index].text not in (mail.subject or "")
-    ]
-    sections = ["", *[DIGITS.sub("", layout.lines[index].text) for index in headings]]
+    names = {i: text for i in layout.heading_lines if len(text := layout.lines[i].text) <= _LONGEST_HEADING}
+    headings = [index for index in names if index not in titles and names[index] not in (mail.subject or "")]
+    sections = ["", *[DIGITS.sub("", names[index]) for index in headings]]
     series: defaultdict[tuple[object, ...], list[Story]] = defaultdict(list)
     for story in stories:
         look, section = story.anchor.look, sections[bisect_right(headings, story.line)]
         style = (*story.anchor.style, look.listed, look.colour, look.background)
         series[story.kind, story.form, *style, section].append(story)
     main = max(_MAIN_SERIES, _MAIN_SHARE * sum(story.kind == "article" for story in stories))
-    places: dict[Story, str] = {}
     for key, members in series.items():
         signature = f"{crc32(ascii(key).encode()):08x}"
-        places |= dict.fromkeys(members, signature)
         # One correction must not empty every later issue, so in the main series each position is a place.
-        if members[0].kind == "article" and len(members) >= main:
-            places |= {story: f"{signature}/{number}" for number, story in enumerate(members)}
-            places[members[-1]] = f"{signature}/last"
-    return places
+        is_main = members[0].kind == "article" and len(members) >= main
+        for number, story in enumerate(members):
+            position = "last" if story is members[-1] else number
+            story.place = f"{signature}/{position}" if is_main else signature

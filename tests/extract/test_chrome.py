@@ -157,7 +157,7 @@ def test_no_word_or_address_drops_a_headline_with_a_blurb(title, url):
 
 
 def test_a_lone_heading_that_reads_like_chrome_is_kept_as_a_mention():
-    assert kinds(f'{PROSE * 5}<h3><a href="{T}">Join the Queue</a></h3>') == [("mention", "Join the Queue")]
+    assert kinds(f'{PROSE * 5}<h3><a href="{T}">Share Alike</a></h3>') == [("mention", "Share Alike")]
 
 
 @pytest.mark.parametrize(
@@ -225,3 +225,30 @@ def test_a_lone_bold_title_is_kept_whatever_its_words():
 def test_a_list_item_that_tells_how_to_leave_is_chrome():
     item = f'<ul><li>To unsubscribe from this letter, visit <a href="{T}">the form</a> today.</li></ul>'
     assert kinds(STORIES + item + PROSE * 9) == ONLY_STORIES
+
+
+@pytest.mark.parametrize("title", ["Follow the money", "Share and share alike", "Get out of the way"])
+def test_a_plain_title_that_opens_like_a_prompt_follows_its_series(title):
+    card = '<p><a href="{a}">{title}</a></p><p><small><a href="{b}">{n}4 comments</a></small></p>'
+    assert articles(PROSE + cards(card, (TITLES[0], title, TITLES[1])) + PROSE) == [
+        TITLES[0],
+        title,
+        TITLES[1],
+    ]
+
+
+def test_a_prompt_among_plain_titles_is_chrome():
+    titles = (*TITLES[:2], "Follow us on Mastodon")
+    assert kinds(PROSE + cards('<p><a href="{a}">{title}</a></p>', titles) + PROSE) == ONLY_STORIES[:2]
+
+
+def test_a_title_that_is_the_subject_is_an_article_whatever_its_words():
+    assert articles(
+        f'<h1><a href="{T}">Share Alike</a></h1><h3>On gifts</h3>{PROSE * 5}', subject="Share Alike"
+    ) == ["Share Alike"]
+
+
+def test_a_call_to_action_is_stored_only_if_it_is_paid_for():
+    call = f'<p>Is your crane idle this winter? <a href="{T}">Post a notice</a> on the board by Friday.</p>'
+    assert kinds(PROSE * 5 + call + PROSE * 9) == []
+    assert kinds(f"{PROSE * 5}<div><p>Sponsored</p>{call}</div>{PROSE * 9}") == [("sponsor", "Post a notice")]

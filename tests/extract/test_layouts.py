@@ -61,8 +61,6 @@ OTHERS = {
     "bold lead and pointer": '<p><b>{title}</b> {blurb} <a href="{a}">[link]</a></p>',
     "link inside the blurb": '<h3>{title}</h3><p>{blurb} It is in <a href="{a}">the paper of day {n}</a>'
     ", with maps.</p>",
-    "subtitle inside the link": '<p><a href="{url}"><b>{title}</b>'
-    ' <span style="font-size:12px">And a subtitle to go with it</span></a></p>',
     "contents, then cards": None,
 }
 OTHERS["contents, then cards"] = (

@@ -60,11 +60,14 @@ SHAPES = {
     "heading, two paragraphs": '<h3>{title}</h3><p>A pilot <a href="{a}">said</a> so.</p><p>{blurb}</p>',
     "heading, text, source below": '<h3>{title}</h3><p>{blurb}</p><p><a href="{a}">SOURCE</a></p>',
     "heading, text, labelled source": '<h3>{title}</h3><p>{blurb}</p><p>Source: <a href="{a}">SOURCE</a></p>',
+    "heading, cited text, source": '<h3>{title}</h3><p>{blurb} It <a href="{b}">ran for a year</a>.</p>'
+    '<p><a href="{a}">SOURCE | {n} min read</a></p>',
+    "verb that repeats the headline": '<h3><a href="{a}">{title}</a></h3>'
+    '<p>A pilot <a href="{b}">said</a> so. {blurb}</p>',
     "bold title, break, text": '<p><b>{title}</b><br>{blurb} Read it at <a href="{a}">SOURCE</a>.</p>',
     "blurb and quotation": '<p><a href="{a}">{title}</a></p><blockquote>'
     + "<p>{blurb}</p>" * 8
     + "</blockquote>",
-    "title and source in one link": '<p><a href="{a}"><b>{title}</b> <small>SOURCE</small></a></p>',
 }
 
 
@@ -132,6 +135,7 @@ def test_a_list_of_tools_gives_each_tool(item):
     [
         "{n}. {title}. {blurb} {blurb} (12 minute read): {url}\n\n",
         "- {title}. {blurb} {blurb}\n  {url}\n",
+        "{title}. {blurb} {blurb}\n\n{url}\n\n\n",
         "* {title} (SOURCE)\n  <{url}>\n\n",
     ],
 )

@@ -238,3 +238,8 @@ def test_an_essay_with_an_unlinked_title_is_found_at_the_address_in_its_header(m
 def test_a_digest_is_not_one_of_its_own_stories():
     html = f'<p><a href="{tracker(0)}">Read Online</a></p><h1>Issue 7</h1>{cards(CARD)}'
     assert articles(html, subject="Issue 7", post_url=page(7)) == list(TITLES)
+
+
+def test_a_word_in_smaller_type_stays_in_its_title():
+    title = 'Reading <span style="font-size:12px">Tide</span> tables at sea'
+    assert articles(f'<h2><a href="{page(0)}">{title}</a></h2>') == ["Reading Tide tables at sea"]

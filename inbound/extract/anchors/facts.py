@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Literal
 
-from inbound.extract.anchors.layout import LETTER, SHORTEST_SERIES, SIZE_STEP, Layout, weight
+from inbound.extract.anchors.layout import LETTER, SHORTEST_SERIES, Layout, weight
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.anchors.targets import target_of, usual_host
 from inbound.mail.body.document import Anchor, Line, Look, Run, single_spaced
@@ -26,6 +26,7 @@ _SMALLEST_PICTURE = 100  # pixels
 
 # A link that is "alone" fills its line. A "leading" one opens it, and is set off from the rest.
 Shape = Literal["picture", "alone", "leading", "inline"]
+ByLine = dict[int, list["AnchorFacts"]]
 
 
 class AnchorFacts:
@@ -59,9 +60,6 @@ class AnchorFacts:
         if self.pointer or self.text[0] in "([":
             return not self.before[-1].isalpha() or self.text.isupper()
         return self.is_label and self.before[-1] in "([（.!?。|·" and not self.text.endswith(".")
-
-
-ByLine = dict[int, list[AnchorFacts]]
 
 
 def by_line(anchors: list[AnchorFacts]) -> ByLine:
@@ -140,10 +138,10 @@ def _text(runs: list[Run]) -> str:
 
 
 def _main_text(runs: list[Run]) -> tuple[Look, str]:
-    """Without the kicker or the source that a link may hold in another colour or in smaller type."""
-    look = max(runs, key=lambda run: len(run.text)).look
-    kicker = runs[0].look.colour != look.colour and runs[1].text.lstrip()[0].isupper()
-    return look, _text([run for run in runs[kicker:] if run.look.size > look.size - SIZE_STEP])
+    """Without the kicker that a link may open with, in another colour or in smaller type."""
+    first, look = runs[0].look, max(runs, key=lambda run: len(run.text)).look
+    kicker = (first.colour != look.colour or first.size < look.size) and runs[1].text.lstrip()[0].isupper()
+    return look, _text(runs[kicker:])
 
 
 def _opens_line(anchor: AnchorFacts, gap: list[Run]) -> bool:

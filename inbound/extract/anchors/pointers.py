@@ -38,6 +38,5 @@ _WHOLE_POINTERS = Phrases("""
 
 
 def is_pointer(words: Words) -> bool:
-    if words.count > _LONGEST_POINTER:
-        return False
-    return not words.count or _WHOLE_POINTERS.is_all_of(words) or READ_ON.opens(words)
+    short = words.count <= _LONGEST_POINTER
+    return short and (not words.count or _WHOLE_POINTERS.is_all_of(words) or READ_ON.opens(words))

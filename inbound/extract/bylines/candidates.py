@@ -30,7 +30,7 @@ _LINES_BELOW = 4
 class Evidence(IntEnum):
     AGAINST = -1  # it stands where a kicker would
     NONE = 0
-    STYLE = 1  # linked, in small print, or said to have written
+    STYLE = 1  # linked, in small print, after a dash, or said to have written
     STATED = 2  # with "By"
 
 

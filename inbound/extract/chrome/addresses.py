@@ -61,7 +61,7 @@ _HOUSEKEEPING = """
 """
 _ACTING_SEGMENTS, _HOUSEKEEPING_SEGMENTS = frozenset(_ACTING.split()), frozenset(_HOUSEKEEPING.split())
 _UNSUBSCRIBE = re.compile(r"[/?&=.](?:\w{1,12}[-_])?unsub(?:scribe)?(?:[-_]?\w{1,12})?(?:[/?&=.]|$)")
-_ACTING_PARAMETER = re.compile(
+_ACTING_QUERY = re.compile(
     r"&(?:(?:action|do|op|act|mode)=(?:confirm|verify|share|restack|opt|remove|sign|log)|submitlike=)"
 )
 _LIST_SERVER = re.compile(
@@ -82,9 +82,7 @@ def chrome_by_address(target: Target) -> Dropped | None:
         if shape.match(f"{target.path or '/'}?{query}" if query else target.path):
             return reason
     url = target.url.lower()
-    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (
-        query and _ACTING_PARAMETER.search(f"&{query.lower()}")
-    ):
+    if ("unsub" in url and _UNSUBSCRIBE.search(url)) or (query and _ACTING_QUERY.search(f"&{query.lower()}")):
         return _ACTS
     if target.site is None:  # a tracker's path says nothing of the page
         return None

@@ -12,7 +12,8 @@ _LONGEST_PROMPT, _LONGEST_COMMAND, _LONGEST_NOTICE = 5, 7, 12  # words
 _LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
 _NEAR = 70  # characters
 _READING = frozenset({"read", "more", "source", "story"})  # a pointer with one of these does not act
-_ADDRESSING = frozenset({"your", "my", "our", "this", "these", "here", "me"})
+_ADDRESSING = frozenset({"your", "my", "our", "this", "these", "here", "me", "us"})
+_PROMPTING = _ADDRESSING | {"on", "to", "all", "more", "now"}
 
 
 def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Dropped | None:
@@ -27,14 +28,19 @@ def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Drop
             return Dropped.WEB_VERSION
         if not headline and words.count <= _LONGEST_NOTICE:
             return Dropped.HOUSEKEEPING
-    if words.count > _LONGEST_PROMPT:
-        return None
-    counted = anchor.text.strip("0123456789() ")  # as in "12 comments"
-    if counted != anchor.text and not anchor.look.heading and LABELS.is_all_of(Words(counted)):
+    counted = anchor.text.lstrip("0123456789 ").partition(" (")[0]  # "12 comments", or "Comments (12)"
+    if (
+        counted != anchor.text
+        and anchor.is_label
+        and not anchor.look.heading
+        and LABELS.is_all_of(Words(counted))
+    ):
         return Dropped.SITE_BUTTON
-    if headline:
+    if headline or words.count > _LONGEST_PROMPT:
         return None
-    if LABELS.is_all_of(words) or PROMPTS.opens(words):
+    # "Follow the money" is left to its series, and "Follow us on Mastodon" is not.
+    may_be_title = anchor.is_set_apart and words.count > 2 and _PROMPTING.isdisjoint(words.words)
+    if LABELS.is_all_of(words) or (PROMPTS.opens(words) and not may_be_title):
         return Dropped.SITE_BUTTON
     return Dropped.PROFILE if "@" in anchor.text.partition(" ")[0] else None
 

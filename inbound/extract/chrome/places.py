@@ -1,7 +1,7 @@
-"""Chrome that is known by where it stands, in any language: mastheads, named footers, menus and polls."""
+"""Chrome that is known by where it stands, in any language: menus and polls."""
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import LETTER, MASTHEAD_LINES, SHORT_MAIL, SHORTEST_SERIES, Layout
+from inbound.extract.anchors.layout import LETTER, SHORT_MAIL, SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.words import POLLS
 from inbound.extract.roles import Dropped, Roles
@@ -9,13 +9,6 @@ from inbound.extract.roles import Dropped, Roles
 _LONGEST_ENTRY = 30  # characters
 _LOWEST_MENU = 6  # lines from the top
 _LONGEST_ANSWER = 7  # words
-
-
-def chrome_by_place(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
-    if (region := anchor.look.region) and region != "sponsor" and region not in layout.false_regions:
-        return Dropped.MARGIN
-    opens_mail = anchor.pointer and anchor.line < MASTHEAD_LINES - 1 and layout.length > SHORT_MAIL
-    return Dropped.WEB_VERSION if opens_mail and not (anchor.bare or anchor.after) else None
 
 
 def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Roles:

@@ -7,13 +7,13 @@ from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import NOWHERE, has_slug
 from inbound.extract.chrome.addresses import chrome_by_address, may_act
 from inbound.extract.chrome.labels import chrome_by_context, chrome_by_label
-from inbound.extract.chrome.places import chrome_by_place, find_menus, find_polls
+from inbound.extract.chrome.places import find_menus, find_polls
 from inbound.extract.chrome.words import ACTIONS
 from inbound.extract.roles import Dropped, Roles, mention
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 
-_LONGEST_FOOTER = 12  # lines
+_LONGEST_FOOTER, _NEAR = 12, 2  # lines, and links
 _SHORTEST_TEASER = 20  # characters
 _SHORTEST_BOLD_TITLE = 7  # words
 _DOUBTFUL = (Dropped.SITE_BUTTON, Dropped.HOUSEKEEPING)
@@ -21,7 +21,7 @@ _DOUBTFUL = (Dropped.SITE_BUTTON, Dropped.HOUSEKEEPING)
 
 def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirming: set[str]) -> Roles:
     """A headline is dropped only if it acts for the reader. What may be one is kept as a mention."""
-    headlines = _headlines(layout, anchors)
+    headlines = _headlines(layout, anchors, mail.subject)
     roles: Roles = {a: reason for a in anchors if (reason := _by_appearance(layout, a, a in headlines))}
     leaving = [anchor for anchor in roles if roles[anchor] is Dropped.ACTS]
     # An unmarked footer starts with the first such link near the end.
@@ -47,18 +47,20 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     return find_menus(layout, anchors, roles) | roles
 
 
-def _headlines(layout: Layout, anchors: list[AnchorFacts]) -> set[AnchorFacts]:
-    """Links that their series or their blurb shows to be headlines, whatever their words."""
+def _headlines(layout: Layout, anchors: list[AnchorFacts], subject: str | None) -> set[AnchorFacts]:
+    """Links that their series, their blurb or the subject shows to be headlines, whatever their words."""
     apart = [anchor for anchor in anchors if anchor.is_set_apart and not anchor.bare]
     titles = Counter([anchor.style for anchor in apart if not (anchor.is_label or anchor.pointer)])
     found = set()
     for number, anchor in enumerate(apart):
         series = titles.get(anchor.style, 0) >= SHORTEST_SERIES
         if _is_prominent(layout, anchor):
-            sure = series or not anchor.is_label or _has_blurb(layout, anchor)
-        elif sure := series and not anchor.pointer:
-            near = apart[max(number - 1, 0) : number + 2]
-            sure = anchor.look.listed or not anchor.is_label or _is_short_title(layout, anchor, near)
+            sure = series or not anchor.is_label or anchor.text == subject or _has_blurb(layout, anchor)
+        elif (sure := series and not anchor.pointer) and anchor.is_label and not anchor.look.listed:
+            # A short one has more words than a button, or a blurb, and looks like the titles near it.
+            near = [a for a in apart[max(number - _NEAR, 0) : number + _NEAR + 1] if a.look == anchor.look]
+            titled = any(not (other.is_label or other.pointer) for other in near)
+            sure = titled and (anchor.words.count > 2 or _has_blurb(layout, anchor))
         if sure:
             found.add(anchor)
     return found
@@ -68,13 +70,6 @@ def _is_prominent(layout: Layout, anchor: AnchorFacts) -> bool:
     look = anchor.look
     large = layout.is_large(look) or (anchor.words.count >= _SHORTEST_BOLD_TITLE and layout.stands_out(look))
     return look.heading or (large and not anchor.pointer and not layout.is_filled(anchor.line, look))
-
-
-def _is_short_title(layout: Layout, anchor: AnchorFacts, near: list[AnchorFacts]) -> bool:
-    """It is set like the title next to it, and has more words than a button or a blurb of its own."""
-    if not any(other.look == anchor.look and not (other.is_label or other.pointer) for other in near):
-        return False
-    return anchor.words.count > 2 or _has_blurb(layout, anchor)
 
 
 def _has_blurb(layout: Layout, anchor: AnchorFacts) -> bool:
@@ -90,7 +85,8 @@ def _by_appearance(layout: Layout, anchor: AnchorFacts, headline: bool) -> Dropp
     in_item = reason in _DOUBTFUL and anchor.look.listed and len(anchor.before) >= _SHORTEST_TEASER
     if in_item and (anchor.is_source or not ACTIONS.occurs_in(layout.words(anchor.line))):
         reason = None  # an item of news may hold any words, but a footer can be a list too
-    return reason or (None if headline and anchor.look.heading else chrome_by_place(layout, anchor))
+    in_margin = anchor.look.region not in ("", "sponsor") and anchor.look.region not in layout.false_regions
+    return reason or (Dropped.MARGIN if in_margin and not (headline and anchor.look.heading) else None)
 
 
 def _by_target(anchor: AnchorFacts, headline: bool, own_names: tuple[str, ...]) -> Dropped | None:

@@ -74,8 +74,8 @@ def _without_buttons(layout: Layout, candidates: list[AnchorFacts]) -> list[Anch
 
 def _looks_like_button(layout: Layout, anchor: AnchorFacts) -> bool:
     """It has a background of its own, calls on the reader, or follows an unlinked headline and a blurb."""
-    line = anchor.line
-    if layout.is_filled(line, anchor.look) or CALLS.opens(anchor.words):
+    line, look = anchor.line, anchor.look
+    if layout.is_filled(line, look) or (CALLS.opens(anchor.words) and not layout.is_large(look)):
         return True
     headed = line > 1 and layout.headings[line - 2] > anchor.weight and can_title(layout, line - 2)
     lead_in = anchor.before or layout.lines[line - 1].text  # after a colon, a link is a title

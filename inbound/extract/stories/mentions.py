@@ -29,9 +29,8 @@ def _why_dropped(
     in_sentence = len(anchor.before + anchor.after) >= _SHORTEST_SENTENCE or "." in anchor.after
     is_label = anchor.is_label and not (anchor.bare or in_sentence)
     # A pointer is worth keeping only for an address that can be read and that no story stands for.
-    if anchor.pointer and not anchor.bare and (anchor.target.opaque or (owner and anchor.shape == "alone")):
-        return Dropped.BUTTON
-    if is_label and anchor.shape == "alone":
+    pointer = anchor.pointer and not anchor.bare
+    if (pointer and anchor.target.opaque) or (anchor.shape == "alone" and (is_label or (pointer and owner))):
         return Dropped.BUTTON
     if anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
         return Dropped.BYLINE

@@ -30,10 +30,9 @@ def find_own_post(mail: Mail, layout: Layout, roles: Roles, stories: list[Story]
     subject = subject[prefix.end() :] if (prefix := PREFIX.match(subject)) else subject
     if len(stories) == 1 and stories[0].anchor.bare and not stories[0].title:
         return article(stories[0].anchor, "the one address in the mail", subject)
-    if not mail.post_url or (stories and not layout.is_essay(len(stories))):
-        return None
     line = next((index for index in layout.heading_lines if layout.lines[index].text == subject), None)
-    if line is None or any(story.title == subject for story in stories):
+    digest = stories and not layout.is_essay(len(stories))
+    if line is None or not mail.post_url or digest or any(story.title == subject for story in stories):
         return None
     element = Anchor(mail.post_url, layout.lines[line].runs[0].look, line, line)
     from_header = AnchorFacts(element, line, element.look, subject, layout.words(line), "alone")
