@@ -10,7 +10,7 @@ import psycopg
 from inbound.db.database import open_database, server
 from inbound.db.embedded import cluster
 from inbound.db.outages import BriefOutages
-from inbound.db.pool import Connection, Pool, connect, is_outage
+from inbound.db.pool import Connection, DatabaseUnreachable, Pool, connect, is_outage
 from inbound.errors import SetupError, describe
 from inbound.logs import configure_logging
 from inbound.settings import Settings, load_settings
@@ -86,4 +86,4 @@ def _settings(may_create: bool) -> Settings:
 
 
 def _failed(error: psycopg.Error) -> SetupError:
-    return SetupError(f"The database failed ({describe(error)}). Check it, and run this again.")
+    return DatabaseUnreachable(f"The database failed ({describe(error)}). Check it, and run this again.")

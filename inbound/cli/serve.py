@@ -1,14 +1,16 @@
 """The listeners, without database supervision or workers."""
 
 import asyncio
+import os
 import signal
+import sys
 
 import click
 import structlog
 
 from inbound.cli.doubts import doubts
 from inbound.cli.running import creating_database
-from inbound.db.pool import Pool
+from inbound.db.pool import DatabaseUnreachable, Pool
 from inbound.intake.imap.follow import follow_mailboxes
 from inbound.intake.reconcile import reconcile
 from inbound.intake.smtp.listen import listening_for_mail
@@ -19,9 +21,17 @@ log = structlog.get_logger()
 
 
 @click.command()
-@creating_database
-async def serve(pool: Pool, settings: Settings) -> None:
+def serve() -> None:
     """Reconcile, then listen for mail and serve the page. Workers are started separately."""
+    try:
+        _serve()
+    except DatabaseUnreachable as error:
+        click.ClickException(str(error)).show()
+        sys.exit(os.EX_TEMPFAIL)  # tells a supervisor that no setting is at fault
+
+
+@creating_database
+async def _serve(pool: Pool, settings: Settings) -> None:
     for doubt in doubts(settings):
         log.warning("settings.doubtful", detail=doubt)
     stop = asyncio.Event()

@@ -134,6 +134,18 @@ async def test_migrates_an_external_database_and_waits_out_its_absence(tmp_path)
     assert not (service.data_dir / "postgres").exists()
 
 
+async def test_a_database_that_fails_before_the_first_listening_is_no_wrong_setting(tmp_path, database_url):
+    service = Service(tmp_path)
+    cut_off = "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE NOT granted AND relation = %s::regclass"
+    with psycopg.connect(database_url) as connection:
+        connection.execute("LOCK inbound_intake")
+        with service.up(DATABASE_URL=database_url):
+            await eventually(lambda: connection.execute(cut_off, ["inbound_intake"]).rowcount)
+            connection.rollback()
+            await service.says("is listening")
+    assert "The database failed" in service.log.read_text()
+
+
 def test_a_busy_port_is_one_plain_line():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "INBOUND_BIND" in refusal(BIND=f"127.0.0.1:{taken.getsockname()[1]}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import os
 import signal
 import time
 from collections.abc import Callable
@@ -25,8 +26,8 @@ from inbound.settings import Settings
 
 SERVE = ["inbound", "serve"]
 WORKER = ["procrastinate", "--app=inbound.worker.app", "worker", "--concurrency=4"]
-# Ranking a long list leaves a process 50 MB larger, so only the first worker takes that queue.
-FURTHER_WORKER = [*WORKER, "--queues=inbound,maintenance"]
+# Ranking a long list takes memory, so only the first worker takes that queue. Its polls do for all.
+FURTHER_WORKER = [*WORKER, "--queues=inbound,maintenance", "--fetch-job-polling-interval=5"]
 # More would queue so many mails at a local screening model that it could not answer in time.
 WORKERS_WITH_A_MODEL = 2
 TICK_SECONDS = 0.1
@@ -68,7 +69,8 @@ class Supervisor:
                 for part in parts:
                     if (status := part.collect()) is None:
                         continue
-                    if part is serve and status > 0 and not listening and _database_answers(conninfo):
+                    has_refused = part is serve and not listening and 0 < status != os.EX_TEMPFAIL
+                    if has_refused and _database_answers(conninfo):
                         return status  # It has said which setting is wrong, and a restart would not mend it.
                     log.warning("part.ended", part=part.name, status=status)
                 # Workers wait for the first listening, so that a refusal to start is all that is printed.
