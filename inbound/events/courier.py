@@ -40,6 +40,8 @@ async def delivering(pool: Pool, urls: Sequence[str], secret: str) -> AsyncItera
 async def deliver_due(pool: Pool, receiver: Receiver) -> int:
     """Send one batch, holding no connection meanwhile. Returns how many events the receiver took."""
     async with pool.connection() as connection:
+        if not await deliveries.is_owed(connection, receiver.id):
+            return 0
         if not (claimed := await deliveries.claim(connection, receiver.id, AT_ONCE, LEASE_SECONDS)):
             _report_given_up(receiver, await deliveries.give_up_if_gone(connection, receiver.id))
             return 0

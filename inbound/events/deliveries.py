@@ -47,6 +47,11 @@ async def pause(connection: Connection, receiver: str, seconds: float | None) ->
     )
 
 
+async def is_owed(connection: Connection, receiver: str) -> bool:
+    query = "SELECT FROM deliveries WHERE receiver = %s AND due_at IS NOT NULL LIMIT 1"
+    return bool((await connection.execute(query, [receiver])).rowcount)
+
+
 async def give_up_if_gone(connection: Connection, receiver: str) -> list[int]:
     """What a receiver is owed after it answered 410 is given up unsent. Returns those events."""
     cursor = await connection.execute(
