@@ -12,7 +12,7 @@ import procrastinate
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
 from inbound.jobs.connector import Connector
-from inbound.jobs.later import run_in_chunks
+from inbound.jobs.later import run_in_chunks, run_while_wanted
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.library.triage.expiry import archive_expired, forget_old_records
@@ -84,7 +84,8 @@ async def reconcile_periodically(timestamp: int) -> None:
 @app.periodic(cron="*/15 * * * *")
 @app.task(name=kinds.RESCORE.task, queue=kinds.RESCORE.queue, lock=kinds.RESCORE.task)
 async def rescore_links(timestamp: int | None = None) -> None:
-    await rescore(runtime.upkeep_pool, runtime.settings.meaning_model, datetime.now(UTC))
+    pool, model = runtime.upkeep_pool, runtime.settings.meaning_model
+    await run_while_wanted(pool, kinds.RESCORE, lambda: rescore(pool, model, datetime.now(UTC)))
 
 
 @_runs_later(kinds.FEATURES)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from inbound.db.pool import Connection, Pool
-from inbound.jobs.kinds import LATER, PROCESS, JobKind
+from inbound.jobs.kinds import LATER, PROCESS, TIME_LIMIT_SECONDS, JobKind
 from inbound.jobs.queue import defer, new_job
 
 STAND_BACK_SECONDS = 2.0
@@ -58,6 +58,23 @@ async def run_in_chunks(pool: Pool, kind: JobKind, do_chunk: Callable[[], Awaita
                 return await enqueue_once(connection, kind)
         if not await do_chunk():
             return None
+
+
+async def run_while_wanted(pool: Pool, kind: JobKind, work: Callable[[], Awaitable[None]]) -> None:
+    """Also does the work of a job that is enqueued meanwhile, which would wait for the worker's next poll."""
+    deadline = time.monotonic() + TIME_LIMIT_SECONDS / 3
+    await work()
+    while time.monotonic() < deadline:
+        async with pool.connection() as connection:
+            taken = await connection.execute(
+                """DELETE FROM procrastinate_jobs WHERE id IN (
+                       SELECT id FROM procrastinate_jobs WHERE queue_name = %s AND task_name = %s
+                       AND status = 'todo' FOR UPDATE SKIP LOCKED)""",
+                [kind.queue, kind.task],
+            )
+        if not taken.rowcount:
+            return
+        await work()
 
 
 def _has_stood_back_enough(kind: JobKind) -> bool:

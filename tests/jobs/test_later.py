@@ -2,7 +2,7 @@ import pytest
 
 from inbound.jobs import later
 from inbound.jobs.kinds import FEATURES, LATER, LIVE, JobKind
-from inbound.jobs.later import enqueue_once, run_in_chunks
+from inbound.jobs.later import enqueue_once, run_in_chunks, run_while_wanted
 from inbound.worker import app
 from tests.support.mails import newsletter
 
@@ -37,6 +37,19 @@ async def test_one_job_waits_and_does_not_start_before_its_work_is_committed(pip
         await enqueue_once(connection, TIDY)
     assert await pipeline.count(WAITING) == 1
     assert await pipeline.value(FETCH) is None  # the first is still running
+
+
+async def test_a_job_that_is_enqueued_during_the_work_is_done_at_once(pipeline):
+    left = [1, 2]
+
+    async def work():
+        left.pop()
+        if left:
+            async with pipeline.pool.connection() as connection:
+                await enqueue_once(connection, TIDY)
+
+    await run_while_wanted(pipeline.pool, TIDY, work)
+    assert (left, await pipeline.count(WAITING)) == ([], 0)
 
 
 async def test_all_chunks_are_done_and_no_job_is_left(pipeline):

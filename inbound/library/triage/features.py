@@ -25,7 +25,7 @@ JUDGED = f"""
      ORDER BY decided_at DESC, id DESC LIMIT {MAX_DISCARDS})"""
 SAMPLE = f"""SELECT link_id FROM link_features WHERE (SELECT kind FROM links WHERE id = link_id) = 'article'
              ORDER BY link_id DESC LIMIT {SAMPLE_LINKS}"""
-FACTS_HASH = "hashtext((title, summary, kind, site, author_id, publication_ids, first_seen)::text)"
+FACTS_HASH = "hash_record((title, summary, kind, site, author_id, publication_ids, first_seen))"
 _RANKED = f"({WAITING}) UNION ALL {JUDGED}"
 # Judged links, then waiting articles, and newest first.
 _URGENT_FIRST = "ORDER BY status = 'awaiting', kind <> 'article', first_seen DESC, id"

@@ -53,8 +53,8 @@ async def _add_words(connection: Connection) -> bool:
             connection, await features.read_texts(connection, outdated[:WORDS_AT_ONCE])
         )
         await enqueue_once(connection, RESCORE)
-        # Every search reads through the entries that the index has not sorted in yet.
-        await connection.execute("SELECT gin_clean_pending_list('links_by_word')")
+    # Every search reads through the entries that the index has not sorted in yet.
+    await connection.execute("SELECT gin_clean_pending_list('links_by_word')")
     return len(outdated) > WORDS_AT_ONCE
 
 

@@ -40,9 +40,12 @@ async def rescore(pool: Pool, model: str, now: datetime) -> None:
             await _sample(connection, model),
         )
         waiting, scores = await select_ids(connection, WAITING), []
-        for start in range(0, len(waiting), LINKS_AT_ONCE):
+        rows = await _read(connection, waiting[:LINKS_AT_ONCE], model)
+        for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
+            # The database reads the next links while these are scored.
+            scoring = asyncio.create_task(asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now))
             rows = await _read(connection, waiting[start : start + LINKS_AT_ONCE], model)
-            scores += await asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now)
+            scores += await scoring
         await _write(connection, mix(scores))
 
 

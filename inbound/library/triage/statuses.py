@@ -8,10 +8,12 @@ from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
 from inbound.db.rows import columns
-from inbound.jobs.kinds import RESCORE
+from inbound.jobs.kinds import FEATURES, RESCORE
 from inbound.jobs.later import enqueue_once
 from inbound.library.model import Status
 from inbound.library.write.refresh import refresh_links
+
+MANY_LINKS = 2000
 
 
 class State(NamedTuple):
@@ -44,6 +46,10 @@ async def write_states(connection: Connection, states: Sequence[State], renew: b
     """`renew` starts the wait afresh for a link that goes back on the list."""
     if not states:
         return
+    if len(states) > MANY_LINKS:
+        # Sorting their words into the index again would take most of the time, so the later job does it.
+        await connection.execute("SET LOCAL gin_pending_list_limit = '64MB'")
+        await enqueue_once(connection, FEATURES)
     await connection.execute(
         """UPDATE links SET status = new.status, decided_at = new.decided_at, inherited = new.inherited,
                returned_at = CASE WHEN %s AND new.status = 'awaiting' THEN now() ELSE returned_at END,
