@@ -1,32 +1,23 @@
 """The later job that stores each mail's own text, for search and for the ways out."""
 
 import asyncio
-from dataclasses import dataclass
 
 import structlog
 
 from inbound.db.pool import Pool
 from inbound.errors import Crash, PermanentFailure, describe
-from inbound.extract.account import is_account_mail
-from inbound.extract.issue.text import SharedText, issue_text
+from inbound.extract.issue.text import SharedText
 from inbound.jobs.sandbox import Sandbox
 from inbound.library.originals import original_of
-from inbound.library.texts.write import Unindexed, add_text, add_word_positions, next_unindexed, search_terms
-from inbound.mail.body.read import Parser, read_document
+from inbound.library.texts.write import add_text, add_word_positions, next_unindexed
 from inbound.process.reprocess import reprocess
+from inbound.process.searchable import Searchable, read_searchable, search_terms
 from inbound.settings import Settings
 
 CHUNK = 10
 SECONDS_EACH = 30
 
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class _Indexed:
-    text: SharedText
-    terms: str
-    is_old_account_mail: bool = False
 
 
 async def index_texts(pool: Pool, settings: Settings, sandbox: Sandbox) -> bool:
@@ -38,10 +29,17 @@ async def index_texts(pool: Pool, settings: Settings, sandbox: Sandbox) -> bool:
             raw = await original_of(connection, mail.id)
         try:
             async with asyncio.timeout(SECONDS_EACH):
-                indexed = await sandbox.run(_read, raw or b"", mail, settings.html_parser)
+                indexed = await sandbox.run(
+                    read_searchable,
+                    raw or b"",
+                    mail.heading,
+                    mail.reader_addresses,
+                    mail.outdated,
+                    settings.html_parser,
+                )
         except (PermanentFailure, Crash, TimeoutError) as error:  # one mail must not stop the rest
             log.warning("text_not_indexed", newsletter_id=mail.id, error=describe(error))
-            indexed = _Indexed(SharedText(""), search_terms(mail.heading, SharedText("")))
+            indexed = Searchable(SharedText(""), search_terms(mail.heading, SharedText("")))
         if indexed.is_old_account_mail:  # an earlier release may have made stories of its secret links
             await reprocess(pool, settings, sandbox, mail.id)
         async with pool.connection() as connection:
@@ -49,10 +47,3 @@ async def index_texts(pool: Pool, settings: Settings, sandbox: Sandbox) -> bool:
                 await add_word_positions(connection, mail.id)
             await add_text(connection, mail.id, indexed.text, indexed.terms)
     return len(mails) == CHUNK
-
-
-def _read(raw: bytes, mail: Unindexed, parser: Parser) -> _Indexed:
-    text = issue_text(raw, parser)
-    shared = text.shared(mail.reader_addresses)
-    account = mail.outdated and is_account_mail(text.mail, read_document(text.mail, parser))
-    return _Indexed(shared, search_terms(mail.heading, shared), account)

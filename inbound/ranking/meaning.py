@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -84,11 +85,15 @@ def _from_hub(name: str) -> tuple[Path, Path]:
         "HF_HUB_VERBOSITY": "error",
     }
     os.environ.update(quiet | dict(os.environ))
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     repository, _, asked = name.partition("@")
     revision = asked or (DEFAULT_REVISION if repository == DEFAULT_MODEL else None)
+    # The hub's client takes 13 MB, and a pinned revision that was fetched before has no need of it.
+    with suppress(FileNotFoundError):
+        return _in_folder(Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}/snapshots/{revision}"))
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
 
     def fetch(*choices: str) -> Path:
         for file in choices:

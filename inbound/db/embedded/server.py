@@ -31,11 +31,21 @@ SETTINGS = {
     "unix_socket_directories": ".",
     "unix_socket_permissions": "0700",
     "max_connections": 100 + 12 * (os.cpu_count() or 1),
+    # The system's own cache holds the rest, and gives it up when other programs need the room.
+    "shared_buffers": "32MB",
+    "maintenance_work_mem": "16MB",
+    "max_parallel_workers_per_gather": 0,
     "jit": "off",
     "log_checkpoints": "off",
     # Statements and the details of errors may quote mail.
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
+}
+# Without these, glibc keeps for each process and thread the most memory that it ever used.
+FRUGAL_MALLOC = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(2**21),
 }
 
 
@@ -101,7 +111,7 @@ def _launch(cluster: Path) -> None:
     postgres = _postgres_for(cluster)
     # A stale pid may by now be another program's. This makes PostgreSQL overlook that one pid,
     # while it still refuses to start if the old shared memory is in use.
-    env = {"PG_GRANDPARENT_PID": str(_recorded_pid(cluster) or 0)}
+    env = FRUGAL_MALLOC | {"PG_GRANDPARENT_PID": str(_recorded_pid(cluster) or 0)}
     with (cluster / "PG_VERSION").open() as life, _log(cluster).open("a") as log:
         if os.geteuid() == 0:
             os.fchown(log.fileno(), cluster.stat().st_uid, -1)

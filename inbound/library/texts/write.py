@@ -9,9 +9,6 @@ from inbound.extract.issue.text import SharedText
 from inbound.library.read.search import as_tsvector
 from inbound.library.write.locks import lock_library
 from inbound.library.write.model import READING_VERSION
-from inbound.text.terms import terms
-
-MAX_INDEXED_BYTES = 300_000  # about 50,000 words; their keys must fit in a tsvector's megabyte
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +37,6 @@ async def next_unindexed(connection: Connection, limit: int) -> list[Unindexed]:
         {"version": READING_VERSION, "limit": limit},
     )
     return await cursor.fetchall()
-
-
-def search_terms(heading: str, text: SharedText) -> str:
-    # The full stop is no term, so no phrase runs from the heading into the text.
-    spaced = " ".join([*terms(heading), ".", *terms(text.plain[:MAX_INDEXED_BYTES])])
-    return spaced.encode()[:MAX_INDEXED_BYTES].decode(errors="ignore").strip()
 
 
 async def add_word_positions(connection: Connection, newsletter_id: int) -> None:

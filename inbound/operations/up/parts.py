@@ -9,6 +9,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from inbound.db.embedded.server import FRUGAL_MALLOC
+
 FIRST_DELAY_SECONDS = 0.25
 LONGEST_DELAY_SECONDS = 5.0
 STEADY_SECONDS = 10.0
@@ -62,7 +64,7 @@ class Part:
 
     def start(self) -> None:
         try:
-            self._process = spawn(self._arguments)
+            self._process = spawn(self._arguments, env=FRUGAL_MALLOC | os.environ)
         except OSError:
             self._back_off.fail(time.monotonic())
             raise

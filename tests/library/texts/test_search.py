@@ -5,9 +5,10 @@ from inbound.library.paging import BadCursor
 from inbound.library.read.search import passage
 from inbound.library.texts import search
 from inbound.library.texts.search import matching_issue_ids, search_issues
-from inbound.library.texts.write import add_text, next_unindexed, search_terms
+from inbound.library.texts.write import add_text, next_unindexed
 from inbound.library.write.deleting import delete_newsletter
 from inbound.library.write.editing import rename
+from inbound.process.searchable import search_terms
 
 
 async def index(library, texts):
