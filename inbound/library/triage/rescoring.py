@@ -43,9 +43,11 @@ async def rescore(pool: Pool, model: str, now: datetime) -> None:
         rows = await _read(connection, waiting[:LINKS_AT_ONCE], model)
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
             # The database reads the next links while these are scored.
-            scoring = asyncio.create_task(asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now))
-            rows = await _read(connection, waiting[start : start + LINKS_AT_ONCE], model)
-            scores += await scoring
+            scored, rows = await asyncio.gather(
+                asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now),
+                _read(connection, waiting[start : start + LINKS_AT_ONCE], model),
+            )
+            scores += scored
         await _write(connection, mix(scores))
 
 
