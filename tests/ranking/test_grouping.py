@@ -59,12 +59,21 @@ def test_an_article_retitled_behind_a_tracker_is_joined_weeks_later(embed, title
         ("A history of how ports have paid for their defences since the Middle Ages.", False),
     ],
 )
-def test_unlike_titles_are_joined_if_their_summaries_give_the_same_details(embed, summary, expected):
+@pytest.mark.parametrize("title", ["The secret of one town's sea wall", "Shellfish to the rescue"])
+def test_unlike_titles_are_joined_if_their_summaries_give_the_same_details(embed, title, summary, expected):
     told = "Kelby's engineers mixed oyster shells into concrete that closes its own cracks."
     first = link("A harbour wall that heals", "post.example/1", summary=told)
-    later = link("The secret of one town's sea wall", day=15, summary=summary)
+    later = link(title, day=15, summary=summary)
 
     assert joined(first, later, embed) == expected
+
+
+def test_titles_that_differ_in_one_name_stay_apart_though_their_summaries_are_alike(embed):
+    summary = "Turbines met most of the demand on Sunday night, the grid operator said."
+    first = link("Denmark sets a wind record", "post.example/1", summary=summary)
+    later = link("Texas sets a wind record", day=15, summary=summary.replace("Sunday", "Friday"))
+
+    assert not joined(first, later, embed)
 
 
 def test_reports_of_one_event_are_joined_only_while_it_is_news(embed):
@@ -86,6 +95,7 @@ def test_reports_of_one_event_are_joined_only_while_it_is_news(embed):
         ("Restoring a Water Mill by Hand", "Restoring a Water Mill by Hand II"),
         ("Allotment jobs for March and beyond", "Allotment jobs for April and beyond"),
         ("This Week in River Science", "This Week in River Science"),
+        ("The Week in River Science", "The Week in River Science"),
         ("Reader Letters", "Reader Letters"),
         ("Why harbour walls keep on moving", "Re: Why harbour walls keep on moving"),
         ("When to Dredge a Harbour", "When Not to Dredge a Harbour"),

@@ -37,7 +37,7 @@ _STAGE = re.compile(r"\b(alpha|beta|preview|rc|release candidate)(?:\b|(?=\d))")
 _NUMBER = re.compile(r"(?<![\w$€£.,])v?(\d+(?:\.\d+)*)(?![\w%]|[.,]\d| (?:[mb]illion|percent))")
 _SECTION = re.compile(
     r"\b(?:(?:this|last|next|of the) (?:week|month|day)|today'?s|weekly|monthly|round-?up|ask hn)\b"
-    r"|^(?:\S+ ){0,3}(?:links|news|jobs|hits|reads|picks|events|updates)$"
+    r"|^the (?:week|month) in |^(?:\S+ ){0,3}(?:links|news|jobs|hits|reads|picks|events|updates)$"
 )
 _HOW_TO = re.compile(r"\b(?:how to|guide|tutorial|getting started|introduction to|tips)\b")
 _REPLY = re.compile(r"^re:|\b(?:correction|response|reply|rebuttal|responds|denies|is not|isn.?t)\b")

@@ -1,16 +1,18 @@
 """Which story each new link joins. A pure function of the links that are near it in time."""
 
 import functools
+import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from inbound.ranking.grouping.headlines import Headline, are_sequels
 from inbound.ranking.grouping.likeness import ARTICLE_WINDOW, Pair, tell_one_story
 from inbound.ranking.vectors import Vectors
 
-CANDIDATES = 5  # for each new link: those that share the most rare words with it
-COMMON_WORD_TITLES = 300  # a word in more titles than this proposes no candidates
+# A new link is compared with those that share the most rare words with it: in titles, and then anywhere.
+BY_TITLE, BY_SUMMARY = 5, 2
+COMMON_WORD_LINKS = 300  # a word of more links than this proposes no candidates
 # Rarity is judged as if the library had so many more links, since in a small one every word is rare.
 _UNSEEN_TITLES = 300
 
@@ -39,14 +41,18 @@ class _Grouping:
         self._links: dict[int, Headline] = {}
         self._story_ids: dict[int, int] = {}
         self._members: dict[int, list[Headline]] = defaultdict(list)
-        self._ids_by_word: dict[str, list[int]] = defaultdict(list)
+        self._ids_by_title_word: dict[str, list[int]] = defaultdict(list)
+        self._ids_by_any_word: dict[str, list[int]] = defaultdict(list)
 
     def add(self, link: Headline, story_id: int) -> None:
         self._links[link.id], self._story_ids[link.id] = link, story_id
         self._members[story_id].append(link)
         if link.text not in self._recurring:
             for word in link.words:
-                self._ids_by_word[word].append(link.id)
+                self._ids_by_title_word[word].append(link.id)
+            for word in link.vocabulary if link.summary else ():
+                if len(ids := self._ids_by_any_word[word]) <= COMMON_WORD_LINKS:
+                    ids.append(link.id)
 
     def story_of(self, link: Headline) -> int | None:
         if link.is_section or link.text in self._recurring:
@@ -61,16 +67,22 @@ class _Grouping:
         return None
 
     def _candidates(self, link: Headline) -> Iterator[Headline]:
-        shared: dict[int, float] = defaultdict(float)
-        for word in {*link.words, *link.slug}:
-            if self._frequency[word] <= COMMON_WORD_TITLES:
-                rarity = self._rarity(word)
-                for other_id in self._ids_by_word.get(word, ()):
-                    shared[other_id] += rarity
-        for other_id in sorted(shared, key=lambda other_id: (-shared[other_id], other_id))[:CANDIDATES]:
+        ids = self._nearest({*link.words, *link.slug}, self._ids_by_title_word, BY_TITLE)
+        if link.summary:
+            ids += self._nearest(link.vocabulary, self._ids_by_any_word, BY_SUMMARY)
+        for other_id in dict.fromkeys(ids):
             other = self._links[other_id]
             if link.words and abs(link.seen - other.seen) <= ARTICLE_WINDOW and not other.is_section:
                 yield other
+
+    def _nearest(self, words: Iterable[str], ids_by_word: dict[str, list[int]], count: int) -> list[int]:
+        shared: dict[int, float] = defaultdict(float)
+        for word in sorted(words):  # so that sums, and their ties, are the same in every process
+            if 0 < len(ids := ids_by_word.get(word, ())) <= COMMON_WORD_LINKS:
+                rarity = math.log(self._titles / len(ids))
+                for link_id in ids:
+                    shared[link_id] += rarity
+        return heapq.nsmallest(count, shared, key=lambda link_id: (-shared[link_id], link_id))
 
     def _rarity(self, word: str) -> float:
         """1 for a word that only the two links have, falling to 0 for one that all have."""

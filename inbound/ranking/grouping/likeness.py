@@ -135,8 +135,19 @@ def _details_agree(pair: Pair) -> bool:
     """Two articles on one subject share the subject. Two accounts of one article share its details too."""
     if not (pair.one.summary or pair.other.summary) or (details := pair.shared_details) < FEW_DETAILS:
         return False
+    if _fill_in_one_form(pair):
+        return False
     cosine = pair.cosine(pair.one.whole_text, pair.other.whole_text)
     return cosine is not None and cosine >= max(SAME_SUBJECT, SAME_DETAILS - details)
+
+
+def _fill_in_one_form(pair: Pair) -> bool:
+    """Titles alike but for one word, which the other link has nowhere: "Spain sets a solar record"."""
+    one, other = pair.one, pair.other
+    if len(terms(one.text)) != len(terms(other.text)) or len(one.words) != len(other.words):
+        return False
+    swapped = [words for words in zip(one.words, other.words, strict=True) if words[0] != words[1]]
+    return len(swapped) == 1 and swapped[0][0] not in other.vocabulary and swapped[0][1] not in one.vocabulary
 
 
 def _is_one_event(pair: Pair) -> bool:
