@@ -6,6 +6,9 @@ from inbound.mail.model import Address, Mail
 
 SECRET = "q7Rk2Vx9LmT4bZc8Hn3WdY6sJp1Fg5Ae"
 TRACKED = f"https://u1.ct.example.net/ls/click?upn={SECRET}"
+RESET, SIGN_IN, UPGRADE = (
+    f"https://example.org/{path}?token={SECRET}" for path in ("reset", "login", "plans")
+)
 LIST = {"list_id": "news.example.org", "list_unsubscribe": ("https://example.org/u/1",)}
 PROSE = "<p>" + "The committee met again, and again nobody had read the report. " * 6 + "</p>"
 FOOTER = "".join(
@@ -100,6 +103,17 @@ ACCOUNT = [
     ("Your backup codes", "<p>4821 9930</p><p>7712 0458</p><p>3390 6621</p>" + FOOTER),
     ("Keep these", "<p>Each code works once.</p><p>1. a81f3-9c2d7<br>2. 77b0e-41aa9<br>3. c3d92-08fe1</p>"),
     ("Welcome", "<p>Your password is Tg5-hh2-Pq9.</p>" + link("Open", "https://example.org/app")),
+    *(
+        (subject, PROSE * times + request)
+        for times in (3, 8)
+        for subject, request in [
+            ("Reset your password", link("Reset password", RESET)),
+            ("Sign in to Acme", "<p>The link expires soon.</p>" + link("Sign in", SIGN_IN)),
+            ("Your verification code", "<p>Your code is</p><h1>482913</h1><p>It expires in ten minutes.</p>"),
+        ]
+    ),
+    ("One more step", f'<p>{"We have a request for you. " * 40}<a href="{RESET}">Go on</a></p>'),
+    ("Reset your password", "We take the security of your account seriously, as you know.\n" * 15 + RESET),
 ]
 
 NEWSLETTERS = [
@@ -143,6 +157,24 @@ NEWSLETTERS = [
     ("January", "<p>Forty pages on rivers and the people who work them.</p>" + button("Dive in")),
     ("Neuer Beitrag", "<p>Eine Nacht im Schlafwagen nach Triest.</p>" + button("Jetzt ansehen")),
     ("The code of the moon landing", "<p>An alarm numbered 1202 nearly ended it.</p>" + button("Go on")),
+    ("Code Weekly", link("Sign in", SIGN_IN) + stories("Bees in a cold winter", "Rivers under the old town")),
+    ("Champions", "<p>They won in 2014 2016 2018 2019 2021 2022.</p>" + PROSE),
+    *(
+        (subject, opening + PROSE * times + link("Unsubscribe"))
+        for times in (12, 40)
+        for subject, opening in [
+            (
+                "The death of the login",
+                "<p>Sessions expire. We verify too much.</p>" + link("Upgrade", UPGRADE),
+            ),
+            (
+                "Code and me",
+                "<p>I wrote 120000 lines of code. People ignore tests, and my trial expires.</p>",
+            ),
+            ("Monday briefing", link("Sign in", SIGN_IN)),
+            ("Issue 41", "<p>Use discount code: 202741</p><p>Offer expires Friday.</p>"),
+        ]
+    ),
 ]
 
 

@@ -20,9 +20,11 @@ from inbound.urls.resolve import Target, resolve
 
 _ENOUGH = 3  # points
 _MAX_ANCHORS = 60  # a mail with more is something to read
-_FEW_ANCHORS = 15  # with more, only a subject or a reset link makes a mail worth a look
+_FEW_ANCHORS = 15  # with more, or with headlines, only a subject or a reset link makes a mail worth a look
 _OPENING_LINKS = 4  # a logo and a menu may come first
 _OPENING_CHARACTERS = 800  # the request comes first, whatever offers and small print follow
+_MAX_CHARACTERS = 8000  # small print aside; a mail with more is something to read
+_CHARACTERS_PER_POINT = 1500
 _SMALL_PRINT_SIZE = 12  # pixels
 _PATH_CHARACTERS = 120  # past these an address is mostly its code
 _FOOTER_LINES = 10
@@ -35,7 +37,10 @@ _ONE_TIME_CODE = re.compile(
     r"(?:\d{4,8}|\d{3}[ -]\d{3}|\d(?: \d){5}|(?=[A-Z-]{0,8}\d)[A-Z\d]{3,5}-?[A-Z\d]{3,5})"
     r"(?![A-Za-z\d%]|[.,]\d)"
 )
-_BACKUP_CODES = re.compile(r"(?:\b(?=[a-z-]{0,8}\d)(?:[a-z\d]{4,6}[ -]?){2,4}\b[\s,]*(?:\d\d?[.)]\s)?){3}")
+_BACKUP_CODES = re.compile(
+    r"(?:\b(?=[a-z-]{0,8}\d)(?!(?:(?:19|20)\d\d\b.?){2})"  # not a run of years
+    r"(?:[a-z\d]{4,6}[ -]?){2,4}\b[\s,]*(?:\d\d?[.)]\s)?){3}"
+)
 _SPELT_OUT_PASSWORD = re.compile(r"(?:[:：]|password is)\s*(?=\S*\d)\S{6,40}$", re.MULTILINE)
 _URL = re.compile(r"https?://\S+")
 
@@ -46,17 +51,24 @@ def holds_secret(mail: Mail, document: Document) -> bool:
         return False
     subject = (mail.subject or "").lower()
     named = bool(words.CREDENTIALS.search(subject)) or asks_to_confirm(subject)
-    if len(document.anchors) > _FEW_ANCHORS and not (named or words.CODE.search(subject)):
+    is_announced = named or (
+        words.CODE.search(subject) and _ONE_TIME_CODE.search(f"{subject}\n{document.visible_text}")
+    )
+    is_full = len(document.anchors) > _FEW_ANCHORS or sum(map(is_headline, document.anchors)) > 1
+    if is_full and not is_announced:
         addresses = (anchor.href[:_PATH_CHARACTERS] for anchor in document.anchors[:_OPENING_LINKS])
         if not any(map(words.RESETTING_URL.search, addresses)):
             return False
 
-    lines = list(_opening(document))
+    length = sum(_length(line) for line in document.lines if not _is_small_print(line))
+    if length > _MAX_CHARACTERS:
+        return False
+
+    lines = list(_opening(document, _MAX_CHARACTERS if is_announced else _OPENING_CHARACTERS))
     anchors = [anchor for anchor in document.anchors if anchor.first < len(lines)]
     opening = _URL.sub("", "\n".join([mail.subject or "", *(line.text for line in lines)]))
     stories = min(len({anchor.href for anchor in anchors if _is_story(anchor)}), 2)
-    rest_is_small = all(line.runs[0].look.size < _SMALL_PRINT_SIZE for line in document.lines[len(lines) :])
-    is_brief = rest_is_small and not any(map(is_headline, anchors))
+    is_brief = length <= _OPENING_CHARACTERS and not any(map(is_headline, anchors))
     secrets = list(_link_points(mail, document, anchors, is_brief and stories < 2))
     if (code := _code_points(opening, named)) > stories:
         secrets.append(code + is_brief + (not document.anchors) - stories - 1)
@@ -73,17 +85,25 @@ def holds_secret(mail: Mail, document: Document) -> bool:
         + sum(bool(sign.search(text)) for sign in (words.SHORT_LIVED, words.ABOUT_LINK, words.ABOUT_ACCESS))
         + warnings
         - bool(words.LEAVING.search(footer))  # not list headers, which some services put on all their mail
+        - length // _CHARACTERS_PER_POINT
     )
     return points >= _ENOUGH and bool(secrets or warnings)
 
 
-def _opening(document: Document) -> Iterator[Line]:
-    room = _OPENING_CHARACTERS
+def _opening(document: Document, room: int) -> Iterator[Line]:
     for line in document.lines:
-        room -= len(_URL.sub("", line.text)) if "://" in line.text else len(line.text)
         if room < 0:
             return
         yield line
+        room -= _length(line)
+
+
+def _length(line: Line) -> int:
+    return len(_URL.sub("", line.text) if "://" in line.text else line.text)
+
+
+def _is_small_print(line: Line) -> bool:
+    return line.runs[0].look.size < _SMALL_PRINT_SIZE
 
 
 def _code_points(opening: str, named: bool) -> int:
