@@ -14,6 +14,7 @@ from inbound import metrics
 from inbound.db.pool import Pool, is_outage
 from inbound.intake.store import Intake, job_kind, load_accepted
 from inbound.jobs import leases
+from inbound.jobs.kinds import TIME_LIMIT_SECONDS
 from inbound.library.write.model import Arrival
 from inbound.process.analyse import Analyser
 from inbound.process.commit import commit
@@ -64,9 +65,14 @@ class Batcher:
             raise own.error
 
     def _take(self, intake: Intake, leased_job: int | None) -> _Mail:
-        mail = _Mail(intake.id, asyncio.create_task(self._analyser.analyse(intake)), leased_job)
+        mail = _Mail(intake.id, asyncio.create_task(self._analyse(intake, leased_job)), leased_job)
         self._in_hand.add(mail)
         return mail
+
+    async def _analyse(self, intake: Intake, leased_job: int | None) -> Arrival:
+        # Leased mail passes from job to job, so no job's time limit ends it.
+        async with asyncio.timeout(TIME_LIMIT_SECONDS if leased_job else None):
+            return await self._analyser.analyse(intake)
 
     def _abandoned(self) -> list[_Mail]:
         """The leased mail, once no job is left to store it."""
@@ -75,7 +81,8 @@ class Batcher:
     async def _lease_and_store(self, imported: bool) -> bool:
         """Says whether there was mail to lease."""
         # A screening model answers one mail at a time, so each mail that goes to it has a job to itself.
-        kind = job_kind(imported=imported or bool(self._settings.screening_url), batched=True)
+        imported = imported or bool(self._settings.screening_url)
+        kind = job_kind(imported=imported, batched=True)
         size = min(self._size, IMPORT_BATCH_SIZE) if imported else self._size
         async with self._pool.connection() as connection:
             await leases.renew(connection, _leased_jobs(self._in_hand))
@@ -95,8 +102,13 @@ class Batcher:
         for mail in done:
             mail.error = mail.analysis.exception()
         if ready := [mail for mail in done if not mail.error]:
-            await self._store(sorted(ready, key=lambda mail: mail.intake_id))
-        # Only now, so that the next job stores them if this one is stopped.
+            try:
+                await self._store(sorted(ready, key=lambda mail: mail.intake_id))
+            except asyncio.CancelledError:
+                # One of the leased mails may be what hung, so they are left to their own jobs.
+                self._in_hand.difference_update(mail for mail in ready if mail.leased_job)
+                raise
+        # Only now, so that the other jobs store their own if this one is stopped.
         self._in_hand.difference_update(done)
         await self._give_back([mail for mail in done if mail.error])
 

@@ -9,6 +9,7 @@ from tests.support.processes import eventually
 
 MAIL_JOBS = "procrastinate_jobs WHERE queue_name = 'inbound'"
 STORED = "SELECT coalesce(array_agg(subject ORDER BY subject), '{}') FROM newsletters"
+SLEEPING = "wait_event = 'PgSleep' AND datname = current_database()"
 FETCH = "SELECT (procrastinate_fetch_job_v2('{inbound}', NULL)).args['intake_id']"
 
 
@@ -117,6 +118,33 @@ async def test_a_slow_job_holds_up_no_other_job_of_its_worker_and_keeps_what_tha
     slow_mail.set()
     assert await slow is None
     assert await pipeline.value(STORED) == ["A", "Slow 1", "Slow 2"]
+
+
+async def test_leased_mail_is_given_back_at_the_time_limit_while_jobs_go_on(pipeline, slow_mail, monkeypatch):
+    monkeypatch.setattr("inbound.process.batch.TIME_LIMIT_SECONDS", 0.1)
+    await accept(pipeline, "Slow 1", "Slow 2")
+    job = asyncio.create_task(work(pipeline))
+    await eventually(lambda: pipeline.count(f"{MAIL_JOBS} AND scheduled_at <= now()"))
+
+    slow_mail.set()
+    assert await job is None
+    assert await pipeline.value(STORED) == ["Slow 1"]
+
+
+async def test_leased_mail_whose_storing_hangs_is_not_passed_to_the_next_job(pipeline):
+    await pipeline.rows("ALTER TABLE newsletters ADD CHECK (subject <> 'Bad' OR pg_sleep(60) IS NULL)")
+    pipeline.batcher = pipeline.new_batcher(32)
+    await accept(pipeline, "A", "Bad")
+    stopped = asyncio.create_task(pipeline.attempt(await pipeline.value(FETCH)))
+    await eventually(lambda: pipeline.count(f"pg_stat_activity WHERE {SLEEPING}"))
+    await accept(pipeline, "B")
+    following = asyncio.create_task(pipeline.attempt(await pipeline.value(FETCH)))
+    await eventually(lambda: len(pipeline.batcher._in_hand) == 3)
+
+    stopped.cancel()
+
+    assert await asyncio.wait_for(following, 30) is None
+    assert await pipeline.value(STORED) == ["B"]
 
 
 async def test_the_jobs_of_a_batch_that_died_come_due_at_no_charge(pipeline, slow_mail):
