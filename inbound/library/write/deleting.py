@@ -1,6 +1,7 @@
 """Deleting mail, with all that only it brought. Each returns False if there is no such thing."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 
 from inbound.db.pool import Connection
@@ -12,16 +13,16 @@ from inbound.library.originals import original_of
 from inbound.library.read.newsletters import link_ids_of
 from inbound.library.read.publications import issue_ids
 from inbound.library.write.locks import lock_library
-from inbound.library.write.model import Contents, StoredMail
+from inbound.library.write.model import Contents
 from inbound.library.write.newsletters import mails_by_id
-from inbound.library.write.publications.assign import describe_anew, drop_empty_publications
+from inbound.library.write.publications.assign import (
+    describe_anew,
+    drop_empty_publications,
+    without_describing_mail,
+)
 from inbound.library.write.publications.identity import Claim, claim_of
 from inbound.library.write.refresh import refresh_links
-from inbound.mail.body.read import read_document
-from inbound.mail.body.unsubscribe import unsubscribe_link
 from inbound.mail.parse import parse_mail
-
-_ISSUES_READ_AGAIN = 3  # to describe a publication without the mail that is deleted
 
 
 async def delete_newsletter(connection: Connection, newsletter_id: int) -> bool:
@@ -91,35 +92,26 @@ async def _delete_newsletters(connection: Connection, newsletter_ids: Sequence[i
     await forget_first_urls(connection, link_ids)
     publication_ids = list({publication_id for _, publication_id in deleted if publication_id})
     await drop_empty_publications(connection, publication_ids)
-    for publication_id in publication_ids:
-        await describe_anew(connection, publication_id, await _best_claims(connection, publication_id))
+    for publication_id in await without_describing_mail(connection, publication_ids):
+        await describe_anew(connection, publication_id, await _best_claim(connection, publication_id))
     await _delete_originals(connection, [fingerprint for fingerprint, _ in deleted])
     await enqueue_once(connection, RESCORE)
     return True
 
 
-async def _best_claims(connection: Connection, publication_id: int) -> list[Claim]:
-    """What its latest trusted issues say of it, oldest first. Only their originals hold that."""
+async def _best_claim(connection: Connection, publication_id: int) -> Claim | None:
+    """What its latest trusted issue says of it. Only the original holds that."""
     cursor = await connection.execute(
         """SELECT id FROM newsletters WHERE publication_id = %s AND verdict <> 'held'
-           ORDER BY forwarded, dmarc = 'fail', dmarc <> 'pass', received_at DESC LIMIT %s""",
-        [publication_id, _ISSUES_READ_AGAIN],
+           ORDER BY forwarded, dmarc = 'fail', dmarc <> 'pass', received_at DESC LIMIT 1""",
+        [publication_id],
     )
-    claims = []
-    for mail in (await mails_by_id(connection, [found async for (found,) in cursor])).values():
-        if raw := await original_of(connection, mail.id):
-            claims.append(await asyncio.to_thread(_claim_in, raw, mail))
-    return sorted(filter(None, claims), key=lambda claim: claim.received_at)
-
-
-def _claim_in(raw: bytes, stored: StoredMail) -> Claim | None:
-    try:
-        mail = parse_mail(raw)
-        in_header = any(url.startswith("http") for url in mail.list_unsubscribe)
-        in_body = None if in_header else unsubscribe_link(read_document(mail, "html5lib"))
-    except PermanentFailure:  # an earlier release may have had wider limits
-        return None
-    return claim_of(mail, Contents(unsubscribe_url=in_body), stored)
+    for stored in (await mails_by_id(connection, [found async for (found,) in cursor])).values():
+        if raw := await original_of(connection, stored.id):
+            with contextlib.suppress(PermanentFailure):  # an earlier release may have had wider limits
+                # Its HTML is not read, since the library is locked meanwhile.
+                return claim_of(await asyncio.to_thread(parse_mail, raw), Contents(), stored)
+    return None
 
 
 async def _delete_originals(connection: Connection, fingerprints: Sequence[bytes]) -> None:

@@ -84,14 +84,25 @@ async def test_an_author_loses_the_name_that_only_the_deleted_mail_gave(library,
 
 async def test_a_publication_is_described_by_the_mail_that_is_left(library, pipeline):
     for name in ("public", "private"):
-        leave = f'<p><a href="https://weekly.example/unsubscribe/{name}">Unsubscribe</a></p>'
-        sender, headers = f"{name} <hello@weekly.example>", "List-Id: <weekly.example>\n"
-        await pipeline.deliver(newsletter(name, sender=sender, headers=headers, extra_html=leave))
+        headers = (
+            f"List-Id: <weekly.example>\nList-Unsubscribe: <https://weekly.example/unsubscribe/{name}>\n"
+        )
+        await pipeline.deliver(newsletter(name, sender=f"{name} <hello@weekly.example>", headers=headers))
     described = "SELECT name, unsubscribe_url FROM publications"
     assert await pipeline.rows(described) == [("private", "https://weekly.example/unsubscribe/private")]
 
     await library.call(delete_newsletter, 2)
     assert await pipeline.rows(described) == [("public", "https://weekly.example/unsubscribe/public")]
+
+
+async def test_a_description_stays_while_the_mail_that_gave_it_does(library, pipeline):
+    for number in range(3):
+        headers = "List-Id: <g.lists.example>\nList-Post: <mailto:g@lists.example>\n"
+        headers += f"List-Unsubscribe: <https://lists.example/leave/{number}>\n"
+        await pipeline.deliver(newsletter(f"Post {number}", sender=f"p{number}@a.example", headers=headers))
+
+    await library.call(delete_newsletter, 2)
+    assert await pipeline.value("SELECT unsubscribe_url FROM publications") == "https://lists.example/leave/0"
 
 
 async def test_a_link_loses_the_deleted_mails_address_and_keeps_its_feed_entry(library, pipeline):
