@@ -27,7 +27,7 @@ def serve() -> None:
         _serve()
     except DatabaseUnreachable as error:
         click.ClickException(str(error)).show()
-        sys.exit(os.EX_TEMPFAIL)  # tells a supervisor that no setting is at fault
+        sys.exit(os.EX_TEMPFAIL)  # tells a supervisor that starting again may help
 
 
 @creating_database

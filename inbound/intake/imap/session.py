@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 
-from imapclient.datetime_util import format_criteria_date
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from inbound.errors import SetupError
@@ -113,12 +112,12 @@ class Session:
     def uids(self, first: int, last: int, since: date | None = None) -> list[int]:
         """The UIDs in this range, in order."""
         found: set[int] = set()
-        dated = f" SINCE {format_criteria_date(since).decode()}" if since else ""
+        dated = ["SINCE", since] if since else []
         # Downwards, the way that messages move when another is expunged meanwhile.
         for start in reversed(range(1, self._count + 1 if first <= last else 0, _SEARCH_SPAN)):
             # The last span is open: a message may have come since the count was taken.
             end = start + _SEARCH_SPAN - 1 if start + _SEARCH_SPAN <= self._count else "*"
-            found.update(self._client.search(f"{start}:{end} UID {first}:{last}{dated}"))
+            found.update(self._client.search([f"{start}:{end}", "UID", f"{first}:{last}", *dated]))
         return sorted(found)
 
     def listing(self, uids: Sequence[int]) -> list[Listed]:
