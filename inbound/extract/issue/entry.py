@@ -55,6 +55,7 @@ def issue_entry(mail: Mail, document: Document, links: Sequence[Link]) -> IssueE
             _REPLY.match(mail.subject or "") or not (is_long or _offers_to_leave(document))
         ):
             return None
+        own = next((link for link in articles if _is_web_copy(mail, link)), None)
     title_line = next(
         (n for n, line in enumerate(document.lines[:_TITLE_LINES]) if own and line.text == own.title), -1
     )
@@ -103,6 +104,12 @@ def _is_own_title(mail: Mail, document: Document, articles: list[Link], lengths:
         return bool(on_platform) or under_it >= _SHORTEST_ESSAY
     is_most = under_it >= max(_SHORTEST_ESSAY * 2, sum(lengths) * _MOST_OF_THE_TEXT)
     return is_most and document.lines[start].runs[0].look.size >= _TITLE_SIZE
+
+
+def _is_web_copy(mail: Mail, link: Link) -> bool:
+    """A story on another site may lend the issue its title, and is still another thing to read."""
+    domain = f".{mail.sender.address.rpartition('@')[2]}" if mail.sender else ""
+    return link.title == mail.subject and (link.site is None or domain.endswith(f".{link.site}"))
 
 
 def _offers_to_leave(document: Document) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from inbound.extract.issue.entry import issue_entry
 from inbound.extract.links import extract_links
 from inbound.mail.body.read import read_document
-from inbound.mail.model import Mail
+from inbound.mail.model import Address, Mail
 
 SENTENCE = "The miller opened the sluice at dawn, and the whole valley heard the wheel begin to turn again."
 ESSAY = f"<p>{SENTENCE} {SENTENCE}</p>" * 8
@@ -34,6 +34,13 @@ def test_a_post_whose_title_is_a_link_takes_that_links_place():
     found = entry(f'<h1><a href="https://mill.example/the-wheel">The wheel turns again</a></h1>{ESSAY}')
     assert found.url == "https://mill.example/the-wheel"
     assert found.replaces is not None
+
+
+@pytest.mark.parametrize(("site", "is_own"), [("mill.example", True), ("paper.example", False)])
+def test_a_later_link_with_the_issues_title_is_the_issue_unless_it_leads_elsewhere(site, is_own):
+    html = f'{ESSAY}{STORIES}<h2><a href="https://{site}/the-wheel">The wheel turns again</a></h2>'
+    found = entry(html, sender=Address("Mill", "hello@news.mill.example"))
+    assert (found.replaces is not None) == is_own
 
 
 def test_the_header_may_give_its_address():
