@@ -76,13 +76,11 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
     kinds = [kind for kind in get_args(Kind) if query.kind in (kind, "all")]
     values = {field.name: getattr(query, field.name) for field in fields(query)}
     values |= {"q": as_tsquery(query.q), "statuses": statuses, "kinds": kinds}
-    is_common = False
+    is_common_search = False
     if query.q and values["q"] is not None:
-        values["unordered"] = Search.parse(query.q).tsquery(between="&")
-        # A null drops its test from the plan, where an empty array would be tried on every link.
+        values |= await _search_values(connection, query.q)
         values["issues"] = await _issues_with_an_entry(connection, query.q) or None
-        values["named"] = await _publications_named(connection, query.q) or None
-        is_common = await _likely_matches(connection, values) > COMMON_MATCHES
+        is_common_search = await _likely_matches(connection, values) > COMMON_MATCHES
     narrowing = [sql for name, sql in _CONDITIONS.items() if values[name] is not None]
     conditions = ["NOT (muted AND status = 'awaiting')", *narrowing]
     if query.status == "awaiting" or query.blocked:
@@ -92,7 +90,22 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
         sql += f""" AND (story_id IS NULL OR id = (
             SELECT id FROM links other WHERE other.story_id = links.story_id AND kind = ANY(%(kinds)s)
               AND {sql} ORDER BY {PRECEDENCE} LIMIT 1))"""
-    return Filter(sql, values, statuses, kinds, is_common)
+    return Filter(sql, values, statuses, kinds, is_common_search)
+
+
+async def is_common(connection: Connection, text: str) -> bool:
+    """Whether a search finds many links even without the text of issues, which is slow to look through."""
+    return await _likely_matches(connection, await _search_values(connection, text)) > COMMON_MATCHES
+
+
+async def _search_values(connection: Connection, text: str) -> dict[str, Any]:
+    # A null drops its test from the plan, where an empty array would be tried on every link.
+    return {
+        "q": as_tsquery(text),
+        "unordered": Search.parse(text).tsquery(between="&"),
+        "named": await _publications_named(connection, text) or None,
+        "issues": None,
+    }
 
 
 async def _likely_matches(connection: Connection, values: dict[str, Any]) -> float:

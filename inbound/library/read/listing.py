@@ -6,7 +6,7 @@ from typing import Any, get_args
 from inbound.db.pool import Connection
 from inbound.library.model import Status
 from inbound.library.paging import Page, read_cursor, read_time, write_cursor
-from inbound.library.read.filters import Filter, Sort, filter_of
+from inbound.library.read.filters import Filter, Sort, filter_of, is_common
 from inbound.library.read.filters import LinkQuery as LinkQuery
 from inbound.library.read.ordered import Row, first_rows
 from inbound.library.read.shown_pages import remember_page, shown_ids
@@ -62,9 +62,9 @@ async def count_links(connection: Connection, query: LinkQuery) -> Count:
 
 async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Status, int]:
     """For the tabs. Only the waiting are counted past COUNT_CAP, and a search that finds more not at all."""
-    wanted = await filter_of(connection, replace(query, status="awaiting"))
-    if wanted.is_common_search:
+    if query.q and await is_common(connection, query.q):
         return {}
+    wanted = await filter_of(connection, replace(query, status="awaiting"))
     # With its columns hidden, the planner cannot choose to read through half a million entries of an index.
     hide = " || ''" if query.q or query.publication else ""
     first = f"SELECT status FROM links WHERE kind{hide} = ANY(%(kinds)s) AND {wanted.sql}"

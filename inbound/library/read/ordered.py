@@ -93,9 +93,11 @@ class _Search:
         if self._sort == "relevance":
             recent = f"(SELECT * FROM links ORDER BY id DESC LIMIT {FURTHER_ROWS}) links"
             rows = await self.sort_all(self._key, recent)
+        elif values["q"]:  # known to be common, and a walk stops once it has enough
+            rows = await self._walk(FURTHER_ROWS)
         else:
             rows = await self._walk(max(WALK_ROWS, 2 * count))
-            if len(rows) < count and (values["q"] or len(rows) >= _COMMON_SHARE * WALK_ROWS):
+            if _COMMON_SHARE * WALK_ROWS <= len(rows) < count:
                 rows = await self._walk(FURTHER_ROWS)
         return rows if len(rows) == count else await self.sort_all(self._key)
 

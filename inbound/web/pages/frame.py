@@ -38,13 +38,15 @@ _NOTICES = {
 
 
 async def show(request: Request, template: str, /, **context: object) -> HTMLResponse:
+    return render(request, template, **await frame_of(request), **context)
+
+
+async def frame_of(request: Request) -> dict[str, object]:
+    """For a slow view to read beside its own queries, and pass to `render`."""
     async with request.app.state.pool.connection() as connection:
         troubles = await troubles_with_mail(connection, await read_gauges(connection))
-    return render(
-        request,
-        template,
-        troubles=[trouble for trouble in troubles if trouble.kind in _READERS_TROUBLES],
-        syncs=[trouble.text for trouble in troubles if trouble.kind == "sync"],
-        notice=_NOTICES.get(request.query_params.get("did", ""), ""),
-        **context,
-    )
+    return {
+        "troubles": [trouble for trouble in troubles if trouble.kind in _READERS_TROUBLES],
+        "syncs": [trouble.text for trouble in troubles if trouble.kind == "sync"],
+        "notice": _NOTICES.get(request.query_params.get("did", ""), ""),
+    }

@@ -1,5 +1,6 @@
 """Publications, each one's issues, and the rules for their senders."""
 
+import asyncio
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -9,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from inbound.library.paging import Page
 from inbound.library.read import publications
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.senders import Rule, list_rules
@@ -16,8 +18,9 @@ from inbound.library.write import editing, muting
 from inbound.library.write.deleting import delete_publication
 from inbound.web.api.inputs import Id, Input, Text
 from inbound.web.forms import go_back, read_form
-from inbound.web.pages.frame import show
+from inbound.web.pages.frame import frame_of
 from inbound.web.pages.parameters import path_id, read
+from inbound.web.rendering import render
 
 NO_SUCH_PUBLICATION = "There is no such publication."
 
@@ -40,10 +43,8 @@ class Merging(Input):
 
 
 async def listing(request: Request) -> Response:
-    after = request.query_params.get("after")
-    async with request.app.state.pool.connection() as connection:
-        page = await publications.find_publications(connection, after=after)
-    return await _show(request, "publications.html", page=page)
+    page, surroundings = await asyncio.gather(_page(request), _surroundings(request))
+    return render(request, "publications.html", page=page, **surroundings)
 
 
 async def one(request: Request) -> Response:
@@ -55,7 +56,8 @@ async def one(request: Request) -> Response:
         page = await find_newsletters(connection, issues, after=request.query_params.get("after"))
         others = await publications.publication_names(connection)
     others.pop(publication.id, None)
-    return await _show(request, "publication.html", publication=publication, page=page, others=others)
+    context = await _surroundings(request)
+    return render(request, "publication.html", publication=publication, page=page, others=others, **context)
 
 
 async def mute(request: Request) -> Response:
@@ -102,12 +104,17 @@ async def change_rule(request: Request) -> Response:
     return await go_back(request, (change.rule or "forget") if is_changed else "nothing")
 
 
-async def _show(request: Request, template: str, **context: object) -> Response:
+async def _page(request: Request) -> Page[publications.Publication]:
+    async with request.app.state.pool.connection() as connection:
+        return await publications.find_publications(connection, after=request.query_params.get("after"))
+
+
+async def _surroundings(request: Request) -> dict[str, object]:
     async with request.app.state.pool.connection() as connection:
         rules = await list_rules(connection)
         quiet = {found.id for found in await publications.quiet_publications(connection, datetime.now(UTC))}
     allowed = {found.sender for found in rules if found.rule == "allow"}
-    return await show(request, template, rules=rules, allowed=allowed, quiet=quiet, **context)
+    return await frame_of(request) | {"rules": rules, "allowed": allowed, "quiet": quiet}
 
 
 def _need(is_found: bool) -> None:

@@ -22,9 +22,10 @@ from inbound.library.triage.interests import read_interests
 from inbound.web.api.inputs import Input
 from inbound.web.api.links import LinkFilters
 from inbound.web.pages import visits
-from inbound.web.pages.frame import show
+from inbound.web.pages.frame import frame_of
 from inbound.web.pages.mail import waiting_confirmations
 from inbound.web.pages.parameters import read
+from inbound.web.rendering import render
 from inbound.web.time_zone import zone_of
 
 LINKS_PER_PAGE = 30
@@ -59,20 +60,15 @@ async def reading_list(request: Request) -> Response:
     last_visit = visits.last_visit(request, now)
     pool = request.app.state.pool
     # Side by side, since each takes most of a page's time in a large library.
-    page, (counts, new_count), issues = await asyncio.gather(
+    (page, is_empty), (counts, new_count), issues, surroundings = await asyncio.gather(
         _links(pool, query, after),
         _counts(pool, query, last_visit if is_whole_list else None),
         _issues(pool, query, after),
+        _surroundings(request, query, now),
     )
-    async with pool.connection() as connection:
-        is_empty = not page.items and not (await find_newsletters(connection, NewsletterQuery(), 1)).items
-        publications = await publication_names(connection)
-        confirmations = await waiting_confirmations(connection)
-        clearing = await _clearing_to_offer(connection, query, now)
-        interests = await read_interests(connection)
     decisions = sum(counts.get(status, 0) for status in ("liked", "discarded", "discarded_after_review"))
     is_newcomer = is_whole_list and decisions < NEWCOMER_DECISIONS
-    response = await show(
+    response = render(
         request,
         "welcome.html" if is_empty else "reading.html",
         query=query,
@@ -82,18 +78,18 @@ async def reading_list(request: Request) -> Response:
         count_cap=COUNT_CAP,
         last_visit=last_visit,
         new_count=new_count,
-        publications=publications,
-        confirmations=confirmations,
-        clearing=clearing,
-        is_newcomer=is_newcomer and not (interests.more or interests.less),
+        is_newcomer=is_newcomer and not await _has_interests(pool),
+        **surroundings,
     )
     visits.note_visit(response, last_visit, now)
     return response
 
 
-async def _links(pool: Pool, query: LinkQuery, after: str | None) -> Page[StoredLink]:
+async def _links(pool: Pool, query: LinkQuery, after: str | None) -> tuple[Page[StoredLink], bool]:
+    """And whether the whole library is empty."""
     async with pool.connection() as connection:
-        return await find_links(connection, query, LINKS_PER_PAGE, after)
+        page = await find_links(connection, query, LINKS_PER_PAGE, after)
+        return page, not (page.items or (await find_newsletters(connection, NewsletterQuery(), 1)).items)
 
 
 async def _counts(pool: Pool, query: LinkQuery, new_since: datetime | None) -> tuple[dict[Status, int], int]:
@@ -109,6 +105,22 @@ async def _issues(pool: Pool, query: LinkQuery, after: str | None) -> Page[Hit] 
         return await search_issues(
             connection, query.q, publication=query.publication, limit=ISSUES_ABOVE_A_SEARCH
         )
+
+
+async def _surroundings(request: Request, query: LinkQuery, now: datetime) -> dict[str, object]:
+    frame = await frame_of(request)
+    async with request.app.state.pool.connection() as connection:
+        return frame | {
+            "publications": await publication_names(connection),
+            "confirmations": await waiting_confirmations(connection),
+            "clearing": await _clearing_to_offer(connection, query, now),
+        }
+
+
+async def _has_interests(pool: Pool) -> bool:
+    async with pool.connection() as connection:
+        interests = await read_interests(connection)
+    return bool(interests.more or interests.less)
 
 
 async def _clearing_to_offer(connection: Connection, query: LinkQuery, now: datetime) -> Clearing | None:
