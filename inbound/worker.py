@@ -9,6 +9,11 @@ from typing import Literal
 
 import procrastinate
 
+from inbound.memory import without_rich
+
+with without_rich():
+    import structlog  # noqa: F401
+
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
 from inbound.jobs.connector import Connector

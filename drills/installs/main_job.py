@@ -9,7 +9,7 @@ import httpx
 
 from benchmarks.support.service import API_TOKEN, INGEST_TOKEN, wait_until
 from drills.audit import must_hold
-from inbound.operations.demo import samples
+from inbound.operations.samples import samples
 from tests.support.processes import free_port, is_listening
 
 

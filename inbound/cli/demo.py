@@ -2,7 +2,8 @@
 
 import click
 
-from inbound.operations.demo import read_samples, samples
+from inbound.operations.demo import read_samples
+from inbound.operations.samples import samples
 
 
 @click.command()

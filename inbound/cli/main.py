@@ -1,10 +1,12 @@
 """The `inbound` command. A command's module is imported only when it runs, which keeps start-up short."""
 
+import contextlib
 import importlib
 
 import click
 
 from inbound.errors import SetupError
+from inbound.memory import without_rich
 
 # name: (module in this package, command in it, summary)
 COMMANDS = {
@@ -44,7 +46,8 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module, name, _ = COMMANDS[cmd_name]
-        command: click.Command = getattr(importlib.import_module(f"inbound.cli.{module}"), name)
+        with without_rich() if cmd_name in ("up", "serve") else contextlib.nullcontext():
+            command: click.Command = getattr(importlib.import_module(f"inbound.cli.{module}"), name)
         return command
 
     def resolve_command(

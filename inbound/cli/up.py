@@ -8,7 +8,7 @@ import click
 from inbound import tokens
 from inbound.db.outages import BriefOutages
 from inbound.logs import configure_logging
-from inbound.operations.demo import samples
+from inbound.operations.samples import samples
 from inbound.operations.up.host import local_address
 from inbound.operations.up.supervisor import Supervisor
 from inbound.settings import Settings, load_settings

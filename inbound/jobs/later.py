@@ -4,6 +4,7 @@ Such a job has no arguments. It finds its work by query, a chunk at a time, so o
 any amount of work. Only one of a kind runs at a time, across all workers.
 """
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
@@ -75,6 +76,19 @@ async def run_while_wanted(pool: Pool, kind: JobKind, work: Callable[[], Awaitab
         if not taken.rowcount:
             return
         await work()
+
+
+async def let_finish(pool: Pool, kind: JobKind) -> None:
+    """Wait, though not for long, while a job of this kind runs."""
+    deadline = time.monotonic() + WORK_SECONDS
+    while time.monotonic() < deadline:
+        async with pool.connection() as connection:
+            running = await connection.execute(
+                "SELECT FROM procrastinate_jobs WHERE status = 'doing' AND task_name = %s", [kind.task]
+            )
+        if not running.rowcount:
+            return
+        await asyncio.sleep(0.1)
 
 
 def _has_stood_back_enough(kind: JobKind) -> bool:

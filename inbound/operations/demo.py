@@ -12,15 +12,12 @@ from pathlib import Path
 import httpx
 
 from inbound.errors import SetupError
+from inbound.operations.samples import samples
 from inbound.operations.up.host import answers
 from inbound.operations.up.parts import spawn
 from inbound.settings import HostPort
 
 PATIENCE_SECONDS = 120
-
-
-def samples() -> list[Path]:
-    return sorted(Path(__file__).with_name("samples").glob("*.eml"))
 
 
 def read_samples() -> list[tuple[str | None, str]]:

@@ -9,6 +9,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
+from inbound.memory import give_back_freed_memory
 from inbound.ranking.vectors import Vectors, unit
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -34,6 +35,7 @@ class SentenceModel:
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
+        give_back_freed_memory()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text, or of zeros for a text that the model cannot read."""

@@ -1,8 +1,11 @@
+import asyncio
+import time
+
 import pytest
 
 from inbound.jobs import later
 from inbound.jobs.kinds import FEATURES, LATER, LIVE, JobKind
-from inbound.jobs.later import enqueue_once, run_in_chunks, run_while_wanted
+from inbound.jobs.later import enqueue_once, let_finish, run_in_chunks, run_while_wanted
 from inbound.worker import app
 from tests.support.mails import newsletter
 
@@ -86,3 +89,15 @@ async def test_mail_that_never_pauses_lets_one_chunk_through_now_and_then(pipeli
 def test_the_scheduled_run_goes_ahead_of_a_backlog():
     scheduled = app.periodic_registry.periodic_tasks[FEATURES.task, ""]
     assert scheduled.task.configure(**scheduled.configure_kwargs).job.priority > LIVE
+
+
+async def test_letting_a_job_finish_waits_while_it_runs_but_not_for_ever(pipeline, monkeypatch):
+    async with pipeline.pool.connection() as connection:
+        await enqueue_once(connection, TIDY)
+    await asyncio.wait_for(let_finish(pipeline.pool, TIDY), later.WORK_SECONDS / 2)  # it has not started
+
+    await pipeline.value(FETCH)
+    monkeypatch.setattr(later, "WORK_SECONDS", 0.3)
+    began = time.monotonic()
+    await asyncio.wait_for(let_finish(pipeline.pool, TIDY), 10)
+    assert time.monotonic() - began >= 0.3

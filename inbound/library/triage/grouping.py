@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, get_args
 
 from inbound.db.pool import Connection
@@ -58,4 +59,9 @@ async def mark_grouped(connection: Connection, link_ids: Sequence[int]) -> None:
 
 def _headline(row: Sequence[Any]) -> Headline:
     link_id, story_id, title, summary, url, site, publication_ids, seen = row
-    return Headline(link_id, story_id, title, summary, url, site, frozenset(publication_ids), seen)
+    return Headline(link_id, story_id, title, summary, url, site, _shared_set(*publication_ids), seen)
+
+
+@lru_cache(1024)  # a set is larger than a title, and most links have the same few
+def _shared_set(*publication_ids: int) -> frozenset[int]:
+    return frozenset(publication_ids)

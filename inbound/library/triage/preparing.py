@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from inbound.db.pool import Connection, Pool
 from inbound.jobs.kinds import RESCORE
-from inbound.jobs.later import enqueue_once, mail_is_flowing
+from inbound.jobs.later import enqueue_once, let_finish, mail_is_flowing
 from inbound.jobs.sandbox import Sandbox
 from inbound.library.triage import features, grouping
 from inbound.library.triage.interests import phrases_without_vector, write_phrase_vectors
@@ -76,6 +76,7 @@ async def _add_vectors(
 
 
 async def _group(pool: Pool, process: Sandbox, model: str | None) -> None:
+    await let_finish(pool, RESCORE)  # these two take the most memory
     async with pool.connection() as connection:
         chunk = await grouping.next_chunk(connection)
     joins = await process.run(model_process.group, model, chunk.new, chunk.known) if chunk.new else {}

@@ -10,6 +10,7 @@ from inbound.jobs.kinds import FEATURES
 from inbound.jobs.later import enqueue_once
 from inbound.library.triage.features import FACTS_HASH, JUDGED, SAMPLE, WAITING, select_ids
 from inbound.library.triage.interests import find_blocked
+from inbound.memory import give_back_freed_memory
 from inbound.ranking.model import Example, Features, Interest, Score
 from inbound.ranking.words import pack_words
 
@@ -29,6 +30,11 @@ _TYPES = ("float8", "int8", "float8", "bytea", "bytea", "int8", "int8", "int8")
 
 
 async def rescore(pool: Pool, model: str, now: datetime) -> None:
+    await _rescore(pool, model, now)
+    give_back_freed_memory()
+
+
+async def _rescore(pool: Pool, model: str, now: datetime) -> None:
     from inbound.ranking.order import Scorer, mix  # spares every other command the import of numpy
 
     async with pool.connection() as connection:

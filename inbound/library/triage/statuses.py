@@ -11,6 +11,7 @@ from inbound.db.rows import columns
 from inbound.jobs.kinds import FEATURES, RESCORE
 from inbound.jobs.later import enqueue_once
 from inbound.library.model import Status
+from inbound.library.triage.features import read_texts, write_words
 from inbound.library.write.refresh import refresh_links
 
 MANY_LINKS = 2000
@@ -75,4 +76,8 @@ async def _take_new_words(connection: Connection, link_ids: list[int]) -> None:
         [link_ids],
         prepare=False,
     )
-    await refresh_links(connection, [link_id for (link_id,) in await cursor.fetchall()])
+    retold = [link_id for (link_id,) in await cursor.fetchall()]
+    await refresh_links(connection, retold)
+    if retold:  # Left to the later job, their new words would need a second rescoring.
+        await write_words(connection, await read_texts(connection, retold))
+        await enqueue_once(connection, FEATURES)

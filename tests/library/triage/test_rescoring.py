@@ -8,6 +8,7 @@ from inbound.library.triage.decisions import undo
 from inbound.library.triage.expiry import forget_old_records
 from inbound.library.triage.interests import Interests, write_interests
 from inbound.library.triage.meaning_model import why_no_meaning
+from inbound.library.triage.rescoring import rescore
 from inbound.ranking.meaning import DEFAULT_MODEL
 from tests.support.library import link
 
@@ -148,3 +149,15 @@ async def test_one_word_of_an_interest_is_not_called_close_to_it(library):
         "Close to “history of cities”, which you want more of",
         "Perhaps related to “history of cities”, which you want more of",
     ]
+
+
+async def test_a_link_that_returns_with_new_words_is_ranked_by_them_at_once(library):
+    await library.receive(link("read", "Baking a sourdough loaf"), link("back", "Here", kind="mention"))
+    await library.decide("liked", "read")
+    await library.rescore()
+    change = await library.decide("archived", "back")
+    await library.receive(link("back", "Baking rye"))
+
+    await library.call(undo, change.undo, [])
+    await rescore(library.pool, library.model, datetime.now(UTC))
+    assert "You have liked stories with “baking”" in reasons(await library.get("back"))

@@ -1,0 +1,7 @@
+"""The sample newsletters."""
+
+from pathlib import Path
+
+
+def samples() -> list[Path]:
+    return sorted(Path(__file__).parent.glob("*.eml"))
