@@ -8,7 +8,12 @@ from inbound.text.clean import printable
 
 Command = Callable[..., None]
 
-ROW_ID = click.IntRange(1, 2**63 - 1)
+
+class _WholeNumber(click.IntRange):
+    name = "whole number"  # as in "'abc' is not a valid whole number"
+
+
+ROW_ID = _WholeNumber(1, 2**63 - 1)
 IDS = click.argument("ids", nargs=-1, required=True, type=ROW_ID)
 JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 YES = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")

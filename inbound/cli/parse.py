@@ -1,5 +1,6 @@
 """What one mail yields, with no database and no network."""
 
+import sys
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -11,7 +12,7 @@ from inbound.extract.account import confirmation_links, is_account_mail
 from inbound.extract.links import find_roles
 from inbound.extract.model import Link
 from inbound.extract.roles import Dropped, Story
-from inbound.intake.archives.formats import why_not_mail
+from inbound.intake.archives.formats import File, Refused, read_file, why_not_mail
 from inbound.intake.archives.mbox import is_mbox, split_mbox
 from inbound.mail.body.document import Document
 from inbound.mail.body.read import read_document
@@ -56,6 +57,11 @@ def parse(file: BinaryIO, as_json: bool, explaining: bool) -> None:
     links = [link for link in reading.contents.links if link.href]  # without an entry for the issue itself
     if (b"\0" in raw or raw.startswith(b"%PDF")) and not (mail.sender or mail.subject):
         raise click.ClickException(f"{file.name}: {why_not_mail(raw)}")
+    # A file that yields nothing is judged as `inbound import` does. What is piped in is taken for mail.
+    if file is not sys.stdin.buffer and not (links or mail.sender or mail.subject):
+        found = next(read_file(File(file.name, None, None), iter([raw]), settings.max_body_bytes), None)
+        if isinstance(found, Refused):
+            raise click.ClickException(f"{file.name}: {found.cause}")
 
     if as_json:
         print_json(_as_json(mail, links) | ({"anchors": explanations} if explaining else {}))

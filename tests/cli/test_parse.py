@@ -66,6 +66,7 @@ async def test_a_file_that_would_be_misread_is_refused_with_the_next_step(cli, t
     for content, step in (
         (piped + b"\n\n" + piped, "inbound import"),
         (newsletter().decode().encode("utf-16"), "Export the message again"),
+        (b'{"issue.eml": ["a label"]}', "This is not mail"),
         (b"%PDF-1.4\n1 0 obj", "Save the message itself"),
     ):
         (tmp_path / "odd.eml").write_bytes(content)

@@ -32,3 +32,11 @@ async def test_status_tells_of_a_quiet_publication_and_offers_reprocess(cli, lib
     output = " ".join((await cli("status")).output.split())
     assert "“Weekly” has gone quiet. It wrote about every 7 days" in output
     assert "4 stored mails would gain. Run `inbound reprocess`" in output
+
+
+async def test_the_question_before_a_merge_tells_namesakes_apart(cli, library):
+    await library.store(arrival(), arrival(sender="post@other.example"))
+
+    question = (await cli("publications", "merge", 2, 1, input="n\n")).output
+
+    assert "(id 2, from post@other.example, issues: 1) into “Weekly” (id 1, from news@weekly" in question

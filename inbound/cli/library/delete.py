@@ -10,6 +10,7 @@ from inbound.intake.failures import dead_letters, labelled
 from inbound.library.read.newsletters import get_newsletter
 from inbound.library.write import deleting
 from inbound.settings import Settings
+from inbound.text.numbers import counted
 
 
 @click.group()
@@ -25,7 +26,7 @@ async def mail(connection: Connection, settings: Settings, ids: tuple[int, ...],
     """Delete mail by its id, from `inbound publications issues`, `inbound held` or its page's address."""
     mails = [found for one in ids if (found := await get_newsletter(connection, one))]
     _confirm("mail", ids, {one.id: _named(one.subject, one.sender_address) for one in mails}, yes)
-    click.echo(f"Deleted: {sum([await deleting.delete_newsletter(connection, one) for one in ids])}.")
+    _report("mail", [await deleting.delete_newsletter(connection, one) for one in ids])
 
 
 @delete.command()
@@ -35,7 +36,7 @@ async def mail(connection: Connection, settings: Settings, ids: tuple[int, ...],
 async def publication(connection: Connection, settings: Settings, ids: tuple[int, ...], yes: bool) -> None:
     """Delete publications with all their mail, by the ids from `inbound publications list`."""
     _confirm("publication", ids, {one: await describe_publication(connection, one) for one in ids}, yes)
-    click.echo(f"Deleted: {sum([await deleting.delete_publication(connection, one) for one in ids])}.")
+    _report("publication", [await deleting.delete_publication(connection, one) for one in ids])
 
 
 @delete.command()
@@ -46,7 +47,7 @@ async def failed(connection: Connection, settings: Settings, ids: tuple[int, ...
     """Delete dead letters, by the ids from `inbound failed`."""
     letters = await labelled(connection, [one for one in await dead_letters(connection) if one.id in ids])
     _confirm("dead letter", ids, {one.id: _named(one.subject, one.sender) for one in letters}, yes)
-    click.echo(f"Deleted: {sum([await deleting.delete_dead_letter(connection, one) for one in ids])}.")
+    _report("dead letter", [await deleting.delete_dead_letter(connection, one) for one in ids])
 
 
 def _named(subject: str | None, sender: str | None) -> str:
@@ -56,3 +57,7 @@ def _named(subject: str | None, sender: str | None) -> str:
 def _confirm(noun: str, ids: tuple[int, ...], names: dict[int, str], yes: bool) -> None:
     require_all(ids, names, noun)
     confirm(f"Delete {', '.join(names.values())}?", yes)
+
+
+def _report(noun: str, deleted: list[bool]) -> None:
+    click.echo(f"Deleted {counted(sum(deleted), noun)}.")

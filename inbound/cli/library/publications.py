@@ -98,4 +98,4 @@ async def merge(connection: Connection, settings: Settings, wanted: int, into: i
 async def describe_publication(connection: Connection, publication_id: int) -> str:
     if not (found := await get_publication(connection, publication_id)):
         raise click.ClickException(f"No publication has the id {publication_id}.")
-    return f"“{found.name}” (issues: {found.issues})"
+    return f"“{found.name}” (id {found.id}, from {found.latest_address or 'nobody'}, issues: {found.issues})"

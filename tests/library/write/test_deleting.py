@@ -129,7 +129,8 @@ async def test_the_command_asks_first_and_deletes_nothing_if_an_id_is_unknown(cl
     await library.receive(link("a"))
 
     assert (await cli("delete", what, 1, input="n\n")).exit_code == 1
+    assert "'abc' is not a valid whole number" in (await cli("delete", what, "abc")).output
     assert "has the id 7" in (await cli("delete", what, 1, 7, "--yes")).output
     assert await library.names() == ["a"]
-    assert (await cli("delete", what, 1, "--yes")).output == "Deleted: 1.\n"
+    assert (await cli("delete", what, 1, "--yes")).output == f"Deleted 1 {what}.\n"
     assert await leftovers(pipeline) == set()
