@@ -1,5 +1,6 @@
 """Reading the publications. One whose mail is all held does not show."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -77,9 +78,18 @@ async def get_profile(connection: Connection, publication_id: int) -> Profile | 
 
 
 async def publication_names(connection: Connection) -> dict[int, str]:
-    """All of them by id, in the order of the alphabet."""
-    cursor = await connection.execute(f"SELECT id, name FROM ({_LISTED}) named ORDER BY lower(name), id")
-    return dict(await cursor.fetchall())
+    """All of them by id, in the order of the alphabet. Namesakes get their address, or else their id."""
+    cursor = await connection.execute(
+        f"SELECT id, name, address FROM ({_LISTED}) named ORDER BY lower(name), id"
+    )
+    rows = await cursor.fetchall()
+    names, senders = Counter(row[1] for row in rows), Counter(row[1:] for row in rows)
+    return {
+        number: name
+        if names[name] == 1
+        else f"{name} ({address if address and senders[name, address] == 1 else f'id {number}'})"
+        for number, name, address in rows
+    }
 
 
 async def quiet_publications(connection: Connection, now: datetime) -> list[QuietPublication]:

@@ -86,3 +86,10 @@ async def _links_with(connection: Connection, phrases: Sequence[list[str]]) -> l
         if any(needle in text for needle in needles):
             found.append(link_id)
     return found
+
+
+async def blocked_among(connection: Connection, link_ids: Sequence[int]) -> set[int]:
+    cursor = await connection.execute(
+        "SELECT link_id FROM blocked_links WHERE link_id = ANY(%s::bigint[])", [list(link_ids)]
+    )
+    return {link_id for (link_id,) in await cursor.fetchall()}

@@ -1,12 +1,13 @@
 """Clearing the list. The reader sees the number first, and stories that arrive after that are left alone."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from inbound.library.read.links import first_links
 from inbound.library.read.listing import LinkQuery, count_links
 from inbound.library.triage import decisions
 from inbound.web.api.inputs import ById
@@ -16,7 +17,7 @@ from inbound.web.pages.parameters import read
 from inbound.web.pages.reading import link_query
 from inbound.web.time_zone import zone_of
 
-_AGES = {"a day": timedelta(days=1), "a week": timedelta(weeks=1), "two weeks": timedelta(weeks=2)}
+_KEPT_DAYS = {"day": 1, "week": 7, "two weeks": 14, "month": 30, "year": 365}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +29,14 @@ class Choice:
 
 
 async def offer(request: Request) -> Response:
-    query, now = _waiting(request), datetime.now(UTC)
-    ends = {"Everything on this list": query.until}
-    ends |= {f"Older than {name}": min(now - age, query.until or now) for name, age in _AGES.items()}
+    query = _waiting(request)
+    ends = {"Everything waiting on this list": query.until}
     choices: list[Choice] = []
     async with request.app.state.pool.connection() as connection:
+        # Counted back from the newest story, since all of an imported archive is old by today's date.
+        for newest in await first_links(connection, replace(query, sort="date"), 1):
+            for name, days in _KEPT_DAYS.items():
+                ends[f"All but the newest {name}"] = newest.first_seen - timedelta(days=days)
         for label, until in ends.items():
             found = await count_links(connection, replace(query, until=until))
             if found.count and found.count not in [choice.count for choice in choices]:

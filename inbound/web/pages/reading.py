@@ -15,10 +15,10 @@ from inbound.library.paging import Page
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.listing import COUNT_CAP, count_by_status, count_links
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
-from inbound.library.read.publications import publication_names
+from inbound.library.read.publications import get_publication, publication_names
 from inbound.library.texts.search import Hit, search_issues
 from inbound.library.triage.changes import Clearing, last_clearing
-from inbound.library.triage.interests import read_interests
+from inbound.library.triage.interests import blocked_among, read_interests
 from inbound.web.api.inputs import Input
 from inbound.web.api.links import LinkFilters
 from inbound.web.pages import visits
@@ -76,6 +76,8 @@ async def reading_list(request: Request) -> Response:
         issues=issues,
         counts=counts,
         count_cap=COUNT_CAP,
+        blocked=await _blocked(pool, page) if query.status == "all" else (),
+        is_muted=not page.items and await _is_muted(pool, query),
         last_visit=last_visit,
         new_count=new_count,
         is_newcomer=is_newcomer and not await _has_interests(pool),
@@ -121,6 +123,19 @@ async def _has_interests(pool: Pool) -> bool:
     async with pool.connection() as connection:
         interests = await read_interests(connection)
     return bool(interests.more or interests.less)
+
+
+async def _blocked(pool: Pool, page: Page[StoredLink]) -> set[int]:
+    async with pool.connection() as connection:
+        return await blocked_among(connection, [link.id for link in page.items if link.status == "awaiting"])
+
+
+async def _is_muted(pool: Pool, query: LinkQuery) -> bool:
+    if not query.publication or query.status not in ("awaiting", "all"):
+        return False
+    async with pool.connection() as connection:
+        found = await get_publication(connection, query.publication)
+    return bool(found and (found.muted or found.rule == "mute"))
 
 
 async def _clearing_to_offer(connection: Connection, query: LinkQuery, now: datetime) -> Clearing | None:

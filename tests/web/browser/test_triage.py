@@ -99,6 +99,40 @@ async def test_undo_restores_what_the_server_had_and_spares_later_decisions(page
     assert await pipeline.rows("SELECT id, decided_at FROM links WHERE status = 'saved'") == saved
 
 
+@pytest.mark.parametrize("topics", [TOPICS, TOPICS[:1]])
+async def test_undo_after_a_reload_brings_back_the_row_and_the_counts(
+    page, pipeline, library, monkeypatch, topics
+):
+    monkeypatch.setattr(reading, "LINKS_PER_PAGE", 2)
+    await pipeline.deliver(digest(topics))
+    await library.rescore()
+    await page.reload()
+    rows = page.locator("#rows > .link")
+    before, counts = await topics_of(rows), page.locator("[data-count=awaiting], [data-count=liked]")
+    await button(rows.first, "Like").click()
+    await expect(page.get_by_role("status")).to_contain_text("Liked")
+    await library.rescore()
+    await page.reload()
+    await expect(counts).to_have_text([str(len(topics) - 1), "1"])
+
+    await page.locator("#undo").click()
+
+    await expect(counts).to_have_text([str(len(topics)), "0"])
+    await expect(rows.first).to_be_focused()
+    assert (await topics_of(rows))[0] == before[0]
+    await expect(page.get_by_text("Nothing is waiting")).to_have_count(0)
+
+
+async def test_a_count_stands_apart_from_its_label(page, pipeline):
+    await stock(pipeline, page)
+    gap = """count => {
+        const label = new Range();
+        label.selectNode(count.previousSibling);
+        return count.getBoundingClientRect().left - label.getBoundingClientRect().right;
+    }"""
+    assert await page.locator("[data-count=awaiting]").evaluate(gap) >= 3
+
+
 @pytest.mark.parametrize("touch", [True])
 async def test_a_double_tap_or_click_decides_one_story_and_nothing_moves(page, pipeline):
     await page.set_viewport_size(PHONE)
@@ -207,6 +241,7 @@ async def test_a_link_is_corrected_from_the_list_and_from_its_issue(page, pipeli
     await rows.first.get_by_label("More").click()
     await button(page, "Not a story").click()
     await expect(rows.first.get_by_text("Marked as not a story")).to_be_visible()
+    await expect(page.get_by_role("status")).to_contain_text("this publication's later issues")
     assert await pipeline.value("SELECT kind FROM links WHERE text_in IS NULL") == "mention"
 
     await page.goto("/mail/1?view=links")

@@ -82,6 +82,55 @@ async def test_archiving_the_older_stories_of_a_search_leaves_the_rest(api, libr
     assert "did=nothing" in (await api.post(older)).headers["location"]
 
 
+async def test_a_search_of_an_old_archive_offers_to_archive_its_older_part(api, library):
+    for name, days_ago in [("a", 2100), ("b", 2010), ("c", 2000)]:
+        await library.receive(link(name, "Old tides"), days_ago=days_ago)
+
+    (address,) = re.findall(r'href="(/archive-many[^"]*)"', (await api.get("/?q=tides")).text)
+    offer = (await api.get(unescape(address))).text
+
+    assert re.findall(r">Archive (\d+) ", offer) == ["3", "2", "1"]
+    assert re.findall(r"All but the newest (.+)", offer) == ["day", "two weeks"]
+    await library.decide("archived", "a", "b", "c")
+    assert "/archive-many?" not in (await api.get("/?q=tides")).text
+
+
+async def test_a_search_marks_a_blocked_story_and_keeps_it_off_waiting(api, library):
+    await library.receive(link("a", "Tides on sale"), link("b", "Tides at night"))
+    await api.put("/api/interests", json={"blocked": ["on sale"]})
+
+    rows = (await api.get("/?q=tides")).text.split('class="row link"')[1:]
+
+    assert sorted(("on sale" in row, ">Blocked<" in row) for row in rows) == [(False, False), (True, True)]
+    assert titles(await api.get("/?q=tides&status=awaiting")) == ["Tides at night"]
+
+
+async def test_the_filter_tells_publications_of_one_name_apart(api, library, pipeline):
+    for sender, name in [("a@one.example", "Weekly"), ("b@two.example", "Weekly"), ("c@x.example", "Daily")]:
+        await library.receive(link(sender), sender=sender, name=name)
+
+    async def options():
+        return re.findall(r'<option value="\d+">([^<]*)', (await api.get("/")).text)
+
+    assert await options() == ["Daily", "Weekly (a@one.example)", "Weekly (b@two.example)"]
+    await pipeline.rows("UPDATE publications SET address = 'a@one.example'")
+    assert await options() == ["Daily", "Weekly (id 1)", "Weekly (id 2)"]
+
+
+async def test_an_empty_list_names_its_cause(api, library):
+    await library.receive(link("a"))
+    assert "is after the To date" in (await api.get("/?first_day=2024-03-02&last_day=2024-03-01")).text
+    assert (
+        "No stories here" in (await api.get("/?publication=1&first_day=2024-03-01&last_day=2024-03-01")).text
+    )
+
+    await api.put("/api/senders/@weekly.example", json={"rule": "mute"})
+    assert "This publication is muted" in (await api.get("/?publication=1")).text
+    await api.delete("/api/senders/@weekly.example")
+    await api.patch("/api/publications/1", json={"muted": True})
+    assert "This publication is muted" in (await api.get("/?publication=1")).text
+
+
 @pytest.mark.parametrize(("is_done", "notice"), [(True, "interests"), (False, "interests-later")])
 async def test_saving_interests_waits_for_the_new_order(api, pipeline, monkeypatch, is_done, notice):
     monkeypatch.setattr(interests, "PATIENCE_SECONDS", 30 if is_done else 0.2)

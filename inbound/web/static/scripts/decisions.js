@@ -1,7 +1,7 @@
 // Decisions, corrections and undo. Nothing looks saved until the server has said so.
 
 import { recall, remember } from "./memory.js";
-import { count, kindName, mark, rowOf, show, STATUS_NAMES, wasOpened } from "./rows.js";
+import { count, kindName, mark, markOpened, rowOf, show, STATUS_NAMES, wasOpened } from "./rows.js";
 import { load, NoAnswer, post } from "./server.js";
 import { say } from "./toast.js";
 
@@ -62,7 +62,8 @@ function decide(row, button) {
 
 function correct(row) {
   const kind = row.dataset.kind === "article" ? "mention" : "article";
-  change(row, async () => settle(row, await post("/correct", { id: row.dataset.id, kind }), true, kindName(kind)));
+  const words = `${kindName(kind)}, as are links like it in this publication's later issues`;
+  change(row, async () => settle(row, await post("/correct", { id: row.dataset.id, kind }), true, words));
 }
 
 function split(row, item) {
@@ -84,6 +85,22 @@ function showRejoined(other) {
   own?.remove();
 }
 
+/** The list was loaded after the decision, so it lacks the row. That goes on top, since its rank may be pages down by now. */
+async function showReturned({ id, status }) {
+  const list = document.querySelector("#rows[data-kind]");
+  if (!list) return;
+  const page = await load(location.href);
+  const listed = (place) => parseInt(place.querySelector(`[aria-current] > [data-count="${status}"]`)?.textContent);
+  const belongs = page.getElementById(`link-${id}`) || listed(page) > listed(document);
+  for (const number of page.querySelectorAll("[data-count]")) {
+    document.querySelector(`[data-count="${number.dataset.count}"]`)?.replaceWith(number);
+  }
+  if (!belongs) return;
+  list.prepend((await load(`/entry/${id}`)).querySelector(".row"));
+  document.querySelector(".empty")?.remove();
+  markOpened();
+}
+
 /** Takes back the last step, or the last one on the link with this id. */
 export function undo(id) {
   inTurn(async () => {
@@ -94,6 +111,7 @@ export function undo(id) {
     keep(steps().toSpliced(place, 1));
     if (outcome.link) show(outcome.link);
     if (outcome.changed && step.url === "/rejoin") showRejoined(step.body.other);
+    if (outcome.changed && !rowOf(step.id)) await showReturned(outcome.link).catch(() => {}); // it is undone all the same
     rowOf(step.id)?.focus({ preventScroll: Boolean(id) });
     say(outcome.changed ? `Undone: ${step.title}` : `Not undone, because it has changed since: ${step.title}`);
   });
