@@ -11,7 +11,7 @@ from inbound.ranking.grouping.headlines import Headline
 from inbound.ranking.grouping.likeness import ARTICLE_WINDOW
 
 NEW_AT_ONCE = 1500
-MAX_KNOWN = 25_000
+MAX_KNOWN = 7000  # each takes 4 kB, beside the model. The nearest in time count.
 
 _HEADLINE = "id, coalesce(story_id, id), title, summary, url, site, publication_ids, first_seen"
 _CAN_JOIN = "kind = 'article' AND title IS NOT NULL AND NOT muted"
@@ -40,10 +40,16 @@ async def next_chunk(connection: Connection) -> Chunk:
         return Chunk(link_ids, [], [])
     await cursor.execute(
         f"""SELECT {_HEADLINE} FROM links
-            WHERE status = ANY(%s) AND {_CAN_JOIN} AND first_seen BETWEEN %s AND %s
+            WHERE status = ANY(%(statuses)s) AND {_CAN_JOIN}
+              AND first_seen BETWEEN %(first)s - %(window)s AND %(last)s + %(window)s
               AND (story_id IS NOT NULL OR id NOT IN (SELECT link_id FROM link_features WHERE NOT grouped))
-            ORDER BY first_seen DESC, id DESC LIMIT {MAX_KNOWN}""",
-        [list(get_args(Status)), new[0].seen - ARTICLE_WINDOW, new[-1].seen + ARTICLE_WINDOW],
+            ORDER BY greatest(%(first)s - first_seen, first_seen - %(last)s), id DESC LIMIT {MAX_KNOWN}""",
+        {
+            "statuses": [*get_args(Status)],
+            "first": new[0].seen,
+            "last": new[-1].seen,
+            "window": ARTICLE_WINDOW,
+        },
         prepare=False,
     )
     return Chunk(link_ids, new, [_headline(row) for row in await cursor.fetchall()])

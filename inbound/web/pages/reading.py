@@ -60,11 +60,10 @@ async def reading_list(request: Request) -> Response:
     last_visit = visits.last_visit(request, now)
     pool = request.app.state.pool
     # Side by side, since each takes most of a page's time in a large library.
-    (page, is_empty), (counts, new_count), issues, surroundings = await asyncio.gather(
+    (page, is_empty), (counts, new_count), surroundings = await asyncio.gather(
         _links(pool, query, after),
         _counts(pool, query, last_visit if is_whole_list else None),
-        _issues(pool, query, after),
-        _surroundings(request, query, now),
+        _surroundings(request, query, after, now),
     )
     decisions = sum(counts.get(status, 0) for status in ("liked", "discarded", "discarded_after_review"))
     is_newcomer = is_whole_list and decisions < NEWCOMER_DECISIONS
@@ -73,7 +72,6 @@ async def reading_list(request: Request) -> Response:
         "welcome.html" if is_empty else "reading.html",
         query=query,
         page=page,
-        issues=issues,
         counts=counts,
         count_cap=COUNT_CAP,
         blocked=await _blocked(pool, page) if query.status == "all" else (),
@@ -100,19 +98,21 @@ async def _counts(pool: Pool, query: LinkQuery, new_since: datetime | None) -> t
         return await count_by_status(connection, query), new.count if new else 0
 
 
-async def _issues(pool: Pool, query: LinkQuery, after: str | None) -> Page[Hit] | None:
+async def _issues(connection: Connection, query: LinkQuery, after: str | None) -> Page[Hit] | None:
     if after or not query.q:
         return None
-    async with pool.connection() as connection:
-        return await search_issues(
-            connection, query.q, publication=query.publication, limit=ISSUES_ABOVE_A_SEARCH
-        )
+    return await search_issues(
+        connection, query.q, publication=query.publication, limit=ISSUES_ABOVE_A_SEARCH
+    )
 
 
-async def _surroundings(request: Request, query: LinkQuery, now: datetime) -> dict[str, object]:
+async def _surroundings(
+    request: Request, query: LinkQuery, after: str | None, now: datetime
+) -> dict[str, object]:
     frame = await frame_of(request)
     async with request.app.state.pool.connection() as connection:
         return frame | {
+            "issues": await _issues(connection, query, after),
             "publications": await publication_names(connection),
             "confirmations": await waiting_confirmations(connection),
             "clearing": await _clearing_to_offer(connection, query, now),

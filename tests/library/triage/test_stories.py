@@ -4,8 +4,10 @@ import pytest
 
 from inbound.library.read.links import find_links
 from inbound.library.read.listing import LinkQuery, count_links
+from inbound.library.triage import grouping
 from inbound.library.triage.decisions import undo
 from inbound.library.triage.expiry import archive_expired
+from inbound.library.triage.features import read_texts, write_words
 from inbound.library.triage.stories import join, rejoin, split
 from tests.support.library import link
 
@@ -121,3 +123,14 @@ async def test_a_story_joined_between_two_pages_is_not_shown_again(library):
     await joined(library, "tracked", "direct")
     rest = await library.call(find_links, stories, 9, first.next)
     assert [found.title for found in first.items + rest.items] == [TITLE, "last"]
+
+
+async def test_of_too_many_links_a_new_one_is_compared_with_the_nearest_in_time(library, monkeypatch):
+    monkeypatch.setattr(grouping, "MAX_KNOWN", 2)
+    for days, title in {1: "Cellos", 19: "Turbines", 22: "Elections", 40: "Bread"}.items():
+        await library.receive(link(title, title), days_ago=days)
+    await library.rescore()
+    await library.receive(link("imported", "Tidal mills"), days_ago=20)
+    await library.call(write_words, await library.call(read_texts, [(await library.get("imported")).id]))
+
+    assert [one.title for one in (await library.call(grouping.next_chunk)).known] == ["Turbines", "Elections"]
