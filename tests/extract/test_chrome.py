@@ -77,7 +77,6 @@ def test_chrome_is_known_by_its_address(url):
         f'<p><a href="{T}1">Unsubscribe</a></p><p><a href="{T}">Words that give nothing away</a></p>',
         f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p>'
         f'<p><a href="{T}1">Not for me at all</a></p>',
-        f'<p>That is all.</p><p><a href="{T}">⭐⭐⭐ The best</a></p><p><a href="{T}1">⭐ Poor</a></p>',
         f'<p>Send a lead to <a href="{T}">our desk at the harbour</a>, day or night.</p>',
         f'<p style="display:none"><a href="{T}">Words that nobody sees at all</a></p>',
     ],

@@ -42,8 +42,6 @@ WITH_BLURBS = {
     "picture over unlinked headline": "<div>" + PICTURE % "" + "<h2>{title}</h2><p>{blurb}</p></div>",
     "styled by a sheet": '<style>.t{{font-size:24px}}</style><div class="t">{title}</div><p>{blurb}</p>'
     '<a href="{a}">Lees meer</a>',
-    "bold details after the blurb": "<div><h2>{title}</h2><p>{blurb}</p><p><b>{n} March, Quay Hall</b></p>"
-    '<a href="{a}">Read more</a></div>',
     "section inside the link": '<h2><a href="{a}"><font color="#c00000">Nature / </font>{title}</a></h2>'
     "<p>{blurb}</p>",
     "labels in unknown words": '<div><h2><a href="{a}">{title}</a></h2><p>{blurb}</p>'
@@ -126,6 +124,12 @@ def test_a_paragraph_of_headlines_is_a_list():
         + cards('{title} Bets on <a href="{url}">Cranes {n}</a> Again. ', ports)
     )
     assert kinds(html) == [("article", f"Port {n} Bets on Cranes {n + 1} Again") for n in range(6)]
+
+
+def test_a_blurb_is_no_title_in_a_mail_that_is_mostly_small_print():
+    card = '<div><p><b>{title}</b></p><p>Six more ports join in week {n}.</p><a href="{a}">Read now</a></div>'
+    html = cards(card) + f'<div style="font-size:12px">{PROSE * 3}</div>'
+    assert kinds(html) == [("article", title) for title in TITLES]
 
 
 def test_a_linked_section_heading_does_not_swallow_its_list():

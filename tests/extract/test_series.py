@@ -86,8 +86,7 @@ def test_each_item_is_one_article_with_its_title(shape, heading):
         ('<p><a href="{a}">{title}</a> <i>WRITER</i></p>', WRITERS),
         ('<p><a href="{a}">{title}</a> via <a href="{b}">WRITER</a></p>', WRITERS),
         ('<p><a href="{a}">{title}</a> (WRITER / SOURCE): {blurb}</p>', WRITERS),
-        ('<p>WRITER: <a href="{a}">{title}</a></p>', WRITERS),
-        ('<li>I liked WRITER’s <a href="{a}">{title}</a>. {blurb} (No paywall.)</li>', WRITERS),
+        ('<h3>{title} by WRITER</h3><p>{blurb}</p><p><a href="{a}">Read more</a></p>', WRITERS),
         (
             '<h3><a href="{a}">{title}</a></h3><p>WRITER | SOURCE | {n}th March 2027</p><p>{blurb}</p>',
             WRITERS,

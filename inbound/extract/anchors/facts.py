@@ -58,7 +58,7 @@ class AnchorFacts:
         if self.next_link or not self.before or len(self.after) > _LONGEST_TAIL or LETTER.search(self.after):
             return False
         if self.pointer or self.text[0] in "([":
-            return not self.before[-1].isalpha() or self.text.isupper()
+            return not self.before[-1].isalpha()
         return self.is_label and self.before[-1] in "([（.!?。|·" and not self.text.endswith(".")
 
 
@@ -95,8 +95,7 @@ def gather_facts(layout: Layout, anchors: list[Anchor]) -> list[AnchorFacts]:
 def _main_line(anchor: Anchor, lines: list[Line]) -> int:
     """Of a link around a whole card, the line that stands out most."""
     span = range(anchor.first, min(anchor.last, anchor.first + _LONGEST_CARD) + 1)
-    worded = [index for index in span if LETTER.search(lines[index].text)] or span
-    return max(worded, key=lambda i: (weight(lines[i].runs[-1].look), len(lines[i].text) > _SHORTEST_TITLE))
+    return max(span, key=lambda i: (weight(lines[i].runs[-1].look), len(lines[i].text) > _SHORTEST_TITLE))
 
 
 def _on_line(layout: Layout, index: int) -> list[AnchorFacts]:
@@ -124,8 +123,8 @@ def _on_line(layout: Layout, index: int) -> list[AnchorFacts]:
         found.append(anchor)
     # As in "Ports | Why the cranes went quiet", where both are links.
     topic = len(found) > 1 and found[0].is_label and around[1] in _TOPIC_ENDS and not found[1].is_label
-    topic = topic and not around[0] and found[1].text[0].isupper()
-    if found and _opens_line(first := found[topic], gaps[topic]):
+    topic = topic and found[1].text[0].isupper()
+    if found and _opens_line(first := found[topic]):
         if not first.next_link and not LETTER.search(first.after):
             first.shape, first.is_set_apart = "alone", True
         elif _is_set_off(first, (gaps[topic + 1] or links[topic + 1][1])[0].look):
@@ -138,18 +137,18 @@ def _text(runs: list[Run]) -> str:
 
 
 def _main_text(runs: list[Run]) -> tuple[Look, str]:
-    """Without the kicker that a link may open with, in another colour or in smaller type."""
-    first, look = runs[0].look, max(runs, key=lambda run: len(run.text)).look
-    kicker = (first.colour != look.colour or first.size < look.size) and runs[1].text.lstrip()[0].isupper()
+    """Without the kicker that a link may open with, in another colour."""
+    look = max(runs, key=lambda run: len(run.text)).look
+    kicker = runs[0].look.colour != look.colour and runs[1].text.lstrip()[0].isupper()
     return look, _text(runs[kicker:])
 
 
-def _opens_line(anchor: AnchorFacts, gap: list[Run]) -> bool:
+def _opens_line(anchor: AnchorFacts) -> bool:
     """Whether only a bullet, a date or a kicker stands before it, and not the start of a sentence."""
     before = anchor.before
     if not before or _MARKER.fullmatch(before):
         return True
-    kicker = len(before) < _LONGEST_KICKER and (before.isupper() or gap[0].look.size < anchor.look.size)
+    kicker = len(before) < _LONGEST_KICKER and before.isupper()
     return anchor.words.count >= LONGEST_LABEL and bool(kicker or _LABEL.fullmatch(before))
 
 

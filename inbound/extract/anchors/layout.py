@@ -86,5 +86,6 @@ class Layout:
                     heaviest = max(heaviest, weight(run.look))
             elif len(run.text) > _LONGEST_BULLET or LETTER.search(run.text):
                 return 0
-        is_sentence = text[-1] == "." and len(text) > _LONGEST_BOLD_SENTENCE
-        return 0 if is_sentence and not line.runs[-1].look.heading else heaviest
+        look = line.runs[-1].look  # amid much small print, ordinary sentences look large
+        is_sentence = text[-1] == "." and (len(text) > _LONGEST_BOLD_SENTENCE or not look.bold)
+        return 0 if is_sentence and not look.heading else heaviest

@@ -9,7 +9,7 @@ from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_BLURB, Layout
 from inbound.extract.bylines import names
 from inbound.extract.bylines.names import name_in, reads_as_name
-from inbound.extract.bylines.prose import signature, writer_before, writer_in
+from inbound.extract.bylines.prose import signature, writer_in
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Line
 
@@ -23,14 +23,14 @@ _ASIDE = re.compile(
     r"[(（\[]([^()（）\]]{2,80})[)）\]]|(?:[-–—|·•,/] ?|via |from |(?=[A-Z]))([^.!?:]{3,60})(?:$|[.:])"
 )
 _PROSE = re.compile(r"(?:[\w’',]+ ){1,2}(?:[a-z][a-z’',]* ){5}")
-_LONGEST_LINE, _LONGEST_DETAILS, _LONGEST_KICKER = 200, 70, 30  # characters
+_LONGEST_LINE, _LONGEST_DETAILS = 200, 70  # characters
 _LINES_BELOW = 4
 
 
 class Evidence(IntEnum):
     AGAINST = -1  # it stands where a kicker would
     NONE = 0
-    STYLE = 1  # linked, in small print, after a dash, or said to have written
+    STYLE = 1  # linked, in small print, or said to have written
     STATED = 2  # with "By"
 
 
@@ -45,14 +45,12 @@ class Byline(NamedTuple):
 
 def possible_bylines(layout: Layout, story: Story) -> Iterator[Byline | None]:
     anchor, blurb_read = story.anchor, False
+    if story.title and (story.title == anchor.text or story.line != anchor.line):
+        yield _in_title(story.title)
     if story.title == anchor.text != "":
-        yield _in_title(anchor.text)
         yield _beside_link(anchor) if anchor.after or anchor.next_link else None
     elif anchor.is_source and not anchor.pointer and reads_as_name(source := anchor.text.strip("()[] ."), 1):
         yield Byline(source, ("in the link",), Evidence.NONE)
-    if anchor.text[:1].isupper() and not anchor.pointer and (writer := writer_before(anchor.before)):
-        evidence = Evidence.AGAINST if anchor.is_set_apart else Evidence.STYLE
-        yield Byline(writer, ("before the title", evidence), evidence)
     for index in story.card:
         text = layout.lines[index].text
         if story.line != index != anchor.line and len(text) <= _LONGEST_LINE and not _PROSE.match(text):
@@ -68,8 +66,10 @@ def possible_bylines(layout: Layout, story: Story) -> Iterator[Byline | None]:
 def _in_title(text: str) -> Byline | None:
     """ "Title by Ada Quill". Only a series can tell that from "Port bought by Quay Holdings"."""
     title, mark, name = text[:-1].rpartition(" (") if text[-1] == ")" else text.rpartition(" by ")
-    if title and reads_as_name(name := name_in(name), 1):
-        return Byline(name, ("in the title", mark), Evidence.AGAINST, title=title.rstrip(" ,-–—"))
+    by = title and mark == " (" and names.OPENING_MARK.match(name)
+    if title and reads_as_name(name := name_in(name[by.end() :] if by else name), 1):
+        evidence = Evidence.STATED if by else Evidence.AGAINST
+        return Byline(name, ("in the title", mark, evidence), evidence, title=title.rstrip(" ,-–—"))
     return None
 
 
@@ -104,10 +104,9 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
 
     small = layout.is_small(look)
     linked = first.anchor is not None and first.anchor.href != story.anchor.element.href
-    # Above a title, plain capitalised words tend to name a section, unless they say where or when.
-    kicker = below < 0 and not (linked or " in " in text or "·" in text)
+    kicker = below < 0 and not linked  # above a title, plain capitalised words tend to name a section
     is_button = linked and look.background != story.anchor.look.background
-    if is_button or (below > _LINES_BELOW and not small) or (kicker and below < -1):
+    if is_button or (below > _LINES_BELOW and not small):
         return None
     name = _opening_name(layout.lines[index], linked)
     likely = reads_as_name(name, 2)
@@ -120,21 +119,20 @@ def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
     under_title = small and 0 < below <= 2
     # Under the title that opens a post, a link in small print is its writer, however the name looks.
     signs_post = linked and under_title and story.line < MASTHEAD_LINES and layout.is_large(story.anchor.look)
-    evidence = Evidence.STYLE if linked or under_title or text[0] in "—–" else Evidence.NONE
+    evidence = Evidence.STYLE if linked or under_title else Evidence.NONE
     return Byline(name, slot, evidence, index, likely or signs_post)
 
 
 def _opening_name(line: Line, linked: bool) -> str:
     """What would be the name, if the line opens with one."""
     text, (first, *others) = line.text, line.runs
-    if others and (linked or first.look != others[0].look or others[0].text.lstrip()[0] in "—–"):
+    if others and (linked or first.look != others[0].look):
         opens_sentence = (linked or first.look.bold) and len(text) - len(first.text) > _LONGEST_DETAILS
-        if opens_sentence or first.text.rstrip().endswith(":"):
+        if opens_sentence:
             return ""
         text = text if others[0].text.lstrip().startswith((",", "&", "and ")) else first.text.strip()
     name = name_in(text, whole=linked)
-    cited = text[len(name) :].lstrip("…").startswith(" - ")  # as in "A Quill, B Reed… - Journal of Ports"
-    return name if linked or cited or not (_is_sentence(text) or text[-1] == ".") else ""
+    return name if linked or not (_is_sentence(text) or text[-1] == ".") else ""
 
 
 def _is_sentence(text: str) -> bool:

@@ -58,7 +58,7 @@ def name_in(text: str, whole: bool = False) -> str:
         text = text[: end.start()]
     name, *others = text.split(", ")
     for other in others:  # another author, or the first one's job or paper
-        if not reads_as_name(other.removeprefix("and "), 2) or " of " in other:
+        if not reads_as_name(other.removeprefix("and "), 2):
             break
         name += ", " + other
     return name.strip(" ,…)") if len(name) <= _LONGEST else ""

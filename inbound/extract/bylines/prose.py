@@ -19,8 +19,6 @@ _CREDIT = re.compile(
     rf"(?:, (?:{_WRITES})(?: [a-z]+){{0,3}}|\b(?:{_WORKS}) (?:by|from)) {_NAME}(?![\w’']| [A-Z])"
     rf"|{_NAME}(?: (?:{_WRITES})\b| on (?:how|why|what)\b|[’']s (?:{_WORKS})\b)"
 )
-_INTRODUCING = (":", "’s", "'s", " published", " on")
-_INTRODUCTION = re.compile(rf"{_NAME}(?:{'|'.join(_INTRODUCING)})$")
 _SIGNATURE = re.compile(
     rf"[.!?…\"”。)] ?(?:[(\[]([^()\[\]]{{2,60}})[)\]]|(?:(?i:{BYLINE_MARK})|[–—] ?)([^.!?]{{3,60}})\.?)$"
 )
@@ -30,12 +28,6 @@ _LONGEST_BLURB, _LONGEST_SIGNATURE = 400, 70  # characters
 def writer_in(blurb: str, words: Words) -> str | None:
     found = _SIGNS.occurs_in(words) and _CREDIT.search(blurb, 0, _LONGEST_BLURB)
     return name if found and reads_as_name(name := found[1] or found[2], 2) else None
-
-
-def writer_before(text: str) -> str | None:
-    """In the words that lead up to a link."""
-    found = text.endswith(_INTRODUCING) and _INTRODUCTION.search(text[-_LONGEST_SIGNATURE:])
-    return found[1] if found and reads_as_name(found[1], 2) else None
 
 
 def signature(blurb: str) -> str | None:

@@ -41,6 +41,6 @@ def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
             continue
         above = layout.lines[anchor.line - 1].text if anchor.line else " "
         asked = above[-1] in "?？" and POLLS.occurs_in(layout.words(anchor.line - 1))
-        if asked or anchor.text.startswith(("★★", "⭐⭐", "⭐\ufe0f⭐")) or anchor.line - 1 == last_answer:
+        if asked or anchor.line - 1 == last_answer:
             found[anchor], last_answer = Dropped.POLL, anchor.line
     return found

@@ -94,6 +94,4 @@ def _by_target(anchor: AnchorFacts, headline: bool, own_names: tuple[str, ...]) 
     reason = chrome_by_address(target)
     if reason and (not headline or target is NOWHERE or (reason is Dropped.ACTS and may_act(target))):
         return reason
-    letters = anchor.words.letters
-    named = letters in own_names or (anchor.is_label and not headline and letters.startswith(own_names))
-    return Dropped.OWN_NAME if named and not has_slug(target) else None
+    return Dropped.OWN_NAME if anchor.words.letters in own_names and not has_slug(target) else None

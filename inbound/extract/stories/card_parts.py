@@ -27,7 +27,7 @@ def find_details(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     for title, anchor in pairwise(anchors):
         follows = title.is_set_apart and anchor.is_label and len(anchor.before) < _LONGEST_LEAD_IN
         if follows and anchor.line - title.line <= _NEAR and _DETAIL.fullmatch(anchor.text):
-            is_tool = anchor.shape == "leading" or anchor.look.heading or _DETAIL.fullmatch(title.text)
+            is_tool = anchor.shape == "leading" or anchor.look.heading
             roles |= {} if is_tool else {anchor: Dropped.CARD_PART}
     return roles | {a: Dropped.CHAPTER for a in anchors if ":" in a.text and _TIME.fullmatch(a.text)}
 

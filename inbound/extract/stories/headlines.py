@@ -14,7 +14,6 @@ from inbound.extract.stories.words import CALLS
 _SIGNED_WITH_HANDLE = re.compile(r".{0,60}@\w{2,30}")
 _SIBLING_DISTANCE = 6  # lines
 _SHORTEST_NOTE, _LONGEST_HEADLINE = 25, 300  # characters
-_TITLE_SCALE = 1.5  # times the size of the text
 
 
 def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
@@ -32,17 +31,16 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
         look, long, near = anchor.look, anchor in long_ones, candidates[max(number - 1, 0) : number + 2]
         # Scattered through an essay, links that open a paragraph are no series.
         reach = 1 if essay and anchor.shape == "leading" else _SIBLING_DISTANCE
-        huge = look.heading or look.size >= layout.body_size * _TITLE_SCALE
-        if layout.is_large(look) and (huge or members[anchor.style] > 1 or long or not essay):
+        if layout.is_large(look):
             reason = "a headline that stands out"
         elif any(_is_sibling(anchor, other, reach) for other in near):
             series = members[anchor.style] >= SHORTEST_SERIES
             series &= titled[anchor.style] * 3 >= members[anchor.style] or layout.stands_out(look)
-            reason = "one of a series" if long or series or len(anchor.after) > _SHORTEST_NOTE else ""
+            reason = "one of a series" if long or series else ""
         elif long and titled[anchor.style] > SHORTEST_SERIES and layout.stands_out(look):
             reason = "one of a series"
         else:
-            alone = long and look.size >= smallest and not (essay or anchor.before.endswith(":"))
+            alone = long and look.size >= smallest and not essay
             reason = "a link on a line of its own" if alone else ""
         if reason or layout.length < SHORT_MAIL:
             roles[anchor] = article(anchor, reason or "a link in a short mail", anchor.text)

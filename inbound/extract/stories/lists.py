@@ -104,7 +104,7 @@ def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None
         if index in headlines or len(text) > LONGEST_TITLE:
             return None
         if layout.headings[index] or (text[-1] != "." and _names_link_list(layout, index)):
-            return None if text in layout.recurring_headings else index
+            return index
     return None
 
 
@@ -131,7 +131,7 @@ def _title(line: Line, anchor: AnchorFacts) -> str:
     if anchor.after[:1].islower():  # its sentence goes on
         named = _is_title(anchor) if anchor.before else anchor.look.bold
     else:
-        named = _is_title(anchor) or not anchor.is_label or anchor.look.bold or anchor.before[-1:] in ':“"'
+        named = _is_title(anchor) or not anchor.is_label or anchor.before[-1:] in ':“"'
     if named and not (anchor.is_source or anchor.pointer):
         return anchor.text
     return first_sentence(rest if labelled else text)

@@ -28,15 +28,15 @@ def _why_dropped(
     text, name = layout.lines[anchor.line].text, mail.publication or ""
     in_sentence = len(anchor.before + anchor.after) >= _SHORTEST_SENTENCE or "." in anchor.after
     is_label = anchor.is_label and not (anchor.bare or in_sentence)
-    # A pointer is worth keeping only for an address that can be read and that no story stands for.
+    # A pointer is worth keeping only for an address that can be read.
     pointer = anchor.pointer and not anchor.bare
-    if (pointer and anchor.target.opaque) or (anchor.shape == "alone" and (is_label or (pointer and owner))):
+    if (pointer and anchor.target.opaque) or (anchor.shape == "alone" and is_label):
         return Dropped.BUTTON
     if anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
         return Dropped.BYLINE
     if has_slug(anchor.target):
         return None
-    if owner and not anchor.bare and (is_label or anchor.is_source or _repeats(text, anchor, owner)):
+    if owner and not anchor.bare and (is_label or anchor.is_source):
         return Dropped.CARD_PART
     if name and (in_margin or " " in name) and len(text) < _LONGEST_SIGN_OFF and name in text:
         return Dropped.MARGIN  # a line about the publication
@@ -44,14 +44,7 @@ def _why_dropped(
         return None
     addressed = not _ADDRESSING.isdisjoint(layout.words(anchor.line).words)
     named = anchor.is_label and not (anchor.text[0].islower() and in_sentence)
-    return Dropped.MARGIN if addressed or named or anchor.pointer or layout.is_small(anchor.look) else None
-
-
-def _repeats(line: str, anchor: AnchorFacts, story: Story) -> bool:
-    """Behind a tracker, a blurb's first link is the story's own if it is a verb, or the title has no link."""
-    first = story.form == "card" and anchor.line - story.line <= 2 and line.startswith(anchor.before)
-    verb = anchor.words.count == 1 and anchor.text.islower()
-    return first and anchor.target.opaque and (verb or story.line != story.anchor.line)
+    return Dropped.MARGIN if addressed or named or layout.is_small(anchor.look) else None
 
 
 def _margins(layout: Layout, stories: list[Story]) -> set[int]:

@@ -22,7 +22,7 @@ _PRICES = re.compile(r"(?:(?:From )?[$£€¥] ?\d[\d.,]{0,8} ?|\d[\d.,]{0,8} ?�
 def mark_sections(layout: Layout, owners: Owners, stories: list[Story]) -> Roles:
     """Makes stories sponsors or mentions, by their section. Gives back those that only promote the mail."""
     titles = {story.line for story in stories if story.form == "card"}
-    paid, notices = set(paid_lines(layout, owners, titles)), dict(_notice_lines(layout, titles))
+    paid, notices = set(paid_lines(layout, owners, titles)), set(_notice_lines(layout, titles))
     dropped: Roles = {}
     for story in stories:
         anchor = story.anchor
@@ -30,7 +30,7 @@ def mark_sections(layout: Layout, owners: Owners, stories: list[Story]) -> Roles
             story.kind, story.reason = "sponsor", "marked as paid"
             continue
         call = story.kind == "mention" and anchor.text[:1].isupper() and CALLS.opens(anchor.words)
-        if (call or (notices.get(story.line) and anchor.is_label)) and not has_slug(anchor.target):
+        if call and not has_slug(anchor.target):
             dropped[anchor] = Dropped.HOUSEKEEPING
         elif story.kind == "article" and (story.line in notices or _is_offer(layout, story)):
             story.kind, story.reason = "mention", "a job, an event, an offer or a reference"
@@ -52,15 +52,15 @@ def _is_offer(layout: Layout, story: Story) -> bool:
     return pitched or _JOB.match(story.title or "") is not None
 
 
-def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[tuple[int, bool]]:
-    """From a heading such as "Jobs" to the next as heavy, each with whether the wares are the sender's."""
+def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
+    """From a heading such as "Jobs" to the next as heavy."""
     for start, line in enumerate(layout.lines):
-        size, introduces = layout.headings[start], line.text[-1] == ":"
-        if not (size or introduces or line.runs[0].look.bold) or start in titles:
+        size = layout.headings[start]
+        if not (size or line.runs[0].look.bold) or start in titles:
             continue
         words = layout.words(start)
         events = "events" in words.words and _NEWS.isdisjoint(words.words)
-        own = (introduces or len(line.text) <= _LONGEST_HEADING) and OWN_OFFERS.occurs_in(words)
+        own = len(line.text) <= _LONGEST_HEADING and OWN_OFFERS.occurs_in(words)
         if not (own or (words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words)))):
             continue
         # A label in small print has only the box that follows it.
@@ -69,4 +69,4 @@ def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[tuple[int, bool]
             next_section = size and index not in titles and layout.headings[index] >= size - 1
             if next_section or (index > start + 1 and layout.closeness[index] <= outside):
                 break
-            yield index, own
+            yield index

@@ -12,7 +12,7 @@ _LONGEST_MARK, _LONGEST_TAG = 80, 40  # characters
 _LONGEST_ADVERT = 14  # lines
 _OPENING_TAG = re.compile(r"[(\[【（]?([\w ]{2,20}+)[)\]】）:]")  # "(Sponsor)" or "Sponsored:"
 _CLOSING_TAG = re.compile(r"[(\[【（]([^()\[\]【】（）]+).$")
-_DANGLING = ("with", "by", "von", "par", "por")  # a logo ends the sentence
+_DANGLING = ("with", "by", "von", "par", "por")
 
 
 def paid_lines(layout: Layout, owners: Owners, titles: set[int]) -> Iterator[int]:
@@ -22,7 +22,7 @@ def paid_lines(layout: Layout, owners: Owners, titles: set[int]) -> Iterator[int
             continue
         card = owners[index].card if index in owners else None
         tag = _OPENING_TAG.match(text) or (text[-1] in ")]】）" and _CLOSING_TAG.search(text[-_LONGEST_TAG:]))
-        if tag and (PAID.is_all_of(words := Words(tag[1])) or PAID_FOR.opens(words)):
+        if tag and PAID.is_all_of(Words(tag[1])):
             yield from card or (index,)
         if short:
             yield from _marked_by(layout, index, card, titles)
@@ -43,10 +43,8 @@ def _marked_by(layout: Layout, mark: int, card: range | None, titles: set[int]) 
     elif card and on_card and (signs or announces) and layout.closeness[mark] > layout.closeness[card.start]:
         yield from card
     elif announces or (layout.headings[mark] and PAID_FOR.occurs_in(words)):
-        if opens_section or not words.text.endswith(_DANGLING):
-            yield from _advert_from(layout, mark, titles)
-    elif signs and len(line.runs) > 1:
-        yield from card or (mark,)
+        ends_in_logo = words.text.endswith(_DANGLING) and not opens_section
+        yield from () if ends_in_logo else _advert_from(layout, mark, titles)
 
 
 def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:

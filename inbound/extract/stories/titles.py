@@ -3,10 +3,9 @@
 import re
 
 from inbound.extract.anchors.facts import AnchorFacts
-from inbound.extract.anchors.layout import SIZE_STEP, Layout
+from inbound.extract.anchors.layout import Layout
 from inbound.extract.anchors.pointers import is_pointer
 from inbound.extract.roles import Story
-from inbound.extract.stories.words import LINK_LISTS
 from inbound.mail.body.document import Line
 from inbound.mail.body.plain_text import IN_PARAGRAPH
 from inbound.text.phrases import Words
@@ -28,8 +27,7 @@ def title_line(layout: Layout, anchor: AnchorFacts, above: Story | None) -> int 
     for index in reversed(range(first, anchor.line)):
         if layout.plain and TITLE_FIELD.match(layout.lines[index].text):
             return index
-        dated = index == anchor.line - 1 and layout.lines[index].text[0].isdigit()  # or priced, in bold
-        if can_title(layout, index) and not (dated and layout.headings[index] < layout.body_size + SIZE_STEP):
+        if can_title(layout, index):
             if linked and index - floor <= 2 and layout.headings[index] < layout.headings[floor]:
                 return None  # the subtitle of the headline above
             # The heading may name a section, around a box that has a title of its own.
@@ -57,10 +55,9 @@ def without_urls(text: str) -> str:
 
 def can_title(layout: Layout, index: int) -> bool:
     line = layout.lines[index]
-    if not layout.headings[index] or line.text in layout.recurring_headings or line.text.startswith("By "):
+    if not layout.headings[index] or line.text in layout.recurring_headings:
         return False
-    words = layout.words(index)
-    return not (any(run.anchor for run in line.runs) or is_pointer(words) or LINK_LISTS.is_all_of(words))
+    return not any(run.anchor for run in line.runs)
 
 
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:
@@ -72,8 +69,6 @@ def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None
     while top > first and layout.closeness[top] >= inside:
         top -= 1
     options = [top, anchor.line - 1]
-    if layout.plain and layout.closeness[anchor.line + 1] == layout.closeness[anchor.line] == IN_PARAGRAPH:
-        options.reverse()  # the address stands between the title and the blurb
     if layout.plain and top > first:
         options.append(top - 1)  # a blank line may also part the title from its blurb
     return next((index for index in options if _reads_as_title(layout.lines[index])), None)
