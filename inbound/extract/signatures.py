@@ -19,10 +19,12 @@ def mark_places(mail: Mail, layout: Layout, stories: list[Story]) -> None:
     titles = {story.line for story in stories if story.form == "card"}
     names = {i: text for i in layout.heading_lines if len(text := layout.lines[i].text) <= _LONGEST_HEADING}
     headings = [index for index in names if index not in titles and names[index] not in (mail.subject or "")]
-    sections = ["", *[DIGITS.sub("", names[index]) for index in headings]]
+    sections = ["", *[names[index] for index in headings]]
+    numbers = [bisect_right(headings, story.line) for story in stories]
+    undated = {number: DIGITS.sub("", sections[number]) for number in set(numbers)}
     series: defaultdict[tuple[object, ...], list[Story]] = defaultdict(list)
-    for story in stories:
-        look, section = story.anchor.look, sections[bisect_right(headings, story.line)]
+    for story, number in zip(stories, numbers, strict=True):
+        look, section = story.anchor.look, undated[number]
         style = (*story.anchor.style, look.listed, look.colour, look.background)
         series[story.kind, story.form, *style, section].append(story)
     main = max(_MAIN_SERIES, _MAIN_SHARE * sum(story.kind == "article" for story in stories))

@@ -26,6 +26,7 @@ def _index(forms: tuple[Form, ...]) -> dict[str, tuple[Form, ...]]:
 
 _FORMS_AT = _index(FORMS)
 _CODE = re.compile(r"[A-Za-z0-9]{10,}|^/[A-Za-z0-9]{4,9}(?=\?|$)")
+_NAMES = re.compile(r"[?&](?:utm_[^&]*|[\w.]*=)")
 _SCRAMBLED = re.compile(r"[0-9][A-Za-z]+[0-9]|[a-z][A-Z]|[0-9][A-Z]|[A-Z][0-9]")
 _NAMED = re.compile(r"/10\.\d{4,5}/|[/-][a-z]{3,20}-[a-z]{2,20}-[a-z]{3,20}(?![^-/.?])")  # a DOI or a slug
 
@@ -55,8 +56,7 @@ def _is_code_on_mail_host(host: str, domain: str, rest: str) -> bool:
     """An unlisted tracker still has a host like `click.example.org`, and a code in place of a slug."""
     if host == domain or host.partition(".")[0].rstrip("0123456789") not in MAIL_HOSTS:
         return False
-    if _NAMED.search(rest):
-        return False
     # Parameters' names and campaign labels are in mixed case too, so only values count.
-    values = re.sub(r"[?&](?:utm_[^&]*|[\w.]*=)", "?", rest)
-    return any(_SCRAMBLED.search(code[:64]) for code in _CODE.findall(values))
+    values = _NAMES.sub("?", rest) if "?" in rest or "&" in rest else rest
+    coded = any(_SCRAMBLED.search(code[0][:64]) for code in _CODE.finditer(values))
+    return coded and not _NAMED.search(rest)

@@ -49,7 +49,8 @@ class Layout:
 
     def words(self, index: int) -> Words:
         """Several links may share a line, and several rules read one."""
-        words = self._words[index] = self._words[index] or Words(self.lines[index].text)
+        if (words := self._words[index]) is None:
+            words = self._words[index] = Words(self.lines[index].text)
         return words
 
     def is_essay(self, stories: int) -> bool:

@@ -56,12 +56,12 @@ def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
     """From a heading such as "Jobs" to the next as heavy."""
     for start, line in enumerate(layout.lines):
         size = layout.headings[start]
-        if not (size or line.runs[0].look.bold) or start in titles:
+        if not (size or line.runs[0].look.bold) or len(line.text) > _LONGEST_HEADING or start in titles:
             continue
         words = layout.words(start)
         events = "events" in words.words and _NEWS.isdisjoint(words.words)
-        own = len(line.text) <= _LONGEST_HEADING and OWN_OFFERS.occurs_in(words)
-        if not (own or (words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words)))):
+        notices = words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words))
+        if not (notices or OWN_OFFERS.occurs_in(words)):
             continue
         # A label in small print has only the box that follows it.
         outside = layout.closeness[start] - bool(size and not layout.opens_box(start))
