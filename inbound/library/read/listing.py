@@ -73,12 +73,14 @@ async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Stat
     else:  # Only the archive is so large that counting it must stop early.
         found = f"""SELECT status {_MATCHES.format(wanted.sql)}
                     UNION ALL ({first} AND status{hide} = 'archived' LIMIT {COUNT_CAP})"""
+    # To GROUP BY, PostgreSQL would sort them all first.
+    each = ", ".join(f"count(*) FILTER (WHERE status = '{status}')" for status in get_args(Status))
     cursor = await connection.execute(
-        f"SELECT status, count(*) FROM ({found}) found GROUP BY status",
+        f"SELECT {each} FROM ({found}) found",
         wanted.values | {"statuses": [status for status in get_args(Status) if status != "archived"]},
         prepare=False,
     )
-    counts = dict.fromkeys(get_args(Status), 0) | dict(await cursor.fetchall())
+    counts = dict(zip(get_args(Status), (await cursor.fetchall())[0], strict=True))
     if query.q and sum(counts.values()) == COUNT_CAP:
         return {}
     return {status: n if status == "awaiting" else min(n, COUNT_CAP) for status, n in counts.items()}
