@@ -12,7 +12,6 @@ from inbound.operations.samples import samples
 from inbound.operations.up.host import local_address
 from inbound.operations.up.supervisor import Supervisor
 from inbound.settings import Settings, load_settings
-from inbound.web.access import sign_in_link
 
 
 @click.command()
@@ -27,6 +26,8 @@ def welcome(settings: Settings, on_terminal: bool) -> str:
     """What is not a terminal is probably a log, so it is told where the tokens are and not what they are."""
     address = f"http://{local_address(settings.bind)}"
     if on_terminal:
+        from inbound.web.access import sign_in_link  # the web's libraries would stay loaded
+
         sign_in = f"Sign in: {sign_in_link(settings)}"
     else:
         source = "INBOUND_API_TOKEN" if settings.api_token else settings.data_dir / tokens.API_TOKEN_FILE

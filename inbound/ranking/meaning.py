@@ -32,15 +32,16 @@ class SentenceModel:
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        give_back_freed_memory()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text, or of zeros for a text that the model cannot read."""
         # One by one: a quantised model scales a whole batch, so each vector would depend on the others.
-        return np.stack([self._embed(text) for text in texts])
+        vectors = np.stack([self._embed(text) for text in texts])
+        give_back_freed_memory()
+        return vectors
 
     def embed_subjects(self, phrases: Sequence[str]) -> Vectors:
         """To compare with stories. A bare "cooking" is near every vague title, so vagueness is taken out."""
