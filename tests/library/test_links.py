@@ -137,3 +137,19 @@ async def test_a_phrase_finds_its_words_in_order_or_in_any_where_no_order_was_st
     assert await library.names(q='"tidal mill"') == ["a"]
     await pipeline.rows("UPDATE links SET words = strip(words)")
     assert await library.names(q='"tidal mill"', sort="relevance") == ["a", "b"]
+
+
+@pytest.mark.parametrize("sort", ["best", "score"])
+async def test_a_common_word_puts_waiting_links_among_decided_ones_by_score(library, monkeypatch, sort):
+    titles = {"liked": "Rye bread", "high": "Tide rye bread", "low": "Tide tables", "disliked": "Tables"}
+    await library.receive(*(link(name, title) for name, title in titles.items()))
+    await library.receive(*(link(f"old-{n}", "Tide") for n in range(4)), sender="news@other.example")
+    await library.decide("archived", *(f"old-{n}" for n in range(4)))
+    await library.decide("liked", "liked")
+    await library.decide("discarded", "disliked")
+    await library.rescore()
+    await library.receive(link("unscored", "Tide mills"))
+    monkeypatch.setattr(filters, "COMMON_MATCHES", 0)
+
+    page = await library.call(find_links, LinkQuery(q="tide", status="all", sort=sort), 3)
+    assert [found.title for found in page.items] == [titles["high"], "Tide mills", "Tide"]

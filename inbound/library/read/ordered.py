@@ -48,18 +48,23 @@ async def first_rows(
     """`after` does not apply to waiting links in an order by score, since that order changes."""
     if sort not in _WAITING_KEYS or "awaiting" not in wanted.statuses:
         return await _Search(connection, wanted, sort, count, after).run()
-    key, tables, sql = _WAITING_KEYS[sort], "links LEFT JOIN scores ON link_id = id", wanted.sql
+    rows: list[Row] = []
+    if others := [status for status in wanted.statuses if status != "awaiting"]:
+        rows = await _Search(connection, replace(wanted, statuses=others), sort, count, after).run()
+    key, tables, sql, values = _WAITING_KEYS[sort], "links LEFT JOIN scores ON link_id = id", wanted.sql, {}
     if wanted.is_common_search:
         # IS TRUE hides the index of words, where a common word has more entries than there are waiting links.
         sql = f"({sql}) IS TRUE"
+        if rows and len(rows) == count:  # Only those that could displace one of these need their words read.
+            values = {"least": rows[-1].key}
+            sql += f""" AND id = ANY(array(
+                SELECT link_id FROM scores WHERE {key} >= %(least)s
+                UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s))"""
     if wanted.values["q"]:
         key, tables = f"(SELECT {key} FROM scores WHERE link_id = id)", "links"
-    waiting = _Search(connection, replace(wanted, sql=sql, statuses=["awaiting"]), sort, count, None)
-    rows = await waiting.sort_all(f"coalesce({key}, score)", tables)
-    if others := [status for status in wanted.statuses if status != "awaiting"]:
-        rows += await _Search(connection, replace(wanted, statuses=others), sort, count, after).run()
-        rows.sort(key=lambda row: (row.key, row.first_seen, -row.id), reverse=True)
-    return rows[:count]
+    waiting = replace(wanted, sql=sql, values=wanted.values | values, statuses=["awaiting"])
+    rows += await _Search(connection, waiting, sort, count, None).sort_all(f"coalesce({key}, score)", tables)
+    return sorted(rows, key=lambda row: (row.key, row.first_seen, -row.id), reverse=True)[:count]
 
 
 class _Search:
