@@ -29,7 +29,7 @@ def find_repeats(stories: list[Story]) -> Roles:
     articles = [story for story in stories if story.kind == "article" and (story.title or "").count(" ") > 1]
     articles.sort(key=lambda story: -story.anchor.weight)
     best = {story.title: story for story in reversed(articles)}
-    repeats = [s for s in stories if (best.get(s.anchor.text) or best.get(s.title) or s) is not s]
+    repeats = [s for s in stories if best.get(s.anchor.text, s) is not s]
     return {story.anchor: Dropped.REPEAT for story in repeats if story.anchor.target.opaque}
 
 

@@ -81,6 +81,22 @@ def test_a_sponsors_logo_in_the_masthead_marks_no_story():
     assert articles(html) == list(TITLES)
 
 
+def test_a_sponsors_linked_name_in_the_masthead_marks_no_story():
+    html = f'<h1>The Quay</h1><p>Presented by <a href="{tracker(0)}">Rope Co</a></p>{cards(CARD)}'
+    assert articles(html) == list(TITLES)
+
+
+def test_a_headline_about_jobs_opens_no_section_of_jobs():
+    html = f'<h2><a href="{page(9)}">Fewer jobs at sea</a></h2><p>{BLURB}</p>{cards(CARD)}'
+    assert articles(html) == ["Fewer jobs at sea", *TITLES]
+
+
+def test_a_bold_subject_is_not_the_title_of_its_sentence():
+    item = '<li><b>The harbour board</b> has <a href="{a}">asked</a> about story {n}.</li>'
+    html = f"{PROSE * 3}<h2>Quick links</h2><ul>{cards(item)}</ul>"
+    assert articles(html) == [f"The harbour board has asked about story {n}." for n in range(1, 5)]
+
+
 def test_a_starred_item_is_paid_where_a_footnote_says_so():
     item = f'<p>Try <a href="{page(7)}">this rope</a> on your next crane.*</p>'
     assert kinds(f"{FIRST}{item}<p>*A message from our sponsor.</p>")[1] == ("sponsor", "this rope")

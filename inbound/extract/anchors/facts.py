@@ -19,7 +19,6 @@ _LABEL = re.compile(r"\W*+\w[\w.,()&/]{0,14}(?: [\w.,()&/]{1,15}){0,3} ?[:：|·
 _SEPARATOR = re.compile(r"[.,!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via\b)")
 _BARE_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,6}/\S*")
 _TOPIC_ENDS = ("|", "·", "/", "")
-_LONGEST_TAIL = 5  # characters after the last link of a line, such as a bracket or an arrow
 _LONGEST_CARD = 20  # lines in one link
 _LONGEST_KICKER, _SHORTEST_TITLE = 30, 20  # characters
 _SMALLEST_PICTURE = 100  # pixels
@@ -55,11 +54,11 @@ class AnchorFacts:
     @property
     def is_source(self) -> bool:
         """Whether it follows a finished sentence and ends the line: "… (Harbour Times)", or "… More"."""
-        if self.next_link or not self.before or len(self.after) > _LONGEST_TAIL or LETTER.search(self.after):
+        if self.next_link or not self.before or LETTER.search(self.after):
             return False
         if self.pointer or self.text[0] in "([":
             return not self.before[-1].isalpha()
-        return self.is_label and self.before[-1] in "([（.!?。|·" and not self.text.endswith(".")
+        return self.is_label and self.before[-1] in "([（.!?。|·"
 
 
 def by_line(anchors: list[AnchorFacts]) -> ByLine:
@@ -87,7 +86,7 @@ def gather_facts(layout: Layout, anchors: list[Anchor]) -> list[AnchorFacts]:
     host = usual_host(anchors)
     for anchor in found:
         anchor.usual_host = host
-        if uses.get(anchor.text, 0) >= SHORTEST_SERIES and not anchor.look.heading:
+        if uses.get(anchor.text, 0) >= SHORTEST_SERIES:
             anchor.pointer = True
     return found
 
@@ -155,6 +154,6 @@ def _opens_line(anchor: AnchorFacts) -> bool:
 def _is_set_off(anchor: AnchorFacts, next_look: Look) -> bool:
     """Whether what follows a link is a new thought, and not the rest of its sentence."""
     rest = anchor.after or anchor.next_link
-    fades = weight(next_look) < anchor.weight and not (rest[0].islower() or rest[0] in ",’'")
+    fades = weight(next_look) < anchor.weight and not rest[0].islower()
     new_sentence = (rest[0].isupper() or rest[:2] == ". ") and anchor.words.count >= LONGEST_LABEL
     return fades or new_sentence or _SEPARATOR.match(rest) is not None

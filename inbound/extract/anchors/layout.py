@@ -1,7 +1,7 @@
 """What stands out in a mail, and which lines belong together."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from inbound.mail.body.document import Document, Line, Look
 from inbound.text.phrases import Words
@@ -14,13 +14,13 @@ LETTER = re.compile(r"[^\W\d_]")
 # In characters:
 SHORTEST_BLURB, SHORT_MAIL = 50, 600
 _PROSE_PER_STORY = 1_000
-_LONGEST_BULLET, _LONGEST_BOLD_SENTENCE, _LONGEST_HEADING = 4, 70, 220
+_LONGEST_BOLD_SENTENCE, _LONGEST_HEADING = 70, 220
 _LARGEST_REGION, _LARGEST_REGION_SHARE = 1_500, 0.7
 
 
 def weight(look: Look) -> float:
     """Orders looks by how much they stand out."""
-    return look.size + BOLD_WEIGHT if look.bold or look.heading else look.size
+    return look.size + BOLD_WEIGHT if look.bold else look.size
 
 
 class Layout:
@@ -43,8 +43,6 @@ class Layout:
         # The weight of each line that is a heading, and 0 for the others.
         self.headings = [self._heading_weight(line) for line in self.lines]
         self.heading_lines = [index for index, weight in enumerate(self.headings) if weight]
-        uses = Counter([self.lines[index].text for index in self.heading_lines])
-        self.recurring_headings = {text for text in uses if uses[text] > 1}  # such as "Why it matters"
         self._words: list[Words | None] = [None] * len(self.lines)
 
     def words(self, index: int) -> Words:
@@ -58,13 +56,13 @@ class Layout:
         return self.length > _PROSE_PER_STORY * (stories + 1)
 
     def is_large(self, look: Look) -> bool:
-        return look.size >= self.body_size + SIZE_STEP or (look.heading and look.size >= self.body_size - 1)
+        return look.size >= self.body_size + SIZE_STEP
 
     def is_small(self, look: Look) -> bool:
         return look.size <= self.body_size - SIZE_STEP
 
     def stands_out(self, look: Look) -> bool:
-        return look.heading or look.size >= self.body_size + (-SIZE_STEP if look.bold else SIZE_STEP)
+        return look.size >= self.body_size + (-SIZE_STEP if look.bold else SIZE_STEP)
 
     def is_filled(self, index: int, look: Look) -> bool:
         """Whether text has a background of its own, as a button's has."""
@@ -85,8 +83,8 @@ class Layout:
             if self.stands_out(run.look):
                 if run.text[0].isalpha() or LETTER.search(run.text):
                     heaviest = max(heaviest, weight(run.look))
-            elif len(run.text) > _LONGEST_BULLET or LETTER.search(run.text):
+            elif LETTER.search(run.text):
                 return 0
         look = line.runs[-1].look  # amid much small print, ordinary sentences look large
         is_sentence = text[-1] == "." and (len(text) > _LONGEST_BOLD_SENTENCE or not look.bold)
-        return 0 if is_sentence and not look.heading else heaviest
+        return 0 if is_sentence else heaviest

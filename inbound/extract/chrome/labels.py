@@ -1,7 +1,7 @@
 """Chrome that is known by its words, or by the words around it."""
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import MASTHEAD_LINES, Layout
+from inbound.extract.anchors.layout import Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.addresses import may_act
 from inbound.extract.chrome.words import ABOUT_THE_MAIL, ACTIONS, LABELS, PROMPTS, WEB_VERSION
@@ -21,20 +21,14 @@ def chrome_by_label(layout: Layout, anchor: AnchorFacts, headline: bool) -> Drop
     if anchor.bare or not anchor.text:
         return None
     if ABOUT_THE_MAIL.occurs_in(words):
-        in_masthead = anchor.line < MASTHEAD_LINES and not layout.is_large(anchor.look)
         if ACTIONS.occurs_in(words) and (not headline or _commands(layout, anchor)):
             return Dropped.ACTS
-        if (in_masthead or not headline) and WEB_VERSION.occurs_in(words):
+        if not headline and WEB_VERSION.occurs_in(words):
             return Dropped.WEB_VERSION
         if not headline and words.count <= _LONGEST_NOTICE:
             return Dropped.HOUSEKEEPING
     counted = anchor.text.lstrip("0123456789 ").partition(" (")[0]  # "12 comments", or "Comments (12)"
-    if (
-        counted != anchor.text
-        and anchor.is_label
-        and not anchor.look.heading
-        and LABELS.is_all_of(Words(counted))
-    ):
+    if counted != anchor.text and anchor.is_label and LABELS.is_all_of(Words(counted)):
         return Dropped.SITE_BUTTON
     if headline or words.count > _LONGEST_PROMPT:
         return None

@@ -2,7 +2,6 @@
 
 from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
 from inbound.extract.anchors.layout import LETTER, SHORT_MAIL, SHORTEST_SERIES, Layout
-from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.words import POLLS
 from inbound.extract.roles import Dropped, Roles
 
@@ -17,7 +16,7 @@ def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Role
     for anchor in anchors:
         short = anchor.words.count < LONGEST_LABEL and len(anchor.text) <= _LONGEST_ENTRY
         parted = short and not (LETTER.search(anchor.before) or LETTER.search(anchor.after))
-        if parted and not (anchor.look.heading or anchor.look.listed or anchor.shape == "picture"):
+        if parted and not anchor.look.listed:
             if not (rows and anchor.line - rows[-1][-1].line <= 1 and rows[-1][-1].look == anchor.look):
                 rows.append([])
             rows[-1].append(anchor)
@@ -28,7 +27,7 @@ def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Role
         opens_mail = row[0].line < _LOWEST_MENU and layout.opens_box(row[0].line)
         cells = len(row) >= SHORTEST_SERIES and (opens_mail or sum(a in known for a in row) * 3 >= len(row))
         if 0 < row[0].neighbours < len(row) or (cells and not all_alike):
-            found |= {a: Dropped.MENU for a in row if a not in known and not has_slug(a.target)}
+            found |= {a: Dropped.MENU for a in row if a not in known}
     return found
 
 
@@ -37,7 +36,7 @@ def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     found: Roles = {}
     last_answer = None
     for anchor in anchors:
-        if anchor.before or anchor.after or anchor.words.count > _LONGEST_ANSWER or anchor.look.heading:
+        if anchor.before or anchor.after or anchor.words.count > _LONGEST_ANSWER:
             continue
         above = layout.lines[anchor.line - 1].text if anchor.line else " "
         asked = above[-1] in "?？" and POLLS.occurs_in(layout.words(anchor.line - 1))

@@ -41,7 +41,7 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
             if doubted and not chrome_by_address(anchor.target):
                 roles[anchor] = mention(anchor, "looks like a headline, but reads like chrome")
         elif anchor.shape != "picture":  # few pictures need their address resolved
-            listed = href in mail.list_pages and not headline
+            listed = href in mail.list_pages
             if reason := Dropped.HOUSEKEEPING if listed else _by_target(anchor, headline, own_names):
                 roles[anchor] = reason
     return find_menus(layout, anchors, roles) | roles
@@ -49,7 +49,7 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
 
 def _headlines(layout: Layout, anchors: list[AnchorFacts], subject: str | None) -> set[AnchorFacts]:
     """Links that their series, their blurb or the subject shows to be headlines, whatever their words."""
-    apart = [anchor for anchor in anchors if anchor.is_set_apart and not anchor.bare]
+    apart = [anchor for anchor in anchors if anchor.is_set_apart]
     titles = Counter([anchor.style for anchor in apart if not (anchor.is_label or anchor.pointer)])
     found = set()
     for number, anchor in enumerate(apart):
@@ -57,10 +57,9 @@ def _headlines(layout: Layout, anchors: list[AnchorFacts], subject: str | None) 
         if _is_prominent(layout, anchor):
             sure = series or not anchor.is_label or anchor.text == subject or _has_blurb(layout, anchor)
         elif (sure := series and not anchor.pointer) and anchor.is_label and not anchor.look.listed:
-            # A short one has more words than a button, or a blurb, and looks like the titles near it.
+            # A short one has more words than a button, and looks like the titles near it.
             near = [a for a in apart[max(number - _NEAR, 0) : number + _NEAR + 1] if a.look == anchor.look]
-            titled = any(not (other.is_label or other.pointer) for other in near)
-            sure = titled and (anchor.words.count > 2 or _has_blurb(layout, anchor))
+            sure = anchor.words.count > 2 and not all(other.is_label for other in near)
         if sure:
             found.add(anchor)
     return found
@@ -68,13 +67,13 @@ def _headlines(layout: Layout, anchors: list[AnchorFacts], subject: str | None) 
 
 def _is_prominent(layout: Layout, anchor: AnchorFacts) -> bool:
     look = anchor.look
-    large = layout.is_large(look) or (anchor.words.count >= _SHORTEST_BOLD_TITLE and layout.stands_out(look))
-    return look.heading or (large and not anchor.pointer and not layout.is_filled(anchor.line, look))
+    bold_title = anchor.words.count >= _SHORTEST_BOLD_TITLE and layout.stands_out(look)
+    return look.heading or layout.is_large(look) or bold_title
 
 
 def _has_blurb(layout: Layout, anchor: AnchorFacts) -> bool:
     below = anchor.line + 1
-    attached = layout.closeness[below] >= max(layout.closeness[anchor.line], 0) and not layout.headings[below]
+    attached = layout.closeness[below] >= max(layout.closeness[anchor.line], 0)
     text = layout.lines[below].text if attached and not layout.lines[below].runs[0].anchor else ""
     return max(len(anchor.after), len(text)) >= _SHORTEST_TEASER
 

@@ -49,7 +49,7 @@ def _run_on_list(links: list[AnchorFacts]) -> list[Story]:
 def _by_headings(layout: Layout, links: ByLine, pictures: Pictures, taken: set[int]) -> Iterator[Story]:
     """For each unlinked heading, the link in a short text under it, or the picture beside it."""
     for heading, end in pairwise([*layout.heading_lines, len(layout.lines)]):
-        body = range(heading + 1, min(end, heading + 4) if end == len(layout.lines) else end)
+        body = range(heading + 1, end)
         if heading in taken or not taken.isdisjoint(body):
             continue
         inside = [link for index in body for link in links.get(index, ())]

@@ -51,8 +51,7 @@ def _is_button(layout: Layout, anchor: AnchorFacts) -> bool:
             return True
     if not anchor.pointer or len(anchor.after) > _LONGEST_TAIL:
         return False
-    in_caption = layout.is_small(anchor.look) and not _reads_on(anchor)
-    return not in_caption and (not anchor.before[-1:].isalpha() or anchor.words.unspaced)
+    return not layout.is_small(anchor.look) and (not anchor.before[-1:].isalpha() or anchor.words.unspaced)
 
 
 def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story | Dropped | None:

@@ -25,10 +25,11 @@ def find_details(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     elapsed = len(times) > 1 and any(time[2] or not int(time[1]) for time in times.values())  # no time of day
     roles: Roles = dict.fromkeys(times, Dropped.CHAPTER) if elapsed else {}
     for title, anchor in pairwise(anchors):
+        if anchor.shape == "leading":  # a tool that is named by its domain
+            continue
         follows = title.is_set_apart and anchor.is_label and len(anchor.before) < _LONGEST_LEAD_IN
         if follows and anchor.line - title.line <= _NEAR and _DETAIL.fullmatch(anchor.text):
-            is_tool = anchor.shape == "leading" or anchor.look.heading
-            roles |= {} if is_tool else {anchor: Dropped.CARD_PART}
+            roles[anchor] = Dropped.CARD_PART
     return roles | {a: Dropped.CHAPTER for a in anchors if ":" in a.text and _TIME.fullmatch(a.text)}
 
 
@@ -64,10 +65,7 @@ def _slots(layout: Layout, candidates: list[AnchorFacts]) -> Roles:
 def _is_subtitle(
     layout: Layout, anchor: AnchorFacts, above: AnchorFacts, following: AnchorFacts | None
 ) -> bool:
-    if anchor.target.url_hash == above.target.url_hash:
-        return True
     opens_list = following and following.style == anchor.style and following.line - anchor.line < _NEAR
     same_tracker = anchor.target.opaque and anchor.target.host == above.target.host
-    adjacent = anchor.line - above.line == 1 or not layout.stands_out(anchor.look)
     own_box = layout.opens_box(anchor.line)
-    return same_tracker and adjacent and anchor.shape == "alone" and not (opens_list or own_box)
+    return same_tracker and anchor.shape == "alone" and not (opens_list or own_box)

@@ -16,7 +16,7 @@ def find_cards(layout: Layout, stories: list[Story]) -> Owners:
         above = range(story.line, max(floor, story.line - _LINES_ABOVE - 1), -1)
         is_card = above and story.form == "card"
         starts.append(min(above, key=layout.closeness.__getitem__) if is_card else story.line)
-        floor = max(story.line, story.anchor.line if story.anchor.pointer else story.anchor.element.last)
+        floor = max(story.line, story.anchor.element.last)
     for story, start, limit in zip(stories, starts, [*starts[1:], len(layout.lines)], strict=False):
         story.card = range(start, min(_end(layout, story, start, limit), len(layout.lines)))
     return {index: story for story in stories for index in story.card}

@@ -49,7 +49,7 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
 
 def _embedded_posts(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     """A quoted social post opens with a linked line that ends in its writer's handle."""
-    signed = [anchor.element for anchor in anchors if "@" in anchor.element.text and not anchor.look.heading]
+    signed = [anchor.element for anchor in anchors if "@" in anchor.element.text]
     quoted = {link.href for link in signed if _SIGNED_WITH_HANDLE.fullmatch(layout.lines[link.first].text)}
     return {a: mention(a, "an embedded post") for a in anchors if a.element.href in quoted}
 
@@ -57,7 +57,7 @@ def _embedded_posts(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
 def _candidates(anchors: list[AnchorFacts]) -> list[AnchorFacts]:
     """ "Read the room" is a title where other headings of its style are."""
     styles = {anchor.style for anchor in anchors if anchor.look.heading and not anchor.pointer}
-    titles = [a for a in anchors if not a.pointer or (a.style in styles and not a.bare)]
+    titles = [a for a in anchors if not a.pointer or a.style in styles]
     return [anchor for anchor in titles if anchor.look.heading or len(anchor.text) <= _LONGEST_HEADLINE]
 
 
@@ -65,7 +65,7 @@ def _without_buttons(layout: Layout, candidates: list[AnchorFacts]) -> list[Anch
     """The majority of a series decides for all of it."""
     votes: Counter[object] = Counter()
     for anchor in candidates:
-        button = anchor.shape == "alone" and not anchor.look.heading and _looks_like_button(layout, anchor)
+        button = anchor.shape == "alone" and _looks_like_button(layout, anchor)
         votes[anchor.style, anchor.look.colour, anchor.look.listed] += 1 if button else -1
     return [a for a in candidates if votes[a.style, a.look.colour, a.look.listed] <= 0]
 
@@ -76,8 +76,7 @@ def _looks_like_button(layout: Layout, anchor: AnchorFacts) -> bool:
     if layout.is_filled(line, look) or (CALLS.opens(anchor.words) and not layout.is_large(look)):
         return True
     headed = line > 1 and layout.headings[line - 2] > anchor.weight and can_title(layout, line - 2)
-    lead_in = anchor.before or layout.lines[line - 1].text  # after a colon, a link is a title
-    return headed and len(layout.lines[line - 1].text) >= SHORTEST_BLURB and lead_in[-1] != ":"
+    return headed and len(layout.lines[line - 1].text) >= SHORTEST_BLURB
 
 
 def _is_long(anchor: AnchorFacts) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from inbound.extract.anchors.facts import AnchorFacts, ByLine, by_line
 from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.roles import Roles, Story
-from inbound.extract.stories.titles import LONGEST_TITLE, first_sentence
+from inbound.extract.stories.titles import first_sentence
 from inbound.extract.stories.words import LINK_LISTS
 from inbound.mail.body.document import Line, single_spaced
 
@@ -75,8 +75,6 @@ def _is_reading(layout: Layout, marker: Marker, items: list[int], links: ByLine,
     """Whether the items are there for their links, and do not merely support the text around them."""
     linked = [links[index] for index in items if index in links]
     count = sum(index in links or index in headlines for index in items)
-    if count < len(items) * _LINKED_SHARE:
-        return False
     sourced = sum(on_line[-1].is_source for on_line in linked)
     if sourced >= max(2, count * _LINKED_SHARE):
         return True
@@ -101,7 +99,7 @@ def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None
     """The unlinked heading of a list, which may have one line of introduction."""
     for index in range(first - 1, max(first - 3, -1), -1):
         text = layout.lines[index].text
-        if index in headlines or len(text) > LONGEST_TITLE:
+        if index in headlines:
             return None
         if layout.headings[index] or (text[-1] != "." and _names_link_list(layout, index)):
             return index
@@ -114,7 +112,7 @@ def _names_link_list(layout: Layout, index: int) -> bool:
 
 
 def _is_title(anchor: AnchorFacts) -> bool:
-    return anchor.text[0].isupper() and anchor.words.count > 2 and not anchor.pointer
+    return anchor.text[0].isupper() and anchor.words.count > 2
 
 
 def _title(line: Line, anchor: AnchorFacts) -> str:
@@ -126,7 +124,7 @@ def _title(line: Line, anchor: AnchorFacts) -> str:
         text = text[: text.rfind(anchor.text)].rstrip(" ([（-–—|·:：→") or text
     rest = text.partition(lead)[2].lstrip() if lead else ""
     labelled = lead.endswith(":") and rest
-    if lead.count(" ") > (3 if rest[:1].islower() else 1) and not (labelled and rest.startswith(anchor.text)):
+    if lead.count(" ") > (3 if rest[:1].islower() else 1):
         return lead
     if anchor.after[:1].islower():  # its sentence goes on
         named = _is_title(anchor) if anchor.before else anchor.look.bold

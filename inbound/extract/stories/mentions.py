@@ -27,18 +27,18 @@ def _why_dropped(
         return Dropped.PICTURE
     text, name = layout.lines[anchor.line].text, mail.publication or ""
     in_sentence = len(anchor.before + anchor.after) >= _SHORTEST_SENTENCE or "." in anchor.after
-    is_label = anchor.is_label and not (anchor.bare or in_sentence)
+    is_label = anchor.is_label and not in_sentence
     # A pointer is worth keeping only for an address that can be read.
     pointer = anchor.pointer and not anchor.bare
     if (pointer and anchor.target.opaque) or (anchor.shape == "alone" and is_label):
         return Dropped.BUTTON
-    if anchor.is_label and anchor.before.endswith(("—", "–")) and not (anchor.after or anchor.bare):
+    if anchor.is_label and anchor.before.endswith(("—", "–")) and not anchor.after:
         return Dropped.BYLINE
     if has_slug(anchor.target):
         return None
     if owner and not anchor.bare and (is_label or anchor.is_source):
         return Dropped.CARD_PART
-    if name and (in_margin or " " in name) and len(text) < _LONGEST_SIGN_OFF and name in text:
+    if name and " " in name and len(text) < _LONGEST_SIGN_OFF and name in text:
         return Dropped.MARGIN  # a line about the publication
     if not in_margin:
         return None

@@ -15,7 +15,7 @@ def promote_in_short_mail(layout: Layout, anchors: list[AnchorFacts], earlier: l
     """A short mail with no story is about its links, if it has one page to show or little else to say."""
     if earlier or layout.length >= _LONGEST_SHORT_MAIL:
         return {}
-    named = [anchor for anchor in anchors if not anchor.is_label and not chrome_by_address(anchor.target)]
+    named = [anchor for anchor in anchors if not chrome_by_address(anchor.target)]
     anchors = [anchor for anchor in anchors if anchor.shape != "picture"] or named  # by their alt texts
     pages = {anchor.target.url_hash for anchor in anchors}
     if len(pages) > 1 and sum(len(anchor.text) for anchor in anchors) * 3 < layout.length:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from inbound.extract.anchors.facts import LONGEST_LABEL
-from inbound.extract.anchors.layout import MASTHEAD_LINES, Layout
-from inbound.extract.anchors.targets import has_slug
+from inbound.extract.anchors.layout import Layout
 from inbound.extract.roles import Dropped, Owners, Roles, Story
 from inbound.extract.stories.sponsors import paid_lines
 from inbound.extract.stories.words import CALLS, NOTICES, OFFERS, OWN_OFFERS, PITCHES
@@ -29,8 +28,7 @@ def mark_sections(layout: Layout, owners: Owners, stories: list[Story]) -> Roles
         if story.line in paid or (anchor.look.region == "sponsor" and "sponsor" not in layout.false_regions):
             story.kind, story.reason = "sponsor", "marked as paid"
             continue
-        call = story.kind == "mention" and anchor.text[:1].isupper() and CALLS.opens(anchor.words)
-        if call and not has_slug(anchor.target):
+        if story.kind == "mention" and anchor.text[:1].isupper() and CALLS.opens(anchor.words):
             dropped[anchor] = Dropped.HOUSEKEEPING
         elif story.kind == "article" and (story.line in notices or _is_offer(layout, story)):
             story.kind, story.reason = "mention", "a job, an event, an offer or a reference"
@@ -38,35 +36,30 @@ def mark_sections(layout: Layout, owners: Owners, stories: list[Story]) -> Roles
 
 
 def _is_offer(layout: Layout, story: Story) -> bool:
-    """By its title, its button or its blurb. A post that opens the mail is none, whatever it sells."""
+    """By its title, its button or its blurb."""
     anchor = story.anchor
-    if story.title != anchor.text and not anchor.text.islower() and OFFERS.opens(anchor.words):
+    if story.title != anchor.text and OFFERS.opens(anchor.words):
         return True
-    if story.line < MASTHEAD_LINES:
-        return False
     for index in range(story.line, min(story.line + 3, story.card.stop)):
         text = layout.lines[index].text
         if _PRICES.fullmatch(text) or (text == story.summary and PITCHES.occurs_in(layout.words(index))):
             return True
-    pitched = not anchor.look.heading and PITCHES.occurs_in(layout.words(story.line))
-    return pitched or _JOB.match(story.title or "") is not None
+    return PITCHES.occurs_in(layout.words(story.line)) or _JOB.match(story.title or "") is not None
 
 
 def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
     """From a heading such as "Jobs" to the next as heavy."""
-    for start, line in enumerate(layout.lines):
-        size = layout.headings[start]
-        if not (size or line.runs[0].look.bold) or len(line.text) > _LONGEST_HEADING or start in titles:
+    for start in layout.heading_lines:
+        if start in titles or len(layout.lines[start].text) > _LONGEST_HEADING:
             continue
-        words = layout.words(start)
+        size, words = layout.headings[start], layout.words(start)
         events = "events" in words.words and _NEWS.isdisjoint(words.words)
         notices = words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words))
         if not (notices or OWN_OFFERS.occurs_in(words)):
             continue
-        # A label in small print has only the box that follows it.
-        outside = layout.closeness[start] - bool(size and not layout.opens_box(start))
+        outside = layout.closeness[start] - (not layout.opens_box(start))
         for index in range(start + 1, min(start + _LONGEST_SECTION, len(layout.lines))):
-            next_section = size and index not in titles and layout.headings[index] >= size - 1
+            next_section = index not in titles and layout.headings[index] >= size - 1
             if next_section or (index > start + 1 and layout.closeness[index] <= outside):
                 break
             yield index

@@ -33,8 +33,8 @@ def _marked_by(layout: Layout, mark: int, card: range | None, titles: set[int]) 
     words, line = layout.words(mark), layout.lines[mark]
     last = line.runs[-1]
     announces = PAID.is_all_of(words) or (PAID_BY.opens(words) and not (mark in titles and last.anchor))
-    signs = not last.anchor and (PAID.is_all_of(Words(last.text)) or words.text.endswith(" sponsor"))
-    opens_section = mark and (layout.opens_box(mark) or last.look.heading)
+    signs = PAID.is_all_of(Words(last.text)) or words.text.endswith(" sponsor")
+    opens_section = mark and last.look.heading
     # A post that opens the mail is not its sponsor's advert.
     on_card = card and 0 < mark - card.start <= 3 and card.start >= MASTHEAD_LINES - 1 and not opens_section
     if line.text[0] == "*" != line.text[-1] and announces:
@@ -43,8 +43,10 @@ def _marked_by(layout: Layout, mark: int, card: range | None, titles: set[int]) 
     elif card and on_card and (signs or announces) and layout.closeness[mark] > layout.closeness[card.start]:
         yield from card
     elif announces or (layout.headings[mark] and PAID_FOR.occurs_in(words)):
+        # In the masthead, a line that links the sponsor's name credits the whole issue.
+        is_credit = mark < MASTHEAD_LINES and last.anchor
         ends_in_logo = words.text.endswith(_DANGLING) and not opens_section
-        yield from () if ends_in_logo else _advert_from(layout, mark, titles)
+        yield from (mark,) if is_credit or ends_in_logo else _advert_from(layout, mark, titles)
 
 
 def _advert_from(layout: Layout, mark: int, titles: set[int]) -> range:

@@ -54,10 +54,7 @@ def without_urls(text: str) -> str:
 
 
 def can_title(layout: Layout, index: int) -> bool:
-    line = layout.lines[index]
-    if not layout.headings[index] or line.text in layout.recurring_headings:
-        return False
-    return not any(run.anchor for run in line.runs)
+    return bool(layout.headings[index]) and not any(run.anchor for run in layout.lines[index].runs)
 
 
 def _opening_line(layout: Layout, anchor: AnchorFacts, first: int) -> int | None:
