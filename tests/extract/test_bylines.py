@@ -28,7 +28,23 @@ BLURB = "<p>{blurb}</p>"
         ('<p><a href="{a}">{title}</a> by <a href="{b}">Ada Quill</a></p>', "Ada Quill"),
         ("<h2>{title}</h2><p>By Ada Quill</p>" + BLURB + '<a href="{a}">Read more</a>', "Ada Quill"),
         (HEADLINE + "<p>Harbour Times / by Ada Quill / {n}h</p>" + BLURB, "Ada Quill"),
-        ("<p>Ports · Posted by u/quill · {n}h ago</p>" + HEADLINE, "u/quill"),
+        ("<p>Ports · Posted by Ada Quill · {n}h ago</p>" + HEADLINE, "Ada Quill"),
+        (HEADLINE + "<p>Ada Quill, Harbour Times</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + '<p><a href="{b}">Harbour Times</a> • <a href="{c}">Ada Quill</a></p>', "Ada Quill"),
+        (HEADLINE + "<p>Harbour Times, by Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>Analysis by senior reporter Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>By Ada Quill Staff Writer</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>By Prof. Ada Quill Updated 10:30</p>" + BLURB, "Prof. Ada Quill"),
+        (HEADLINE + "<p>By</p><p>Ada Quill</p>" + BLURB, "Ada Quill"),
+        (HEADLINE + "<p>door Ada el Kwil</p>" + BLURB, "Ada el Kwil"),
+        (HEADLINE + '<p><a href="{b}">Ada Quill</a> and Bo Reed | 10 May</p>', "Ada Quill and Bo Reed"),
+        ('<p><a href="{a}">{title}</a> by Ada Quill is long. {blurb}</p>', "Ada Quill"),
+        ('<p><a href="{a}">{title}</a> (Harbour Times / Ada Quill)</p>', "Ada Quill"),
+        ('<p>{blurb} I liked Ada Quill’s <a href="{url}">{title}</a> a lot. {blurb}</p>', "Ada Quill"),
+        (HEADLINE + "<p>Ada O’Quill rebuilds a crane. {blurb}</p>", "Ada O’Quill"),
+        ('<h2><a href="{a}">Quill: {title}</a></h2><p>Ada Quill visits the port. {blurb}</p>', None),
+        (HEADLINE + "<small>Ada Quill / AP</small>" + BLURB, None),
+        (HEADLINE + "<small>Illustration (cropped) by Ada Quill</small>" + BLURB, None),
         (HEADLINE + "<p>By Ada Quill March {n}, 2027</p>" + BLURB, "Ada Quill"),
         (HEADLINE + "<p>March {n}, 2027 | Ada Quill</p>" + BLURB, "Ada Quill"),
         (HEADLINE + "<p>✍️ Ada Quill</p>" + BLURB, "Ada Quill"),
@@ -98,6 +114,38 @@ def test_plain_words_above_the_titles_are_names_only_if_all_read_as_names():
 def test_a_name_among_topics_is_a_topic():
     topics = ["Tides", "Big Ships", "Moths", "Bread", "Maps"]
     assert names(labelled(topics, HEADLINE + "<small>%s</small>" + BLURB)) == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [
+        ('I read <a href="%s">Tides of the North</a> by Ada Quill on the ferry.', "Ada Quill"),
+        ('<a href="%s">The port was sued</a> by Ada Quill last year.', None),
+        ('We saw Port Ellen’s <a href="%s">Old Pier</a> last year.', None),
+    ],
+)
+def test_a_link_in_passing_has_a_writer_only_if_its_sentence_says_so(sentence, name):
+    assert names(PROSE * 4 + f"<p>So. {sentence % 'https://a.example/tides-of-the-north'}</p>" + PROSE) == [
+        name
+    ]
+
+
+def test_a_reading_list_may_name_each_writer_first():
+    items = cards('<li>Ada Quill, <a href="{url}">{title}</a></li>')
+    assert names(f"{PROSE}<h2>Longer reads</h2><ul>{items}</ul>") == ["Ada Quill"] * 4
+
+
+def test_quotation_marks_set_a_title_off_from_its_writer():
+    assert names(PROSE + '<h2><a href="https://a.example/x">“Tides” by Ada Quill</a></h2>') == ["Ada Quill"]
+
+
+def test_the_byline_of_the_issue_is_not_that_of_its_first_story():
+    assert names("<p>By Ada Quill</p>" + cards(HEADLINE + BLURB)) == [None] * 4
+
+
+def test_a_domain_is_no_name_even_where_other_cards_have_theirs():
+    labels = ["Ada Quill", "harbour.example", "Bo Reed"]
+    assert names(labelled(labels, HEADLINE + "<small>%s</small>")) == ["Ada Quill", None, "Bo Reed"]
 
 
 def test_a_byline_is_not_lent_to_the_next_card():

@@ -7,22 +7,18 @@ from typing import NamedTuple
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import MASTHEAD_LINES, SHORTEST_BLURB, Layout
-from inbound.extract.bylines import names
-from inbound.extract.bylines.names import name_in, reads_as_name
-from inbound.extract.bylines.prose import signature, writer_in
+from inbound.extract.bylines import names, prose
+from inbound.extract.bylines.names import is_person, name_in, reads_as_name
 from inbound.extract.roles import Story
-from inbound.mail.body.document import Line
+from inbound.mail.body.document import single_spaced
 
 # After a date, a source or a section's name. Italian has "3 di notte".
-_BY_LATER = re.compile(
-    rf" (?:(?<=[\d|·•∙/–—] )|(?<=\d, )|(?<= ago )|(?<= read ))(?!di )(?i:{names.BYLINE_MARK})"
-)
-_EMPLOYER = re.compile(r"^(?:the )?(?:[A-Z][\w.]{0,20} ){0,2}[A-Z]\w{1,20}[’']s? (?=[A-Z]\w+ [A-Z])")
-_HANDLE = re.compile(r"(?:u/|@)[\w.-]{2,30}")
-_ASIDE = re.compile(
-    r"[(（\[]([^()（）\]]{2,80})[)）\]]|(?:[-–—|·•,/] ?|via |from |(?=[A-Z]))([^.!?:]{3,60})(?:$|[.:])"
-)
-_PROSE = re.compile(r"(?:[\w’',]+ ){1,2}(?:[a-z][a-z’',]* ){5}")
+_BY_LATER = re.compile(rf" (?:(?<=[\d|·•∙/–—,] )|(?<= ago )|(?<= read ))(?!di )(?i:{names.BYLINE_MARK})")
+_BEFORE = re.compile(rf"(?:^\W*{prose.NAME} ?([,:–—-])|{prose.NAME}[’']s?(?: new| latest)?) ?[“\"]?$")
+_ASIDE = re.compile(r"[(（\[] ?([^()（）\]]{2,80})|(?:[-–—|·•,/] ?|via |(?=[A-Z]))([^.!?:]{3,60})(?:$|[.:])")
+_COAUTHOR = re.compile(r"\s*(?:[,&]|and )")
+_PROSE = re.compile(r"(?:[\w’',]++ ){1,2}(?:[a-z][a-z’',]*+ ){5}")
+_PICTURE_CREDIT = re.compile(r"©|Getty|Unsplash|Shutterstock|Flickr|/ ?AF?P\b|Photos?\b|Fotos?\b")
 _LONGEST_LINE, _LONGEST_DETAILS = 200, 70  # characters
 _LINES_BELOW = 4
 
@@ -48,7 +44,7 @@ def possible_bylines(layout: Layout, story: Story) -> Iterator[Byline | None]:
     if story.title and (story.title == anchor.text or story.line != anchor.line):
         yield _in_title(story.title)
     if story.title == anchor.text != "":
-        yield _beside_link(anchor) if anchor.after or anchor.next_link else None
+        yield from around_link(anchor) if anchor.before or anchor.after or anchor.next_link else ()
     elif anchor.is_source and not anchor.pointer and reads_as_name(source := anchor.text.strip("()[] ."), 1):
         yield Byline(source, ("in the link",), Evidence.NONE)
     for index in story.card:
@@ -56,84 +52,71 @@ def possible_bylines(layout: Layout, story: Story) -> Iterator[Byline | None]:
         if story.line != index != anchor.line and len(text) <= _LONGEST_LINE and not _PROSE.match(text):
             yield _on_line(layout, story, index)
         if index >= story.line and len(text) >= SHORTEST_BLURB and text != story.title:
-            if signed := signature(text):
+            if signed := prose.signature(text):
                 yield Byline(signed, ("after the blurb",), Evidence.NONE)
-            elif not blurb_read and (writer := writer_in(text, layout.words(index))):
-                yield Byline(writer, ("in the blurb",), Evidence.STYLE)
+            elif not blurb_read and (writer := prose.writer_in(text, layout.words(index), story.title or "")):
+                yield Byline(writer[0], ("in the blurb",), Evidence.STYLE if writer[1] else Evidence.NONE)
             blurb_read = True
 
 
 def _in_title(text: str) -> Byline | None:
-    """ "Title by Ada Quill". Only a series can tell that from "Port bought by Quay Holdings"."""
+    """Only quotation marks or a series can tell "Title by Ada Quill" from "Port bought by Quay Co"."""
     title, mark, name = text[:-1].rpartition(" (") if text[-1] == ")" else text.rpartition(" by ")
     by = title and mark == " (" and names.OPENING_MARK.match(name)
     if title and reads_as_name(name := name_in(name[by.end() :] if by else name), 1):
-        evidence = Evidence.STATED if by else Evidence.AGAINST
+        evidence = Evidence.STATED if by or (title[-1] in '"”»' and mark == " by ") else Evidence.AGAINST
         return Byline(name, ("in the title", mark, evidence), evidence, title=title.rstrip(" ,-–—"))
     return None
 
 
-def _beside_link(anchor: AnchorFacts) -> Byline | None:
-    """The name after a title, with "by", in brackets or after a dash."""
-    after = anchor.after
-    if by := names.OPENING_MARK.match(after + " "):
-        return _stated(after[by.end() :] or anchor.next_link, ("beside the title",))
-    if anchor.next_link and anchor.is_set_apart and " " not in after:
-        after = f"{after} {anchor.next_link}".replace("( ", "(") + ")" * after.endswith("(")
-    if aside := _ASIDE.match(after):
-        name = name_in(aside[1] or aside[2])
-        if " and " not in name and " & " not in name:  # "(Ada Quill, Harbour Times)"
-            name = name.partition(", ")[0]
+def around_link(anchor: AnchorFacts) -> Iterator[Byline | None]:
+    """After a title with "by", in brackets or past a dash, or before it: "Ada Quill: ", "Ada Quill’s "."""
+    after = anchor.after.lstrip('”" ')
+    if anchor.next_link and (after.endswith("by") or (anchor.is_set_apart and " " not in after)):
+        after += f" {anchor.next_link}"
+    if by := names.OPENING_MARK.match(after):
+        yield _stated(after[by.end() :], ("beside the title",))
+    elif aside := _ASIDE.match(after):
+        name = names.person_among_details(text := aside[1] or aside[2]) or name_in(text)
         if reads_as_name(name, 1 if aside[1] or after.endswith(f" {name}") else 2):
-            return Byline(name, ("beside the title", bool(aside[1])), Evidence.NONE)
-    return None
+            yield Byline(name, ("beside the title", bool(aside[1])), Evidence.NONE)
+    found = anchor.before and anchor.text[0].isupper() and _BEFORE.search(anchor.before[-_LONGEST_DETAILS:])
+    if found and is_person(name := found[1] or found[3]):
+        evidence = {None: Evidence.STYLE, ",": Evidence.NONE}.get(found[2], Evidence.AGAINST)
+        yield Byline(name, ("before the title", found[2]), evidence)
 
 
 def _stated(text: str, slot: tuple[object, ...], line: int | None = None) -> Byline | None:
-    named = reads_as_name(name := name_in(_EMPLOYER.sub("", text.lstrip())), 1) or _HANDLE.fullmatch(name)
-    return Byline(name, slot, Evidence.STATED, line) if named else None
+    name = names.name_after_by(text)
+    return Byline(name, slot, Evidence.STATED, line) if reads_as_name(name, 1) else None
 
 
 def _on_line(layout: Layout, story: Story, index: int) -> Byline | None:
-    text, first = layout.lines[index].text, layout.lines[index].runs[0]
-    look, below = first.look, index - story.line
+    text, (first, *others) = layout.lines[index].text, layout.lines[index].runs
+    look, below, small = first.look, index - story.line, layout.is_small(first.look)
     slot = (below < 0, look.size, look.bold, look.colour, first.anchor is None)
-    sentence = _is_sentence(text)
+    sentence = text[-1] in "?!…:。" or (text[-1] in ".)" and len(text) > _LONGEST_DETAILS)
     if by := names.OPENING_MARK.match(text) or (not sentence and _BY_LATER.search(text, 0, _LONGEST_DETAILS)):
         return _stated(text[by.end() :], (*slot, "by"), index)
 
-    small = layout.is_small(look)
     linked = first.anchor is not None and first.anchor.href != story.anchor.element.href
     kicker = below < 0 and not linked  # above a title, plain capitalised words tend to name a section
+    plain = Evidence.AGAINST if kicker else Evidence.NONE
     is_button = linked and look.background != story.anchor.look.background
-    if is_button or (below > _LINES_BELOW and not small):
+    opens_sentence = (linked or look.bold) and len(text) - len(first.text) > _LONGEST_DETAILS
+    if is_button or opens_sentence or (below > _LINES_BELOW and not small) or _PICTURE_CREDIT.search(text):
         return None
-    name = _opening_name(layout.lines[index], linked)
+    set_off = others and (linked or look != others[0].look) and not _COAUTHOR.match(others[0].text)
+    own = single_spaced(first.text) if set_off else text
+    name = name_in(own, whole=linked) if linked or own[-1] not in ".?!…:。" else ""
     likely = reads_as_name(name, 2)
-    if not (likely or linked or sentence or kicker) and (detail := names.name_among_details(text)):
-        return Byline(detail, (*slot, "detail"), Evidence.NONE, index)
+    in_doubt = name != text and names.ORGANISATION.search(name) if likely else not (linked or kicker)
+    if in_doubt and not sentence and (detail := names.person_among_details(text)):
+        return Byline(detail, (*slot, "detail"), plain, index)
     if not (likely or names.could_be_name(name, linked)):
         return None
-    if kicker:
-        return Byline(name, (*slot, "kicker"), Evidence.AGAINST, index, likely)
     under_title = small and 0 < below <= 2
     # Under the title that opens a post, a link in small print is its writer, however the name looks.
     signs_post = linked and under_title and story.line < MASTHEAD_LINES and layout.is_large(story.anchor.look)
-    evidence = Evidence.STYLE if linked or under_title else Evidence.NONE
+    evidence = Evidence.STYLE if linked or under_title else plain
     return Byline(name, slot, evidence, index, likely or signs_post)
-
-
-def _opening_name(line: Line, linked: bool) -> str:
-    """What would be the name, if the line opens with one."""
-    text, (first, *others) = line.text, line.runs
-    if others and (linked or first.look != others[0].look):
-        opens_sentence = (linked or first.look.bold) and len(text) - len(first.text) > _LONGEST_DETAILS
-        if opens_sentence:
-            return ""
-        text = text if others[0].text.lstrip().startswith((",", "&", "and ")) else first.text.strip()
-    name = name_in(text, whole=linked)
-    return name if linked or not (_is_sentence(text) or text[-1] == ".") else ""
-
-
-def _is_sentence(text: str) -> bool:
-    return text[-1] in "?!…:。" or (text[-1] in ".)" and len(text) > _LONGEST_DETAILS)

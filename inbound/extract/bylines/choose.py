@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.bylines.candidates import Byline, Evidence, possible_bylines
+from inbound.extract.bylines.candidates import Byline, Evidence, around_link, possible_bylines
 from inbound.extract.roles import Dropped, Roles, Story
 
 _LARGE_SAMPLE, _MANY_STORIES = 5, 15  # texts in a slot, and stories in a mail
@@ -24,6 +24,8 @@ def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
     chosen: dict[Story, Byline] = {}
     for story, byline in options:
         vouched = byline.evidence > Evidence.NONE or (len(stories) <= 2 and byline.line == story.line + 1)
+        if len(stories) > 2 and len(slots[byline.slot]) == 1 and byline.line in range(story.line):
+            continue  # above one title of many, a name signs the issue
         if (byline.likely and vouched) if verdicts[byline.slot] is None else verdicts[byline.slot]:
             chosen.setdefault(story, byline)
     return chosen
@@ -37,6 +39,13 @@ def _holds_names(slot: list[Byline], stories: int) -> bool | None:
     if len(slot) >= _LARGE_SAMPLE and len(names) < len(slot) * _LEAST_SHARE_OF_SLOT:
         return False
     return len(names) >= (2 if stories < _MANY_STORIES else 3) or None
+
+
+def byline_in_sentence(anchor: AnchorFacts) -> str | None:
+    """A link in passing has no series to vouch for a name, so the sentence must."""
+    by = "by" in anchor.after[:5] and anchor.text[0].isupper() and not anchor.text.endswith("ed")
+    found = around_link(anchor) if by or (anchor.before[-2:] in ("’s", "'s") and not anchor.is_label) else ()
+    return next((one.name for one in found if one and one.evidence > Evidence.NONE), None) if found else None
 
 
 def byline_links(anchors: list[AnchorFacts], bylines: dict[Story, Byline]) -> Roles:

@@ -2,74 +2,80 @@
 
 import re
 
-from inbound.extract.anchors.pointers import is_pointer
-from inbound.extract.chrome.words import LABELS
-from inbound.mail.body.document import single_spaced
 from inbound.text.phrases import Phrases, Words
 
 # Patterns for what stands before a writer's name: a word and a space, or a label and its colon or slash.
+WORKS = "article|post|piece|essay|story|report|column|analysis|guide|talk|book|package|contribution|written"
 _BY = (
-    "by|(?:written|posted|words|story|text|reported|published) by|(?:eine? \\w+ |text )?von"
-    "|(?:écrit |publié )?par|(?:escrito |publicado )?por|di|(?:geschreven )?door|av|af|przez"
+    f"by|(?=\\w++ by)(?:{WORKS}|opinion|review|interview|posted|words|text|report(?:ed|ing)|published) by"
+    "|(?:eine? \\w+ |text )?von|(?:écrit |publié )?par|(?:escrito |publicado )?por|di|door|av|af|przez"
 )
 _AUTHOR = (
     r"authors?|author\(s\)|writer|words|text[eo]?|tekst|testo|autor(?:a|e|es|i|in|en)?|auteur(?:e|s)?|autrice"
     "|szerző|yazar|авторы?|текст|作者|著者|筆者|執筆者?|撰文|文|記者|记者|글|글쓴이|저자|작성자|필자|에디터"
 )
-BYLINE_MARK = rf"(?:(?:{_BY}):? |(?:{_AUTHOR}) ?[:：/／|｜=] ?|글\. )"
-OPENING_MARK = re.compile(rf"[\W_]{{0,4}}{BYLINE_MARK}", re.I)
+BYLINE_MARK = rf"(?:(?:{_BY}):? |(?=[\w()]++ ?[:：/／|｜=])(?:{_AUTHOR}) ?[:：/／|｜=] ?|글\. )"
+OPENING_MARK = re.compile(rf"[\W_]{{0,4}}+{BYLINE_MARK}", re.I)
 
-# What follows a name: a publication, a job, a date, a reading time, or the next sentence.
+# Lower-case words that a name may hold.
+_JOINS = r"and|&|und|et|[yei]|en|och|d[aeiou]|d[ao]s|del|della|l[ae]|v[ao]n|[dt]e[rn]|bin|[ae]l\.?|of|the"
+_PARTICLE = re.compile(_JOINS)
+_JOBS = "editor|founder|director|correspondent|reporter|writer|columnist|contributor|analyst"
+_JOB_OR_EMPLOYER = re.compile(rf"^(?:[\w.-]+ ){{0,3}}?(?:(?i:{_JOBS})|[A-Z]\w+[’']s) (?=[A-Z]\w+ [A-Z])")
+# What follows a name: a publication, a job, a date, a reading time, or the rest of a sentence.
 _END = re.compile(
-    r" (?:in|on|at|for|from|via|am|für|pour|para|[-–—/]) |[|·•∙(（｜／:;]|(?:^| )\d|기자|記者|记者"
-    r"| (?:Foto|Photo|Bild|Illustration)s?:|\.(?<=[a-z]{3}\.)(?<!Prof\.)(?: |$)"
-    r"| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d"
+    r"(?![a-zA-Z])(?: (?:in|on|at|for|from|via|am|für|pour|para|[-–—/@]) |[|·•∙(（｜／:;]"
+    r"| (?:(?:Foto|Photo|Bild)s?:|Staff \w|Published|Updated)|\.(?<=[a-z]{3}\.)(?: |$)(?<!Prof. )"
+    r"| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d|(?:^| )\d+\b|기자|記者|记者)"
 )
-_END_OF_LINK = re.compile(r" in | on (?=[A-Z]\w+$)|[·•∙]")
+_END_OF_LINK = re.compile(r" in | on (?=[A-Z]\w+$)|[·•∙]|\|(?=.*\d\d)")
+_REST_OF_SENTENCE = re.compile(rf"(?<= )([A-Z]\S+) (?!(?:{_JOINS}) )[a-z]+\b(?![’']).*")
 _DETAILS = re.compile(r" [-–—/] | ?[|·•∙] ?|^\W+|^From ")
-_FOREIGN_SIGN = re.compile(r"[\d/@#$%+=]")
+_FOREIGN_SIGN = re.compile(r"[/@#$%+=]|\d\b(?<![A-Z]\d)")
 _LONGEST, _LONGEST_CASELESS = 160, 20  # characters
 _MOST_WORDS, _WORDS_PER_COAUTHOR = 4, 3
 
-# Lower-case words that a name may hold.
-_PARTICLE = re.compile(
-    r"and|&|und|et|[yei]|en|och|d[aeiou]|d[ao]s|del|della|l[ae]|v[ao]n|de[rn]|te[rn]|bin|al\.?|of|the"
+ORGANISATION = re.compile(
+    r"\b(?:The|Times|Post|Journal|News|Daily|Weekly|Review|Magazine|Tribune|Herald|Wire|Press|Media|Blog"
+    r"|Business|University|Institute|Foundation|Group|Holdings|Labs?|Bank|Board|Court|House|States|Inc)\b"
 )
-
 # A line that holds one of these is not a name.
-_NOT_NAMES = Phrases("""
-    photo, photos, photograph, foto, fotos, image, images, illustration, credit, getty, unsplash, shutterstock
-    read, min, minutes, ago, today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday
-    editor, founder, ceo, cto, director, manager, correspondent, reporter, writer, professor, president, host
-    producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your, our, my, we, this, how
-    why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, watch, learn, join
-    register, start, try, download, explore, discover, it, here, engineer, developer, analyst, columnist
-    contributor, staff, senior, sponsor, sponsored, repo, video, part, article, articles, access, paper, via
-    numbers, from, pdf, paywall, free, link, source, copyright, support, subscriptions, email, learning
-    intelligence, development, management, marketing, leadership, finance, estate, climate, policy, strategy
-    productivity, analysis, tutorial, guide, tool, tools, update, updates, release, study
+_NOT_NAMES = Phrases(f"""{_JOBS.replace("|", ",")}
+    photo, photos, photograph, foto, fotos, image, images, illustration, credit, read, min, minutes, ago, by
+    today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday, ceo, cto, manager, host
+    professor, president, producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your
+    our, my, we, this, how, why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, top
+    watch, learn, join, register, start, try, download, explore, discover, it, here, engineer, developer, via
+    staff, senior, sponsor, sponsored, repo, video, part, article, articles, access, paper, numbers, from, pdf
+    paywall, free, link, source, copyright, support, subscriptions, email, learning, intelligence, development
+    management, marketing, leadership, finance, estate, climate, policy, strategy, productivity, analysis
+    tutorial, guide, tool, tools, update, updates, release, study
 """)
 
 
 def name_in(text: str, whole: bool = False) -> str:
     """The name that a byline opens with. `whole` is for a link, whose text is seldom more."""
-    text = single_spaced(text).lstrip("—–- ")
-    if end := (_END_OF_LINK if whole else _END).search(text):
-        text = text[: end.start()]
-    name, *others = text.split(", ")
+    end = (_END_OF_LINK if whole else _END).search(text := text.lstrip("—–- "))
+    name, *others = (text[: end.start()] if end else text).split(", ")
     for other in others:  # another author, or the first one's job or paper
-        if not reads_as_name(other.removeprefix("and "), 2):
+        if not is_person(other.removeprefix("and ")):
             break
         name += ", " + other
     return name.strip(" ,…)") if len(name) <= _LONGEST else ""
 
 
-def name_among_details(text: str) -> str | None:
-    """The name in "3 March | Ada Quill", "✍️ Ada Quill" or "From Ada Quill"."""
-    for detail in _DETAILS.split(text, 3):
-        if detail[:1].isupper() and ":" not in detail and reads_as_name(name := name_in(detail), 2):
-            return name
-    return None
+def name_after_by(text: str) -> str:
+    return _REST_OF_SENTENCE.sub(r"\1", name_in(_JOB_OR_EMPLOYER.sub("", text.lstrip())))
+
+
+def person_among_details(text: str) -> str | None:
+    """The writer in "3 March | Ada Quill", "✍️ Ada Quill" or "Harbour Times • Ada Quill"."""
+    details = [d for d in _DETAILS.split(text, 3) if " " in d and d[0].isupper() and ":" not in d]
+    return next(filter(is_person, map(name_in, details)), None)
+
+
+def is_person(name: str) -> bool:
+    return reads_as_name(name, 2) and not ORGANISATION.search(name)
 
 
 def reads_as_name(name: str, fewest_words: int) -> bool:
@@ -86,8 +92,6 @@ def reads_as_name(name: str, fewest_words: int) -> bool:
 
 
 def could_be_name(name: str, linked: bool) -> bool:
-    """People also go by one word, a handle or lower case, but not by a sentence or a button's label."""
-    if not name or name.count(" ") > _MOST_WORDS * (1 + linked) or not (linked or name[0].isalpha()):
-        return False
-    words = Words(name)
-    return not (is_pointer(words) or (LABELS.is_all_of(words) if linked else _NOT_NAMES.occurs_in(words)))
+    """People also go by one word, a handle or lower case, but not by a sentence or a domain."""
+    short = name and name.count(" ") <= _MOST_WORDS * (1 + linked) and not (name.islower() and "." in name)
+    return bool(short) and (linked or not _NOT_NAMES.occurs_in(Words(name)))
