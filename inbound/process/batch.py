@@ -20,7 +20,7 @@ from inbound.process.analyse import Analyser
 from inbound.process.commit import commit
 from inbound.settings import Settings
 
-BATCH_SIZE = 64
+BATCH_SIZE = 128
 # New mail waits for the batch in hand, so those of an import are small.
 IMPORT_BATCH_SIZE = 16
 # How long mail that is ready waits for slower mail of its batch.

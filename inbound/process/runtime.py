@@ -19,7 +19,7 @@ from inbound.trust.auth.domains import organisational_domain
 # Read at start-up, so that the first real mail does not wait for the parsers and their tables to load.
 WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>example.com</a>"
 # More are cheaper, but even a slow machine must read them within the sandbox's patience.
-_MAILS_AT_ONCE = {"html5lib": 8, "lexbor": 16}
+_MAILS_AT_ONCE = {"html5lib": 8, "lexbor": 32}
 # A backlog can build before the planner's statistics know that the tables are no longer empty. Without
 # these, one fetch behind 50,000 jobs then takes minutes (benchmarks.backlog).
 _FOR_MAIL = "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan"
