@@ -4,6 +4,13 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
+# Without these, glibc keeps for each process and thread the most memory that it ever used.
+FRUGAL_MALLOC = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(2**21),
+}
+
 
 @contextlib.contextmanager
 def without_rich() -> Iterator[None]:

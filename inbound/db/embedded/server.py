@@ -18,6 +18,7 @@ from inbound.db.embedded.locks import is_locked
 from inbound.db.embedded.programs import run
 from inbound.db.migrate import OLDEST_SERVER
 from inbound.errors import SetupError
+from inbound.memory import FRUGAL_MALLOC
 
 SUPERUSER = "postgres"
 DATABASE = "inbound"
@@ -40,12 +41,6 @@ SETTINGS = {
     # Statements and the details of errors may quote mail.
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
-}
-# Without these, glibc keeps for each process and thread the most memory that it ever used.
-FRUGAL_MALLOC = {
-    "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": str(2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(2**21),
 }
 
 

@@ -80,7 +80,7 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
     if query.q and values["q"] is not None:
         values |= await _search_values(connection, query.q)
         values["issues"] = await _issues_with_an_entry(connection, query.q) or None
-        is_common_search = await _likely_matches(connection, values) > COMMON_MATCHES
+        is_common_search = await _matches_many(connection, values)
     narrowing = [sql for name, sql in _CONDITIONS.items() if values[name] is not None]
     conditions = ["NOT (muted AND status = 'awaiting')", *narrowing]
     if query.status == "awaiting" or query.blocked:
@@ -95,7 +95,7 @@ async def filter_of(connection: Connection, query: LinkQuery) -> Filter:
 
 async def is_common(connection: Connection, text: str) -> bool:
     """Whether a search finds many links even without the text of issues, which is slow to look through."""
-    return await _likely_matches(connection, await _search_values(connection, text)) > COMMON_MATCHES
+    return await _matches_many(connection, await _search_values(connection, text))
 
 
 async def _search_values(connection: Connection, text: str) -> dict[str, Any]:
@@ -108,8 +108,8 @@ async def _search_values(connection: Connection, text: str) -> dict[str, Any]:
     }
 
 
-async def _likely_matches(connection: Connection, values: dict[str, Any]) -> float:
-    """Of a search in the whole library, judged by its newest links."""
+async def _matches_many(connection: Connection, values: dict[str, Any]) -> bool:
+    """Whether a search does so in the whole library, judged by its newest links."""
     cursor = await connection.execute(
         f"""SELECT count(*) * coalesce(max(id), 0)::float8 / {_SAMPLE_ROWS}
             FROM (SELECT * FROM links ORDER BY id DESC LIMIT {_SAMPLE_ROWS}) links
@@ -118,7 +118,7 @@ async def _likely_matches(connection: Connection, values: dict[str, Any]) -> flo
         prepare=False,
     )
     [(matches,)] = await cursor.fetchall()
-    return float(matches)
+    return float(matches) > COMMON_MATCHES
 
 
 async def _issues_with_an_entry(connection: Connection, text: str) -> list[int]:

@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from inbound.db.embedded.server import FRUGAL_MALLOC
+from inbound.memory import FRUGAL_MALLOC
 
 FIRST_DELAY_SECONDS = 0.25
 LONGEST_DELAY_SECONDS = 5.0
