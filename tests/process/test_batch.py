@@ -131,6 +131,30 @@ async def test_leased_mail_is_given_back_at_the_time_limit_while_jobs_go_on(pipe
     assert await pipeline.value(STORED) == ["Slow 1"]
 
 
+@pytest.mark.parametrize("subjects", [("Bad", "A", "B"), ("A", "Bad", "B")])
+async def test_a_mail_whose_storing_hangs_is_stopped_and_the_others_stored(pipeline, subjects, monkeypatch):
+    monkeypatch.setattr("inbound.process.commit.STATEMENT_SECONDS", 0.5)
+    await pipeline.rows("ALTER TABLE newsletters ADD CHECK (subject <> 'Bad' OR pg_sleep(600) IS NULL)")
+    await accept(pipeline, *subjects)
+
+    await work(pipeline)
+
+    assert await pipeline.value(STORED) == ["A", "B"]
+
+
+async def test_a_mail_that_is_slow_to_store_gets_more_time_with_each_attempt(pipeline, monkeypatch):
+    monkeypatch.setattr("inbound.process.commit.STATEMENT_SECONDS", 0.1)
+    await pipeline.rows("ALTER TABLE newsletters ADD CHECK (pg_sleep(0.15) IS NOT NULL)")
+    intake_id = await pipeline.accept(newsletter("Slow"))
+
+    assert await pipeline.attempt(intake_id) == 30
+    assert "statement timeout" in await pipeline.value("SELECT error FROM inbound_intake")
+    while await pipeline.attempt(intake_id):
+        pass
+
+    assert await pipeline.value(STORED) == ["Slow"]
+
+
 async def test_leased_mail_whose_storing_hangs_is_not_passed_to_the_next_job(pipeline):
     await pipeline.rows("ALTER TABLE newsletters ADD CHECK (subject <> 'Bad' OR pg_sleep(60) IS NULL)")
     pipeline.batcher = pipeline.new_batcher(32)

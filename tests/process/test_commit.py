@@ -54,6 +54,17 @@ async def test_a_bad_mail_costs_those_that_share_its_commit_nothing(pipeline, he
     assert await pipeline.rows(COMMITS) == [(["A"],), (["B"],)]
 
 
+async def test_waiting_for_the_library_does_not_count_against_a_mail(pipeline, held_up, monkeypatch):
+    monkeypatch.setattr("inbound.process.commit.STATEMENT_SECONDS", 0.5)
+
+    async with held_up("A") as [job]:
+        await eventually(
+            lambda: pipeline.count(f"{WAITING_FOR_THE_LIBRARY} AND now() - query_start > '0.6 s'")
+        )
+
+    assert job.result() is None
+
+
 async def test_a_job_that_is_stopped_while_it_waits_is_left_out(pipeline, held_up):
     async with held_up(*"ABCD") as jobs:
         jobs[1].cancel()

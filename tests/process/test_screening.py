@@ -1,7 +1,12 @@
+import asyncio
+
 import pytest
 
+from inbound.jobs.retry import OUTAGE_RETRY_SECONDS
+from inbound.process.batch import MAX_SLOW_JOBS
 from inbound.process.screening_failures import screening_failure
 from tests.support.mails import newsletter
+from tests.support.processes import eventually
 from tests.support.screening import completion, model_server
 
 FLAGGED = completion('{"verdict": "flagged"}')
@@ -29,6 +34,31 @@ async def test_a_failing_model_is_skipped_and_reported_until_it_answers_again(pi
         ("accepted", True),
         ("flagged", False),
     ]
+
+
+async def test_mail_that_the_model_is_slow_over_leaves_a_job_free_for_other_mail(pipeline, monkeypatch):
+    monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
+    async with model_server(lambda mail: None if "Hang" in mail else FLAGGED) as (url, _):
+        pipeline.configure(screening_url=url, screening_model="small")
+        pipeline.batcher = pipeline.new_batcher(32)
+        ids = [await pipeline.accept(newsletter(f"Hang {number}")) for number in range(MAX_SLOW_JOBS + 1)]
+        jobs = [asyncio.create_task(pipeline.attempt(intake_id)) for intake_id in ids]
+
+        [postponed], waiting = await asyncio.wait(jobs, timeout=30, return_when=asyncio.FIRST_COMPLETED)
+        quick = await pipeline.accept(newsletter("Quick"))
+
+        async def is_stored():
+            return await pipeline.attempt(quick) is None
+
+        await eventually(is_stored)
+        assert not any(job.done() for job in waiting)
+        for job in waiting:
+            job.cancel()
+        await asyncio.wait(waiting)
+
+    assert postponed.result() == OUTAGE_RETRY_SECONDS
+    assert await pipeline.rows("SELECT subject, verdict FROM newsletters") == [("Quick", "flagged")]
+    assert await pipeline.value("SELECT sum(failed_attempts) FROM inbound_intake") == 0
 
 
 async def test_imports_are_not_sent_and_live_mail_is_sent_one_for_each_job(pipeline):

@@ -68,7 +68,9 @@ class Library:
 
     async def store(self, *arrivals, webhook_urls=()):
         async with self.pool.connection() as connection, connection.transaction():
-            return list((await store_mails(connection, arrivals, webhook_urls)).values())
+            return list(
+                (await store_mails(connection, arrivals, webhook_urls, statement_seconds=60)).values()
+            )
 
     async def links(self, **filters):
         """By the last part of the URL, in the list's order."""

@@ -20,10 +20,11 @@ from inbound.library.write.withheld import withhold
 
 
 async def store_mails(
-    connection: Connection, arrivals: Sequence[Arrival], webhook_urls: Sequence[str]
+    connection: Connection, arrivals: Sequence[Arrival], webhook_urls: Sequence[str], statement_seconds: float
 ) -> dict[bytes, int]:
     """In the caller's transaction. Returns the ids by fingerprint, but for mail that was stored before."""
-    await lock_library(connection)
+    await lock_library(connection)  # before the limit, since waiting for it is no mail's fault
+    await connection.execute("SELECT set_config('statement_timeout', %s, true)", [f"{statement_seconds}s"])
     new = {arrival.fingerprint: arrival for arrival in arrivals}
     for fingerprint in await stored_fingerprints(connection, list(new)):
         del new[fingerprint]

@@ -97,7 +97,7 @@ async def test_a_forward_is_muted_while_its_sender_or_its_forwarder_is(library, 
 async def test_unmuting_waits_for_a_worker_that_has_seen_the_old_rule(library, pipeline):
     await library.call(set_rule, "@weekly.example", "mute")
     async with library.pool.connection() as worker, worker.transaction():
-        await store_mails(worker, [arrival(link("a"))], ())
+        await store_mails(worker, [arrival(link("a"))], (), statement_seconds=60)
         unmuting = asyncio.create_task(library.call(set_rule, SENDER, "allow"))
         await library.until_blocked(unmuting)
     await unmuting
