@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from inbound.web.pages import reading
+from inbound.web.pages import reading, visits
 from tests.support.reading import TOPICS, button, decided, digest, stock, topics_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -121,6 +121,23 @@ async def test_undo_after_a_reload_brings_back_the_row_and_the_counts(
     await expect(rows.first).to_be_focused()
     assert (await topics_of(rows))[0] == before[0]
     await expect(page.get_by_text("Nothing is waiting")).to_have_count(0)
+
+
+async def test_the_number_of_new_stories_follows_decisions_and_undo(page, pipeline):
+    await stock(pipeline, page, digest(["queues"]))
+    await page.context.clear_cookies(name=visits._BEFORE_THIS_VISIT)  # as a pause does
+    rows = await stock(pipeline, page, digest(["gardens", "bridges"], subject="The next issue"))
+    new, waiting = page.locator("#new"), page.locator("[data-count=awaiting]")
+
+    for topic, left, new_left in ("gardens", "2", 1), ("queues", "1", 1), ("bridges", "0", 0):
+        await button(rows.filter(has_text=topic), "Like").click()
+        await expect(waiting).to_have_text(left)
+        await expect(new).to_have_text(f"{new_left} new since your last visit")
+    await page.reload()
+    await expect(new).to_have_count(0)
+    for new_left in 1, 1, 2:
+        await page.keyboard.press("u")
+        await expect(new).to_have_text(f"{new_left} new since your last visit")
 
 
 async def test_a_count_stands_apart_from_its_label(page, pipeline):

@@ -1,6 +1,7 @@
 // Decisions, corrections and undo. Nothing looks saved until the server has said so.
 
 import { recall, remember } from "./memory.js";
+import { recountNew } from "./new-count.js";
 import { count, kindName, mark, markOpened, rowOf, show, STATUS_NAMES, wasOpened } from "./rows.js";
 import { load, NoAnswer, post } from "./server.js";
 import { say } from "./toast.js";
@@ -24,7 +25,7 @@ function keep(steps) {
 /** One request at a time, so that an undo cannot overtake its decision. */
 function inTurn(step) {
   unanswered += 1;
-  turn = turn.then(step).catch((error) => say(failure(error))).finally(() => (unanswered -= 1));
+  turn = turn.then(step).catch((error) => say(failure(error))).finally(() => --unanswered || recountNew());
 }
 
 function change(row, step) {
@@ -96,6 +97,7 @@ async function showReturned({ id, status }) {
     document.querySelector(`[data-count="${number.dataset.count}"]`)?.replaceWith(number);
   }
   if (!belongs) return;
+  if (!document.querySelector("#new")) list.before(...page.querySelectorAll("#new"));
   list.prepend((await load(`/entry/${id}`)).querySelector(".row"));
   document.querySelector(".empty")?.remove();
   markOpened();

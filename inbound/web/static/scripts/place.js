@@ -1,6 +1,7 @@
 // Back returns to the same rows at the same height, although the server would order them anew by now.
 
 import { recall, remember } from "./memory.js";
+import { recountNew } from "./new-count.js";
 import { markOpened, show } from "./rows.js";
 import { post } from "./server.js";
 
@@ -34,6 +35,7 @@ async function catchUp({ isCounted }) {
   // If this fails the rows are merely old, and the server refuses a change to an old row.
   const links = ids.length ? await post("/states", { ids }).catch(() => []) : [];
   for (const link of links) show(link, { isCounted });
+  if (!isCounted) recountNew();
 }
 
 const address = new URL(location);

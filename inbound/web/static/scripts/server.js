@@ -24,6 +24,8 @@ async function request(url, options, patience = PATIENCE_MS) {
   throw new (response.status < 500 ? Error : NoAnswer)(`The server answered ${response.status}.`);
 }
 
+export const get = async (url) => JSON.parse(await request(url));
+
 export async function post(url, body, patience) {
   const options = { method: "POST", headers: { "X-CSRF-Token": csrf }, body: body instanceof Blob ? body : JSON.stringify(body) };
   return JSON.parse(await request(url, options, patience));
