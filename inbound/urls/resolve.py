@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 
-from ada_url import parse_url
+from ada_url import normalize_url
 
 from inbound.urls.parameters import clean_fragment, without_tracking
 from inbound.urls.platforms import post_identity, public_address
@@ -18,10 +18,6 @@ MAX_HOPS = 8
 _PARTS = re.compile(
     r"(?P<scheme>https?)://(?:[^/@]*@)?(?P<host>\[[^\]]+\]|[\w-]+(?:\.[\w-]+)+)\.?(?P<port>:\d+)?"
     r"(?P<rest>/.*)"
-)
-# Nearly every link is in that form already: a plain host, no port, and nothing to escape.
-_STANDARD = re.compile(
-    r"(https?)://((?:[a-z0-9]++(?:-[a-z0-9]++)*+\.)++[a-z]++)()(/[A-Za-z0-9_.~!$&()*+,;=:@/?#%-]*+)"
 )
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 
@@ -87,11 +83,8 @@ def domain_of(host: str) -> str:
 def _split(href: str) -> re.Match[str] | None:
     if len(href) > MAX_URL_LENGTH:
         return None
-    may_climb = "/." in href or "/%2" in href  # as "/../" does, escaped or not
-    if not may_climb and (parts := _STANDARD.fullmatch(href)):
-        return parts
     try:
-        standard = parse_url(href.strip(), ["href"])["href"]
+        standard = normalize_url(href.strip())
     except ValueError:
         return None
     return _PARTS.fullmatch(standard) if len(standard) <= MAX_URL_LENGTH else None

@@ -5,7 +5,7 @@ from ada_url import URL
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inbound.urls.resolve import _PARTS, MAX_URL_LENGTH, _split, resolve
+from inbound.urls.resolve import MAX_URL_LENGTH, resolve
 from inbound.urls.shareable import shareable
 
 
@@ -150,20 +150,3 @@ def test_resolving_is_idempotent_and_gives_a_standard_url(href):
         assert target.url.isascii()
         assert target.url.isprintable()
         assert shareable(shareable(href)) == shareable(href)
-
-
-URL_PIECES = st.sampled_from(
-    [*map(chr, range(32, 127)), *"\n./ä", "/", "..", "%2e", "%2E", "xn--", "0x1", "a.b"]
-)
-
-
-@given(
-    st.sampled_from(["https://example.org/", "http://example.", "https://"]),
-    st.lists(URL_PIECES, max_size=6).map("".join),
-)
-@settings(max_examples=500, derandomize=True)
-def test_a_link_that_is_taken_as_standard_is_what_the_url_parser_would_make_of_it(start, rest):
-    href = f"{start}{rest}/"
-    expected = _PARTS.fullmatch(URL(href).href) if URL.can_parse(href) else None
-    found = _split(href)
-    assert (found and found.groups("")) == (expected and expected.groups(""))
