@@ -19,7 +19,7 @@ _INDENT = re.compile(
 )
 # The parser supplies these end tags by itself.
 _IMPLIED = re.compile(r"</td>(?:(?=<td[ >])|</tr>(?:(?=<tr[ >])|(?:</tbody>)?(?=</table>)))")
-_REFERENCE = re.compile(r"&(?:nbsp|zwnj|shy|[lr][sd]quo|[mn]dash|#\d{3,6}|#x[0-9a-fA-F]{3,5});")
+_REFERENCE = re.compile(r"&(?:nbsp|zwnj|shy|[lr][sd]quo|[mn]dash|#\d{3,6}|#x[0-9a-fA-F]{2,5});")
 
 
 def abridged(html: str) -> str:

@@ -139,7 +139,7 @@ def _blend(colour: str, background: str) -> bool:
     return all(abs(ink - paper) <= _UNSEEN_CONTRAST for ink, paper in channels)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _region(names: str) -> str:
     found = _REGION.search(_NOT_A_REGION.sub("", names.lower()))
     return _REGIONS.get(found[0], found[0]) if found else ""
