@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import NewEvent, publish_all
+from inbound.jobs.kinds import FEATURES, RESCORE
+from inbound.jobs.later import enqueue_once
 from inbound.library.model import Status
 from inbound.library.read.links import links_by_id, shared
 from inbound.library.read.listing import LinkQuery, first_link_ids
-from inbound.library.triage.changes import RecordedChange, record_change, take_change
-from inbound.library.triage.statuses import State, story_states, write_states
+from inbound.library.triage import changes
+from inbound.library.triage.statuses import LINKS_AT_ONCE, State, story_states, write_states
 from inbound.library.write.locks import lock_library
 
 MAX_BULK = 1000
@@ -39,36 +40,60 @@ async def decide(
     """With `seen`, a link that has another status by now is left alone."""
     async with connection.transaction():
         await lock_library(connection)
-        change, before, after = await _change(connection, link_ids, status, seen, by_filter=False)
-        await _announce(connection, before, after, webhook_urls)
-    return change
+        states = await story_states(connection, link_ids)
+        before = [state for state in states if state.status != status and seen in (None, state.status)]
+        change = await changes.begin_change(connection, status, by_filter=False)
+        if before:
+            after = await _apply(connection, change, before, set(link_ids))
+            await _announce(connection, before, after, webhook_urls)
+            await enqueue_once(connection, RESCORE)
+    return _summary(change, before)
 
 
 async def archive_matching(connection: Connection, query: LinkQuery) -> Change:
-    """Clear a list of its waiting links. That judges none of them, so it writes no events."""
-    async with connection.transaction():
-        await lock_library(connection)
-        link_ids = await first_link_ids(connection, replace(query, status="awaiting", sort="date"), None)
-        return (await _change(connection, link_ids, "archived", "awaiting", by_filter=True))[0]
+    """Clear a list of its waiting links. That judges none of them, so it writes no events.
+
+    New mail is stored between its parts. If it is cut short, what it has done can be undone.
+    """
+    link_ids = await first_link_ids(connection, replace(query, status="awaiting", sort="date"), None)
+    change, named = await changes.begin_change(connection, "archived", by_filter=True), set(link_ids)
+    replaced: dict[int, State] = {}
+    for start in range(0, len(link_ids), LINKS_AT_ONCE):
+        async with connection.transaction():
+            await lock_library(connection)
+            states = await story_states(connection, link_ids[start : start + LINKS_AT_ONCE])
+            # The reader may have taken back one that an earlier part archived.
+            done = {state.story_id for state in states if state.id in replaced}
+            if before := [one for one in states if one.status == "awaiting" and one.story_id not in done]:
+                await _apply(connection, change, before, named)
+        replaced |= {state.id: state for state in before}
+    await _follow_up(connection, len(replaced))
+    return _summary(change, sorted(replaced.values()))
 
 
 async def undo(connection: Connection, change_id: int, webhook_urls: Sequence[str]) -> list[Restored]:
-    """Put back what a change replaced, on the links that nothing has changed since."""
-    async with connection.transaction():
-        await lock_library(connection)
-        if not (change := await take_change(connection, change_id)):
-            return []
-        current = await story_states(connection, [state.id for state in change.replaced])
-        before, after = _reverted(change, current)
-        await write_states(connection, after, renew=False)
-        if not change.by_filter:
-            await _announce(connection, before, after, webhook_urls)
-    return [Restored(state.id, state.status) for state in after]
+    """Put back what a change replaced, on the links that nothing has changed since. It too goes in parts."""
+    restored: list[Restored] = []
+    while True:
+        async with connection.transaction():
+            await lock_library(connection)
+            if not (change := await changes.find_change(connection, change_id)):
+                return restored
+            before, after = _reverted(change, *await changes.take_part(connection, change_id))
+            await write_states(connection, after, renew=False)
+            if not change.by_filter:
+                await _announce(connection, before, after, webhook_urls)
+            restored += [Restored(state.id, state.status) for state in after]
+            if await changes.forget_if_empty(connection, change_id):
+                await _follow_up(connection, len(restored))
+                return restored
 
 
-def _reverted(change: RecordedChange, current: Sequence[State]) -> tuple[list[State], list[State]]:
+def _reverted(
+    change: changes.RecordedChange, recorded: Sequence[State], current: Sequence[State]
+) -> tuple[list[State], list[State]]:
     """The states that the change gave, and what takes their place. Stories may have grown since."""
-    replaced = {state.id: state for state in change.replaced}
+    replaced = {state.id: state for state in recorded}
     before = [state for state in current if (state.status, state.decided_at) == change.result]
     # A story that was decided on another link too keeps that decision.
     kept = {state.story_id: state for state in current if (state.status, state.decided_at) != change.result}
@@ -81,22 +106,27 @@ def _reverted(change: RecordedChange, current: Sequence[State]) -> tuple[list[St
     return before, after
 
 
-async def _change(
-    connection: Connection, link_ids: Sequence[int], status: Status, seen: Status | None, by_filter: bool
-) -> tuple[Change, list[State], list[State]]:
-    states, named, now = await story_states(connection, link_ids), set(link_ids), datetime.now(UTC)
-    before = [state for state in states if state.status != status and seen in (None, state.status)]
-    if not before:
-        return Change([], None, 0), [], []
-    decided = status != "awaiting"
-    after = [
-        State(state.id, state.story_id, status, now if decided else None, decided and state.id not in named)
-        for state in before
-    ]
+async def _apply(
+    connection: Connection, change: changes.RecordedChange, before: Sequence[State], named: set[int]
+) -> list[State]:
+    decided = change.status != "awaiting"
+    after = [State(one.id, one.story_id, *change.result, decided and one.id not in named) for one in before]
     await write_states(connection, after)
-    stories = len({state.story_id for state in before})
-    change_id = await record_change(connection, status, now, before, stories, by_filter)
-    return Change([state.id for state in before], change_id, stories), before, after
+    await changes.record_replaced(connection, change, before)
+    return after
+
+
+async def _follow_up(connection: Connection, changed: int) -> None:
+    """Only after the last part, or the order would wait for a rescoring that was out of date as it began."""
+    if changed:
+        await enqueue_once(connection, RESCORE)
+    if changed > LINKS_AT_ONCE:  # It sorts their words into the index again, which searches would wait for.
+        await enqueue_once(connection, FEATURES)
+
+
+def _summary(change: changes.RecordedChange, replaced: Sequence[State]) -> Change:
+    stories = len({state.story_id for state in replaced})
+    return Change([state.id for state in replaced], change.id if replaced else None, stories)
 
 
 async def _announce(

@@ -3,13 +3,13 @@
 from datetime import datetime, timedelta
 
 from inbound.db.pool import Pool
+from inbound.jobs.kinds import RESCORE
+from inbound.jobs.later import enqueue_once
 from inbound.library.read.shown_pages import forget_pages
 from inbound.library.triage.changes import UNDOABLE_FOR, forget_changes
 from inbound.library.triage.features import forget_features
-from inbound.library.triage.statuses import story_states, write_states
+from inbound.library.triage.statuses import LINKS_AT_ONCE, story_states, write_states
 from inbound.library.write.locks import lock_library
-
-CHUNK_LINKS = 2000
 
 
 async def archive_expired(pool: Pool, waiting_days: float, now: datetime) -> bool:
@@ -25,7 +25,7 @@ async def archive_expired(pool: Pool, waiting_days: float, now: datetime) -> boo
                      SELECT FROM links other
                      WHERE other.story_id = links.story_id AND greatest(added_at, returned_at) >= %(cutoff)s))
                LIMIT %(chunk)s""",
-            {"cutoff": now - timedelta(days=waiting_days), "chunk": CHUNK_LINKS},
+            {"cutoff": now - timedelta(days=waiting_days), "chunk": LINKS_AT_ONCE},
             prepare=False,
         )
         expired = [link_id for (link_id,) in await cursor.fetchall()]
@@ -33,7 +33,9 @@ async def archive_expired(pool: Pool, waiting_days: float, now: datetime) -> boo
         await write_states(
             connection, [s._replace(status="archived", decided_at=now, inherited=True) for s in states]
         )
-    return len(expired) == CHUNK_LINKS
+        if states:
+            await enqueue_once(connection, RESCORE)
+    return len(expired) == LINKS_AT_ONCE
 
 
 async def forget_old_records(pool: Pool, now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""Writing links' statuses. The caller has locked the library."""
+"""Writing links' statuses. The caller has locked the library, and asks for new scores."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,13 +8,13 @@ from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
 from inbound.db.rows import columns
-from inbound.jobs.kinds import FEATURES, RESCORE
+from inbound.jobs.kinds import FEATURES
 from inbound.jobs.later import enqueue_once
 from inbound.library.model import Status
 from inbound.library.triage.features import read_texts, write_words
 from inbound.library.write.refresh import refresh_links
 
-MANY_LINKS = 2000
+LINKS_AT_ONCE = 1000  # in one transaction, for which new mail waits
 
 
 class State(NamedTuple):
@@ -47,10 +47,6 @@ async def write_states(connection: Connection, states: Sequence[State], renew: b
     """`renew` starts the wait afresh for a link that goes back on the list."""
     if not states:
         return
-    if len(states) > MANY_LINKS:
-        # Sorting their words into the index again would take most of the time, so the later job does it.
-        await connection.execute("SET LOCAL gin_pending_list_limit = '64MB'")
-        await enqueue_once(connection, FEATURES)
     await connection.execute(
         """UPDATE links SET status = new.status, decided_at = new.decided_at, inherited = new.inherited,
                returned_at = CASE WHEN %s AND new.status = 'awaiting' THEN now() ELSE returned_at END,
@@ -64,7 +60,6 @@ async def write_states(connection: Connection, states: Sequence[State], renew: b
     )
     if returned := [state.id for state in states if state.status == "awaiting"]:
         await _take_new_words(connection, returned)
-    await enqueue_once(connection, RESCORE)
 
 
 async def _take_new_words(connection: Connection, link_ids: list[int]) -> None:

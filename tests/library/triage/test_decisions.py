@@ -1,13 +1,18 @@
 import asyncio
+import itertools
 from datetime import UTC, datetime, timedelta
+from unittest.mock import AsyncMock
 
 import pytest
 
 from inbound.library.read import listing
 from inbound.library.read.listing import LinkQuery, count_by_status, count_links
+from inbound.library.triage import changes, decisions
 from inbound.library.triage.changes import last_clearing
 from inbound.library.triage.decisions import archive_matching, decide, undo
 from inbound.library.triage.expiry import archive_expired, forget_old_records
+from inbound.library.triage.stories import join
+from inbound.library.write.locks import lock_library
 from tests.support.library import link
 
 
@@ -81,6 +86,55 @@ async def test_clearing_takes_what_was_counted_and_can_be_undone_later(library, 
     assert sorted(await library.names()) == ["b", "c", "late"]
     assert await library.call(last_clearing) is None
     assert await pipeline.count("events WHERE type = 'link.decided'") == 1
+
+
+@pytest.fixture
+async def in_parts(library, ids, monkeypatch):
+    """One link at a time, and the first and the last tell one story."""
+    for module in changes, decisions:
+        monkeypatch.setattr(module, "LINKS_AT_ONCE", 1)
+    await library.call(join, {ids["c"]: ids["a"]})
+
+
+def before_second_part(monkeypatch, interruption):
+    parts = itertools.count(1)
+
+    async def lock(connection):
+        if next(parts) == 2:
+            await interruption()
+        await lock_library(connection)
+
+    monkeypatch.setattr(decisions, "lock_library", lock)
+
+
+async def test_mail_is_stored_during_a_clearing_and_its_undo(library, in_parts, pipeline, monkeypatch):
+    states = "SELECT id, status, decided_at, inherited, returned_at FROM links WHERE id <= 3 ORDER BY id"
+    at_first = await pipeline.rows(states)
+
+    before_second_part(monkeypatch, lambda: asyncio.wait_for(library.receive(link("a"), link("d")), 10))
+    change = await library.call(archive_matching, LinkQuery())
+    assert (change.changed, change.stories, (await library.call(last_clearing)).count) == ([1, 2, 3], 2, 2)
+    assert await library.names() == ["d"]
+
+    before_second_part(monkeypatch, lambda: asyncio.wait_for(library.receive(link("b"), link("e")), 10))
+    assert len(await library.call(undo, change.undo, ())) == 3
+    assert await pipeline.rows(states) == at_first and len(await library.names()) == 5
+    assert await library.call(last_clearing) is None
+
+
+async def test_a_clearing_leaves_a_story_that_was_taken_back_meanwhile(library, in_parts, monkeypatch):
+    before_second_part(monkeypatch, lambda: library.decide("awaiting", "c"))
+    await library.call(archive_matching, LinkQuery())
+    assert await statuses(library) == {"a": "awaiting", "b": "archived", "c": "awaiting"}
+
+
+async def test_a_clearing_that_was_cut_short_can_be_undone(library, in_parts, monkeypatch):
+    before_second_part(monkeypatch, AsyncMock(side_effect=ConnectionError))
+    with pytest.raises(ConnectionError):
+        await library.call(archive_matching, LinkQuery())
+    assert await library.names() == ["b"]
+    await library.call(undo, (await library.call(last_clearing)).undo, ())
+    assert sorted(await library.names()) == ["a", "b", "c"]
 
 
 async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):
