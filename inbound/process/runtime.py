@@ -14,7 +14,7 @@ from inbound.process.batch import Batcher
 from inbound.process.reading import read
 from inbound.process.screening_failures import clear_failure
 from inbound.settings import Settings, load_settings
-from inbound.trust.auth.domains import organisational_domain
+from inbound.urls.sites import organisational_domain
 
 # Read at start-up, so that the first real mail does not wait for the parsers and their tables to load.
 WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>example.com</a>"

@@ -15,6 +15,7 @@ from inbound.mail.model import Mail
 from inbound.text.phrases import IDEOGRAPH, Words
 from inbound.urls.platforms import PRIVATE_POST
 from inbound.urls.resolve import resolve
+from inbound.urls.sites import publishes_on
 
 MAX_SUMMARY = 300
 
@@ -108,8 +109,8 @@ def _is_own_title(mail: Mail, document: Document, articles: list[Link], lengths:
 
 def _is_web_copy(mail: Mail, link: Link) -> bool:
     """A story on another site may lend the issue its title, and is still another thing to read."""
-    domain = f".{mail.sender.address.rpartition('@')[2]}" if mail.sender else ""
-    return link.title == mail.subject and (link.site is None or domain.endswith(f".{link.site}"))
+    address = mail.sender.address if mail.sender else None
+    return link.title == mail.subject and (link.site is None or publishes_on(address, link.site))
 
 
 def _offers_to_leave(document: Document) -> bool:

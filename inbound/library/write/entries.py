@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from inbound.library.write.model import Appearance, StoredMail
-from inbound.library.write.publications.identity import publishes_on
+from inbound.library.write.publications.identity import speaks_for
 
 
 class Entry(NamedTuple):
@@ -44,7 +44,7 @@ def _with_source(entry: Entry, other: Appearance, mail: StoredMail) -> Entry:
     if is_headlined(other, mail):
         shown = shown._replace(kind="article")
     # A stranger's text must not stand under another's title.
-    if alone.text_in and not entry.text_in and publishes_on(mail.sender_address, other.site):
+    if alone.text_in and not entry.text_in and speaks_for(mail, other.site):
         entry = entry._replace(text_in=alone.text_in, reading_minutes=alone.reading_minutes)
     return entry._replace(
         shown=shown,

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inbound.trust.auth.domains import organisational_domain
 from inbound.trust.auth.resolver import DnsOutage, Lookups
 from inbound.trust.model import Check, Policy, Result
+from inbound.urls.sites import organisational_domain
 
 MAX_WALK = 8  # look-ups from a name up to its top-level domain
 

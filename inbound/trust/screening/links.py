@@ -7,11 +7,12 @@ from urllib.parse import unquote
 import ada_url
 
 from inbound.mail.body.document import Anchor
-from inbound.trust.auth.domains import ascii_domain, has_known_suffix
+from inbound.trust.auth.domains import ascii_domain
 from inbound.trust.model import Finding, Sign
 from inbound.trust.screening.letters import mixes_scripts
 from inbound.trust.screening.look_alikes import compare
 from inbound.urls.resolve import Target, resolve
+from inbound.urls.sites import has_known_suffix
 
 MAX_SITES_IN_TEXT = 3
 

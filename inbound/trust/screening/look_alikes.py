@@ -7,9 +7,9 @@ import re
 
 import ada_url
 
-from inbound.trust.auth.domains import organisational_domain
 from inbound.trust.model import Sign
 from inbound.trust.screening.letters import fold
+from inbound.urls.sites import organisational_domain
 
 _SAME_SHAPE = (("0", "o"), ("1", "l"), ("i", "l"), ("3", "e"), ("5", "s"), ("rn", "m"), ("vv", "w"))
 _LURE = re.compile(

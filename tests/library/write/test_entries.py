@@ -89,12 +89,25 @@ async def test_an_essay_and_the_links_to_it_are_one_entry(library, pipeline):
     assert await texts(pipeline) == [("As linked", essay)]
 
 
-async def test_a_strangers_text_never_stands_under_anothers_title(library, pipeline):
+@pytest.mark.parametrize(
+    "stranger",
+    [STRANGER, OWNER | {"forwarded_by": "x@evil.example"}, OWNER | {"dmarc": "fail", "verdict": "flagged"}],
+    ids=["own name", "forward", "forged"],
+)
+async def test_a_strangers_text_never_stands_under_anothers_title(library, pipeline, stranger):
+    essay = stranger | {"reading_minutes": 1}
     await library.call(set_rule, "@weekly.example", "allow")
-    await library.receive(link("a", "Claimed first"), reading_minutes=1, **STRANGER)
+    await library.receive(link("a", "Claimed first"), **essay)
     await library.receive(link("a", "Real a"), link("b", "Real b"))
-    late = await library.receive(link("b", "Claimed later"), reading_minutes=1, **STRANGER)
+    late = await library.receive(link("b", "Claimed later"), **essay)
     assert await texts(pipeline) == [("Real a", None), ("Real b", None), ("Claimed later", late)]
+
+
+async def test_an_essay_that_an_allowed_reader_forwards_joins_the_link_to_it(library, pipeline):
+    await library.call(set_rule, "me@home.example", "allow")
+    await library.receive(link("a", "As linked"))
+    essay = await library.receive(link("a", "The essay"), **OWNER, forwarded_by="me@home.example")
+    assert await texts(pipeline) == [("The essay", essay)]
 
 
 async def test_issues_that_give_one_web_address_are_each_on_the_list(library, pipeline):

@@ -39,6 +39,7 @@ async def sizes(library):
         ([{"sender": "ann@tide.example"}, {"sender": "Bo@mail.tide.example"}], [("Weekly", 2)]),
         ([{"sender": "ann@tide.example"}, {"sender": "ann@other.example"}], [("Weekly", 1)] * 2),
         ([{"sender": f"{user}@substack.com"} for user in ("a", "a+b", "c")], [("Weekly", 1), ("Weekly", 2)]),
+        ([{"sender": f"noreply@{user}.ghost.io"} for user in "ab"], [("Weekly", 1)] * 2),
         ([WELCOME, TIDE], [("Tide Notes", 2)]),
         ([WELCOME | {"name": "Ann Lee"}, TIDE], [("Tide Notes", 2)]),
         ([TIDE, WELCOME | {"name": "Ann Lee"}], [("Tide Notes", 2)]),

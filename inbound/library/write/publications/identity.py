@@ -9,18 +9,10 @@ from inbound.library.senders import MAX_ADDRESS_LENGTH, storable_address
 from inbound.library.write.model import Contents, StoredMail
 from inbound.mail.model import Mail
 from inbound.text.terms import terms
-from inbound.trust.auth.domains import organisational_domain
 from inbound.trust.model import Result, Verdict
+from inbound.urls.sites import SHARED_DOMAINS, owned_domain, publishes_on
 
 MAX_NAME_LENGTH = 200
-
-# Here each address has an owner of its own.
-_SHARED_DOMAINS = frozenset(
-    """substack.com ghost.io mail.beehiiv.com buttondown.email tinyletter.com getrevue.co googlegroups.com
-    gmail.com googlemail.com outlook.com hotmail.com live.com yahoo.com aol.com icloud.com me.com hey.com
-    fastmail.com proton.me protonmail.com gmx.de gmx.net web.de mail.ru yandex.ru qq.com 163.com
-    send.mailchimpapp.com shared1.ccsend.com""".split()  # noqa: SIM905
-)
 
 
 class Sender(NamedTuple):
@@ -123,11 +115,9 @@ def same_owner(address: str | None, other: str | None, dmarc: Result) -> bool:
     if not address or not other:
         return False
     (user, _, domain), (other_user, _, other_domain) = address.rpartition("@"), other.rpartition("@")
-    if domain in _SHARED_DOMAINS or other_domain in _SHARED_DOMAINS:
+    if domain in SHARED_DOMAINS or other_domain in SHARED_DOMAINS:
         return domain == other_domain and user.partition("+")[0] == other_user.partition("+")[0]
-    return domain == other_domain or (
-        dmarc == "pass" and organisational_domain(domain) == organisational_domain(other_domain)
-    )
+    return domain == other_domain or (dmarc == "pass" and owned_domain(domain) == owned_domain(other_domain))
 
 
 def _may_be_same_owner(claim: Claim, other: str | None) -> bool:
@@ -138,13 +128,10 @@ def _may_be_same_owner(claim: Claim, other: str | None) -> bool:
     return same_owner(claim.address, other, "pass" if longer.endswith(shorter) else claim.dmarc)
 
 
-def publishes_on(address: str | None, site: str | None) -> bool:
-    if not address or not site:
-        return False
-    user, _, domain = address.rpartition("@")
-    if domain in _SHARED_DOMAINS:
-        return site == f"{user.partition('+')[0]}.{domain}"
-    return organisational_domain(domain) == organisational_domain(site)
+def speaks_for(mail: StoredMail, site: str | None) -> bool:
+    """Anyone can name the site's owner in a forward, or in a From that fails DMARC."""
+    is_credible = mail.allowed or (mail.forwarded_by is None and mail.dmarc != "fail")
+    return is_credible and publishes_on(mail.sender_address, site)
 
 
 def _unsubscribe_url(urls: Sequence[str]) -> str | None:

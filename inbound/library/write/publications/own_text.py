@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from inbound.db.pool import Connection
 from inbound.library.write.model import Appearance, StoredMail
-from inbound.library.write.publications.identity import publishes_on
+from inbound.library.write.publications.identity import speaks_for
+from inbound.urls.sites import publishes_on
 
 
 class _Holder(NamedTuple):
@@ -23,7 +24,7 @@ class _Holder(NamedTuple):
             return self.title == issue.title and (
                 not issue.site or publishes_on(mail.sender_address, issue.site)
             )
-        return publishes_on(mail.sender_address, issue.site)
+        return speaks_for(mail, issue.site)
 
 
 async def keep_issues_apart(
