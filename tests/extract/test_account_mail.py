@@ -16,6 +16,10 @@ FOOTER = "".join(
     for n, name in enumerate(["Help", "Terms", "Privacy", "App", "Blog"])
 )
 SMALL_PRINT = f'<p style="font-size:11px">{"Acme accepts no liability for what follows from this. " * 60}</p>'
+MENU = "".join(
+    f'<p><a href="{TRACKED}m{n}">{name}</a></p>'
+    for n, name in enumerate(["View this email in your browser", "Shop", *"ABCDEFGHIJKLMNOP"])
+)
 
 
 def link(label, href=TRACKED):
@@ -113,6 +117,35 @@ ACCOUNT = [
         ]
     ),
     ("One more step", f'<p>{"We have a request for you. " * 40}<a href="{RESET}">Go on</a></p>'),
+    *(
+        (subject, MENU + request + rest)
+        for subject, request in [
+            ("Here you go", "<p>Use this link to sign in. It expires soon.</p>" + link("Continue")),
+            ("Hello again", "<p>Good to see you.</p>" + link("Open Acme", SIGN_IN)),
+            (
+                "Ihre Anfrage",
+                "<p>Mit dem Link können Sie sich anmelden. Er gilt eine Stunde.</p>" + link("Los"),
+            ),
+            ("Ya casi estás", "<p>Introduce este código:</p><h1>583 104</h1><p>Caduca en 10 minutos.</p>"),
+            ("Sign in to Acme", "<p>Hello.</p>" + link("Continue")),
+        ]
+        for rest in (FOOTER, FOOTER + link("Unsubscribe"))
+    ),
+    (
+        "Nearly there",
+        MENU
+        + "<p>The button signs you in to your account. It expires in an hour.</p>"
+        + link("Go on")
+        + stories("Ten lamps for dark winters", "The chairs that we love most"),
+    ),
+    (
+        "Still looking?",
+        "<p>Here is the one-time link that you requested.</p>"
+        + link("Pick up where you left off")
+        + stories("Ten lamps for dark winters", "The chairs that we love most"),
+    ),
+    ("Sign in to Acme", link("Sign in") + "<p>Acme, 1 Long Road, Springfield</p>" + link("Unsubscribe")),
+    ("Reset your password", f'<p>Follow <a href="{TRACKED}">this</a> to go on.</p>' + PROSE),
     ("Reset your password", "We take the security of your account seriously, as you know.\n" * 15 + RESET),
 ]
 
@@ -158,6 +191,26 @@ NEWSLETTERS = [
     ("Neuer Beitrag", "<p>Eine Nacht im Schlafwagen nach Triest.</p>" + button("Jetzt ansehen")),
     ("The code of the moon landing", "<p>An alarm numbered 1202 nearly ended it.</p>" + button("Go on")),
     ("Code Weekly", link("Sign in", SIGN_IN) + stories("Bees in a cold winter", "Rivers under the old town")),
+    *(
+        (subject, link(label, SIGN_IN) + text + footer)
+        for subject, label, text in [
+            ("Friday", "Sign in", stories("Bees in a cold winter", "Rivers under the old town", tag="p")),
+            ("Issue 88", "Log in to your account", stories("Bees in a cold winter")),
+            ("Der Freitag", "Anmelden", stories("Rat schließt die alte Brücke", tag="p")),
+        ]
+        for footer in ("", link("Unsubscribe"))
+    ),
+    ("The committee", link("Sign in", SIGN_IN) + PROSE + link("Unsubscribe")),
+    ("Minutes", f'<p>A member? <a href="{SIGN_IN}">Log in</a></p>' + PROSE + link("Unsubscribe")),
+    ("January", MENU + "<p>Your points expire in March.</p>" + link("Sign in") + link("Unsubscribe")),
+    ("Ends Sunday", MENU + "<p>This code expires soon.</p><h1>HG7K-29QX</h1>" + link("Unsubscribe")),
+    (
+        "Passwords this week",
+        "<p>Codes that never expire are in the news.</p>"
+        + stories(
+            "Thieves abuse password reset mails", "Magic links considered harmful", "Bees in a cold winter"
+        ),
+    ),
     ("Champions", "<p>They won in 2014 2016 2018 2019 2021 2022.</p>" + PROSE),
     *(
         (subject, opening + PROSE * times + link("Unsubscribe"))

@@ -9,6 +9,7 @@ from inbound.extract.account.links import (
     asks_to_confirm,
     is_on_senders_site,
     is_personal,
+    is_story,
     is_title,
     possible_actions,
 )
@@ -45,9 +46,9 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
     by_url = [
         action
         for action, target in links.items()
-        if words.CONFIRMING_URL.search(target.url)
+        if (asks or action in personal)
+        and words.CONFIRMING_URL.search(target.url)
         and not SLUG.search(target.path)
-        and (asks or action in personal)
     ]
     by_label = [action for action in (links if asks else personal) if _label_confirms(action.text.lower())]
     if by_url or by_label:
@@ -59,7 +60,7 @@ def confirmation_links(mail: Mail, document: Document) -> tuple[Action, ...]:
         return ()
     from_list = mail.list_id or mail.list_unsubscribe or words.LEAVING.search(text)
     bare = len(links) <= _BARE_LINKS and len(text) <= _BARE_CHARACTERS
-    to_read = from_list or any(words.READING.match(anchor.text.lower()) for anchor in document.anchors)
+    to_read = from_list or any(map(is_story, document.anchors))
     signs_in = bare and not to_read and _signs_in(mail, text, personal[0], links[personal[0]])
     return tuple(personal) if signs_in or asks_to_confirm(text) else ()
 

@@ -1,10 +1,17 @@
 """Stems, in lower case, by which account mail is known in the common languages."""
 
 import re
+from collections import defaultdict
 
 
 def _any(stems: str) -> re.Pattern[str]:
-    return re.compile("|".join(stem.replace("_", " ") for stem in stems.split()))
+    """A search is several times as quick with the stems grouped by a plain first letter."""
+    groups = defaultdict(list)
+    for stem in stems.split():
+        stem = re.sub(r"^\\b(\w)", r"\1(?<!\\w.)", stem.replace("_", " "))
+        first = stem[0] if stem[0].isalpha() else ""
+        groups[first].append(stem.removeprefix(first))
+    return re.compile("|".join(f"{first}(?:{'|'.join(rests)})" for first, rests in groups.items()))
 
 
 CONFIRM = _any(r"""
@@ -32,7 +39,8 @@ IGNORE = _any(r"""
 # A link that signs the reader in.
 ACCESS = _any(r"""
     your_(?:account|password) reset_password sign[-_]?in\b log[-_]?in\b expires_in magic_link
-    (?:ihr|dein)_(?:konto|passwort) votre_(?:compte|mot_de_passe) tu_(?:cuenta|contraseña) 本登録 仮登録
+    ihr_(?:konto|passwort) dein_(?:konto|passwort) votre_(?:compte|mot_de_passe)
+    tu_(?:cuenta|contraseña) 本登録 仮登録
 """)
 
 RECEIPT = _any(r"""
@@ -46,25 +54,28 @@ LEAVING = _any(r"""
 """)
 
 CONFIRMING_URL = re.compile(
-    r"(?<![a-z])(?:confirm(?:ation)?|verif(?:y|ication)|activat(?:e|ion)|validat(?:e|ion)|(?:double-?)?opt[-_]?in"
-    r"|bestaetig(?:en|ung))(?:[-_]?(?:e-?mail|subscri[a-z]+|signup|token|code))?(?![a-z])"
+    r"[^a-z](?:(?:confirm(?:ation)?|verif(?:y|ication)|activat(?:e|ion)|validat(?:e|ion)|bestaetig(?:en|ung)"
+    r"|(?:double-?)?opt[-_]?in)(?:[-_]?(?:e-?mail|subscri[a-z]+|signup|token|code))?(?![a-z])"
     r"|google\.com/mail/vf-"  # Gmail's forwarding
-    r"|/members/?\?token=",  # Ghost
+    r"|members/?\?token=)",  # Ghost
     re.IGNORECASE,
 )
 
 _PASSWORD = r"""
-    password passphrase passwort kennwort mot_de_passe contraseña senha palavra-passe wachtwoord lösenord
-    passord adgangskode kodeord salasan hasł hesl jelsz parol şifre slaptažod lozink gesl[oa]\b парол κωδικ
+    password passphrase passcode passwort kennwort mot_de_passe contraseña senha palavra-passe wachtwoord
+    lösenord passord adgangskode kodeord salasan hasł hesl jelsz parol şifre slaptažod lozink gesl[oa]\b
+    парол κωδικ
     パスワード 密码 密碼 비밀번호 mật_khẩu kata_sandi kata_laluan รหัสผ่าน पासवर्ड كلمة_(?:ال)?(?:مرور|سر)
     סיסמ رمز_عبور nenosiri parool contrasenya contrasinal pasahitz cyfrinair fjalëkalim lykilorð
     zapork wagwoord құпия_?сөз գաղտնաբառ პაროლ পাসওয়ার্ড கடவுச்சொல் پاس_?ورڈ
 """
 _SIGNING_IN = r"""
     sign(?:ing|ed)?[-\s]?in\b log(?:ging|ged)?[-\s]?[io]n magic_link two[-\s](?:factor|step) 2fa verify_your
-    (?:your|my|ihr|dein|je|uw|ditt?|din)\w{0,2}_(?:\w+_)?(?:account|konto) (?:votre|ton)_compte [ts]u_cuenta
+    your_(?:\w+_)?account my_(?:\w+_)?account je_(?:\w+_)?account uw_(?:\w+_)?account
+    ihr\w{0,2}_(?:\w+_)?konto d(?:ein|itt?|in)\w{0,2}_(?:\w+_)?konto
+    votre_compte ton_compte tu_cuenta su_cuenta
     sua_conta tuo_account anmelde einlogg zugang connexion connecte iniciar?_ses inicio_de_ses acceso acesso
-    accedi accesso inlog innlog logga_in kirjau logowan zaloguj přihl prihl bejelentkez belépés autentific
+    acced[ie] accesso inlog innlog logga_in kirjau logowan zalog přihl prihl bejelentkez belépés autentific
     giriş вход войти вхід увійти σύνδεσ ログイン サインイン 登录 登入 로그인 đăng_nhập masuk เข้าสู่ระบบ लॉगिन
     تسجيل_الدخول התחבר
 """
@@ -85,9 +96,9 @@ CODE = _any(r"""
 
 # "This link works once, for an hour." "Do not share it."
 SHORT_LIVED = _any(r"""
-    expir valid_(?:for|until|only) only_be_used (?:works|used)_(?:only_)?once
-    stops?_working (?:one[-\s]time|single[-\s]use)
-    (?:never|not|n.t)_(?:share|forward) gültig \bgilt\b läuft valable caduca válid scad[er] valido geldig
+    expir valid_(?:for|until|only) only_be_used works_(?:only_)?once used_(?:only_)?once
+    stops?_working one[-\s]time single[-\s]use
+    n(?:ever|.t)_(?:share|forward) gültig \bgilt\b läuft valable caduca válid scad[er] valido geldig
     verloopt giltig gyldig gäller voimassa vanhen ważn wygas platn platí érvényes valabil geçerli
     действ дійсн ισχύει 有効 有效 失效 过期 유효 만료 hiệu_lực hết_hạn berlaku หมดอายุ मान्य صالح תקף
 """)
@@ -104,16 +115,15 @@ ACCOUNT_SENDER = _any(r"account secur auth(?!or) log-?in sign-?in passwor verif 
 
 # A teaser tells of its story. Account mail tells of its own link, and of who asked for it.
 ABOUT_LINK = _any(r"""
-    \b(?:this|the|your|a)_(?:\w+_)?(?:link|button)\b
-    \b(?:der|den|diese[rn]|dein|ihr|de|deze|il|questo|[oe]|este)_link\b
-    schaltfläche \blien\b bouton enlace botón botão pulsante knop リンク ボタン
+    link(?:en|et|ki)?\b button\b schaltfläche \blien\b bouton enlace botón botão pulsante knop länk knapp
+    odkaz bağlantı ссылк кнопк посилан リンク ボタン 链接 按钮 링크 버튼 tautan رابط
 """)
 ABOUT_ACCESS = _any(r"""
-    you_(?:have_)?asked requested (?:your|a)_request invited_you invitation verify it.s_(?:you|me) locked
+    you_(?:have_)?asked requested your_request a_request invited_you invitation verify it.s_(?:you|me) locked
     credentials authenticat access_to regain new_device angefordert eingeladen demandé invité solicit
     richiest aangevraagd uitgenodigd 招待 手続き
 """)
-# The languages that these two tables cover. In any other, their silence says nothing.
+# The languages that the table above covers. In any other, its silence says nothing.
 KNOWN_LANGUAGE = _any(r"""
     \b(?:the|and|is|of|you|your|our|we|this|for|with|der|das|und|eine|les|une|vous|pour)\b
     \b(?:el|los|una|que|uma|het|een)\b [ぁ-ん]
@@ -121,7 +131,7 @@ KNOWN_LANGUAGE = _any(r"""
 
 RESETTING_URL = _any(r"[/_?-](?:reset|passwor|recover|forgot)")
 SIGNING_IN_URL = re.compile(
-    r"(?<![a-z])(?:magic|log[-_]?in|sign[-_]?in|auth(?!or)|sso|otp|session|unlock|invit"
+    r"[^a-z](?:magic|log[-_]?in|sign[-_]?in|auth(?!or)|sso|otp|session|unlock|invit"
     r"|(?:oob)?code=|key=[\w-]{20}|(?:access_token|ticket|nonce)=)",
     re.IGNORECASE,
 )
