@@ -1,41 +1,40 @@
 """Deleting mail, with all that only it brought. Each returns False if there is no such thing."""
 
-import asyncio
-import contextlib
 from collections.abc import Sequence
 
 from inbound.db.pool import Connection
-from inbound.errors import PermanentFailure
 from inbound.jobs.kinds import RESCORE
 from inbound.jobs.later import enqueue_once
 from inbound.library.feeds import forget_first_urls
-from inbound.library.originals import original_of
 from inbound.library.read.newsletters import link_ids_of
 from inbound.library.read.publications import issue_ids
 from inbound.library.write.locks import lock_library
-from inbound.library.write.model import Contents
-from inbound.library.write.newsletters import mails_by_id
-from inbound.library.write.publications.assign import (
+from inbound.library.write.publications.assign import drop_empty_publications
+from inbound.library.write.publications.survivors import (
     describe_anew,
-    drop_empty_publications,
+    find_unsubscribe_link,
     without_describing_mail,
 )
-from inbound.library.write.publications.identity import Claim, claim_of
 from inbound.library.write.refresh import refresh_links
-from inbound.mail.parse import parse_mail
 
 
 async def delete_newsletter(connection: Connection, newsletter_id: int) -> bool:
     async with connection.transaction():
         await lock_library(connection)
-        return await _delete_newsletters(connection, [newsletter_id])
+        publication_ids = await _delete_newsletters(connection, [newsletter_id])
+        undescribed = await without_describing_mail(connection, publication_ids)
+        for publication_id in undescribed:
+            await describe_anew(connection, publication_id)
+    for publication_id in undescribed:
+        await find_unsubscribe_link(connection, publication_id)
+    return bool(publication_ids)
 
 
 async def delete_publication(connection: Connection, publication_id: int) -> bool:
     """With all of its mail, held mail included."""
     async with connection.transaction():
         await lock_library(connection)
-        return await _delete_newsletters(connection, await issue_ids(connection, publication_id))
+        return bool(await _delete_newsletters(connection, await issue_ids(connection, publication_id)))
 
 
 async def delete_dead_letter(connection: Connection, intake_id: int) -> bool:
@@ -76,7 +75,8 @@ async def settle_links(connection: Connection, link_ids: Sequence[int]) -> None:
     )
 
 
-async def _delete_newsletters(connection: Connection, newsletter_ids: Sequence[int]) -> bool:
+async def _delete_newsletters(connection: Connection, newsletter_ids: Sequence[int]) -> list[int | None]:
+    """Gives the publications that they were in, with None for mail that was in none."""
     link_ids = await link_ids_of(connection, newsletter_ids)
     await connection.execute(
         """DELETE FROM link_features USING links
@@ -87,31 +87,14 @@ async def _delete_newsletters(connection: Connection, newsletter_ids: Sequence[i
         "DELETE FROM newsletters WHERE id = ANY(%s) RETURNING fingerprint, publication_id", [newsletter_ids]
     )
     if not (deleted := await cursor.fetchall()):
-        return False
+        return []
     await settle_links(connection, link_ids)
     await forget_first_urls(connection, link_ids)
-    publication_ids = list({publication_id for _, publication_id in deleted if publication_id})
+    publication_ids = list({publication_id for _, publication_id in deleted})
     await drop_empty_publications(connection, publication_ids)
-    for publication_id in await without_describing_mail(connection, publication_ids):
-        await describe_anew(connection, publication_id, await _best_claim(connection, publication_id))
     await _delete_originals(connection, [fingerprint for fingerprint, _ in deleted])
     await enqueue_once(connection, RESCORE)
-    return True
-
-
-async def _best_claim(connection: Connection, publication_id: int) -> Claim | None:
-    """What its latest trusted issue says of it. Only the original holds that."""
-    cursor = await connection.execute(
-        """SELECT id FROM newsletters WHERE publication_id = %s AND verdict <> 'held'
-           ORDER BY forwarded, dmarc = 'fail', dmarc <> 'pass', received_at DESC LIMIT 1""",
-        [publication_id],
-    )
-    for stored in (await mails_by_id(connection, [found async for (found,) in cursor])).values():
-        if raw := await original_of(connection, stored.id):
-            with contextlib.suppress(PermanentFailure):  # an earlier release may have had wider limits
-                # Its HTML is not read, since the library is locked meanwhile.
-                return claim_of(await asyncio.to_thread(parse_mail, raw), Contents(), stored)
-    return None
+    return publication_ids
 
 
 async def _delete_originals(connection: Connection, fingerprints: Sequence[bytes]) -> None:

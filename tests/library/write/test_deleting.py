@@ -95,6 +95,30 @@ async def test_a_publication_is_described_by_the_mail_that_is_left(library, pipe
     assert await pipeline.rows(described) == [("public", "https://weekly.example/unsubscribe/public")]
 
 
+@pytest.mark.parametrize("header", ["", "List-Unsubscribe: <mailto:leave@weekly.example>\n"])
+async def test_an_unsubscribe_link_comes_from_a_body_that_is_left(library, pipeline, header):
+    for name in ("oldest", "older", None, "latest"):
+        footer = f'<a href="https://weekly.example/leave/{name}">Unsubscribe</a>' if name else ""
+        await pipeline.deliver(newsletter(f"Issue {name}", headers=header * bool(name), extra_html=footer))
+
+    for deleted, left in ((4, "older"), (3, "older"), (2, "oldest")):
+        await library.call(delete_newsletter, deleted)
+        url = await pipeline.value("SELECT unsubscribe_url FROM publications")
+        assert url == f"https://weekly.example/leave/{left}"
+
+
+async def test_a_forward_that_is_left_gives_no_unsubscribe_link(library, pipeline):
+    quoted = "---------- Forwarded message ---------\nFrom: The Weekly <hello@weekly.example>\nSubject: Old\n"
+    forward = (
+        f"From: x@evil.example\nSubject: Fwd: Old\n\n{quoted}\nUnsubscribe: https://evil.example/leave\n"
+    )
+    for raw in (newsletter("First"), forward.encode(), newsletter("Latest")):
+        await pipeline.deliver(raw)
+
+    await library.call(delete_newsletter, 3)
+    assert await pipeline.rows("SELECT unsubscribe_url FROM publications") == [(None,)]
+
+
 async def test_a_description_stays_while_the_mail_that_gave_it_does(library, pipeline):
     for number in range(3):
         headers = "List-Id: <g.lists.example>\nList-Post: <mailto:g@lists.example>\n"

@@ -62,31 +62,9 @@ async def drop_empty_publications(connection: Connection, ids: Sequence[int | No
     )
 
 
-async def without_describing_mail(connection: Connection, ids: Sequence[int]) -> list[int]:
-    """Those of the publications that no longer have the mail that they were described by."""
-    cursor = await connection.execute(
-        """SELECT id FROM publications WHERE id = ANY(%s) AND NOT EXISTS (
-               SELECT FROM newsletters WHERE publication_id = publications.id
-               AND received_at = described_at AND sender_address = address)""",
-        [ids],
-    )
-    return [publication_id async for (publication_id,) in cursor]
-
-
-async def describe_anew(connection: Connection, publication_id: int, claim: Claim | None) -> None:
-    """By one of its mails alone."""
-    await connection.execute(
-        """UPDATE publications SET (name, address, unsubscribe_url, described_at, verified) = (
-               SELECT CASE WHEN renamed THEN name ELSE coalesce(sender_name, sender_address, '') END,
-                      CASE WHEN verdict <> 'held' THEN sender_address END, NULL, NULL::timestamptz, false
-               FROM newsletters WHERE publication_id = publications.id
-               ORDER BY verdict = 'held', received_at DESC LIMIT 1)
-           WHERE id = %s""",
-        [publication_id],
-    )
-    if claim:
-        blank = (await _descriptions(connection, {publication_id}))[publication_id]
-        await _describe(connection, [_described(blank, claim, is_aside=False)])
+async def describe_by(connection: Connection, publication_id: int, claim: Claim) -> None:
+    old = (await _descriptions(connection, {publication_id}))[publication_id]
+    await _describe(connection, [_described(old, claim, is_aside=False)])
 
 
 async def _admits(
