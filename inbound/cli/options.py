@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 import click
 
 from inbound.text.clean import printable
+from inbound.text.numbers import counted
 
 Command = Callable[..., None]
 
@@ -38,8 +39,9 @@ def confirm(question: str, yes: bool) -> None:
         click.confirm(f"{printable(question)} This cannot be undone.", abort=True)
 
 
-def report(action: str, asked: Collection[int], found: Collection[int], noun: str) -> None:
-    click.echo(f"{action}: {len(found)}.")
+def report(sentence: str, asked: Collection[int], found: Collection[int], noun: str) -> None:
+    """`sentence` has {} where the count goes, as in "Released {}."."""
+    click.echo(sentence.format(counted(len(found), noun)))
     require_all(asked, found, noun)
 
 

@@ -10,6 +10,7 @@ from inbound.db.pool import Pool
 from inbound.intake import reconcile as reconciler
 from inbound.retention.sweep import delete_spent
 from inbound.settings import Settings
+from inbound.text.numbers import counted
 
 
 @click.command()
@@ -24,7 +25,7 @@ def migrate() -> None:
 async def reconcile(pool: Pool, settings: Settings) -> None:
     """Rescue jobs whose worker died, and enqueue accepted mail that has no live job."""
     done = await reconciler.reconcile(pool, settings)
-    click.echo(f"Jobs rescued: {done.rescued}. Mails enqueued: {done.enqueued}.")
+    click.echo(f"Rescued {counted(done.rescued, 'job')} and queued {counted(done.enqueued, 'mail')}.")
 
 
 @click.command()
@@ -33,6 +34,6 @@ async def prune(pool: Pool, settings: Settings) -> None:
     """Delete old processed intake rows, finished jobs, spent rate windows and old events. Mail is kept."""
     swept = await delete_spent(pool, settings, datetime.now(UTC))
     click.echo(
-        f"Deleted intake rows: {swept.intakes}, jobs: {swept.jobs}, "
-        f"rate windows: {swept.rate_windows}, events: {swept.events}."
+        f"Deleted {counted(swept.intakes, 'intake row')}, {counted(swept.jobs, 'job')}, "
+        f"{counted(swept.rate_windows, 'rate window')} and {counted(swept.events, 'event')}."
     )

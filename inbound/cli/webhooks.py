@@ -61,7 +61,7 @@ async def resend(
             "There is nowhere to send them. Set INBOUND_WEBHOOK_URLS as for the workers."
         )
     resent = await deliveries.resend(connection, wanted, settings.webhook_urls)
-    report("Queued again", events, resent, "undelivered event")
+    report("Queued {} again.", events, resent, "undelivered event")
 
 
 @webhooks.command()
@@ -70,4 +70,4 @@ async def resend(
 async def drop(connection: Connection, settings: Settings, events: tuple[int, ...], everything: bool) -> None:
     """Stop trying to deliver events."""
     dropped = await deliveries.drop(connection, chosen(events, everything, _SOURCE))
-    report("Dropped", events, dropped, "undelivered event")
+    report("Dropped {}.", events, dropped, "undelivered event")

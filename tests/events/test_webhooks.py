@@ -196,10 +196,10 @@ async def test_what_was_given_up_is_listed_and_can_be_sent_again_or_dropped(pipe
     assert (listed.count("given up"), listed.count("no longer set"), listed.count("hush")) == (3, 1, 0)
     assert (await cli("webhooks", "resend")).exit_code == 2
     assert (await cli("webhooks", "drop", 2, 9)).output.splitlines() == [
-        "Dropped: 1.",
+        "Dropped 1 undelivered event.",
         "Error: No undelivered event has the id 9.",
     ]
-    assert (await cli("webhooks", "resend", "--all")).output == "Queued again: 2.\n"
+    assert (await cli("webhooks", "resend", "--all")).output == "Queued 2 undelivered events again.\n"
     assert [row["failed_attempts"] for row in json.loads((await cli("webhooks", "--json")).output)] == [0, 0]
 
     await deliver(pipeline.pool, hook.url)

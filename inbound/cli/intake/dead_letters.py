@@ -39,7 +39,7 @@ def _row(dead: failures.DeadLetter) -> dict[str, object]:
 async def retry(connection: Connection, settings: Settings, ids: tuple[int, ...], everything: bool) -> None:
     """Give dead letters a new set of attempts."""
     queued = await failures.redrive(connection, chosen(ids, everything, _SOURCE))
-    report("Queued again", ids, queued, "dead letter")
+    report("Queued {} again.", ids, queued, "dead letter")
 
 
 @click.command()
@@ -55,4 +55,4 @@ async def dismiss(
         click.echo("Refused mail is no longer reported.")
     if ids or everything or not refused:
         dismissed = await failures.dismiss(connection, chosen(ids, everything, _SOURCE))
-        report("Dismissed", ids, dismissed, "dead letter")
+        report("Dismissed {}.", ids, dismissed, "dead letter")

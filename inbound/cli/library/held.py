@@ -41,4 +41,4 @@ def _row(mail: Newsletter) -> dict[str, object]:
 async def release(connection: Connection, settings: Settings, ids: tuple[int, ...]) -> None:
     """Let held mail through, by the ids from `inbound held`."""
     released = [one for one in ids if await release_held(connection, one, settings.webhook_urls)]
-    report("Released", ids, released, "held mail")
+    report("Released {}.", ids, released, "held mail")

@@ -13,6 +13,7 @@ from inbound.jobs.sandbox import Sandbox
 from inbound.library.read.newsletters import newsletter_ids
 from inbound.process.reprocess import reprocess as reprocess_one
 from inbound.settings import Settings
+from inbound.text.numbers import counted
 
 
 @click.command()
@@ -33,6 +34,8 @@ async def reprocess(pool: Pool, settings: Settings, ids: tuple[int, ...]) -> Non
             if outcome.error:
                 failed += 1
                 console.out(f"Newsletter {newsletter_id}: {outcome.error}", highlight=False)
-    click.echo(f"Newsletters read again: {len(wanted) - failed}. Links dropped: {dropped}.")
+    click.echo(
+        f"Read {counted(len(wanted) - failed, 'newsletter')} again and dropped {counted(dropped, 'link')}."
+    )
     if failed:
-        raise click.ClickException(f"Newsletters left as they were: {failed}.")
+        raise click.ClickException(f"Left {counted(failed, 'newsletter')} unchanged.")
