@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING, POLLS, PROMPTS
+from inbound.extract.chrome.words import ACTIONS, HOUSEKEEPING
 from inbound.extract.issue.edges import (
     MASTHEAD_LABELS,
     without_closing_calls,
@@ -16,7 +16,6 @@ from inbound.extract.issue.notices import (
     LONGEST_LABEL,
     LONGEST_NOTICE,
     LONGEST_PROMPT,
-    by_link,
     is_chrome,
     without_acting_links,
 )
@@ -93,12 +92,6 @@ def _footer_weight(block: Block, mail: Mail, body: float) -> float:
     if block.tag == "p" and (count <= _LONGEST_FOOTER_PARAGRAPH or small):
         linked = any(span.href for span in block.spans)
         if (
-            count <= LONGEST_PROMPT
-            and not (linked or text.endswith("."))
-            and any(table.occurs_in(words) for table in (HOUSEKEEPING, PROMPTS))
-        ):
-            return 1  # "Follow us", over icons that are gone
-        if (
             ABOUT_ITSELF.occurs_in(words)
             or is_chrome(block, mail)
             or any(address in text.lower() for address in mail.reader_addresses)
@@ -108,7 +101,7 @@ def _footer_weight(block: Block, mail: Mail, body: float) -> float:
             ACTIONS.occurs_in(words) or _LEGAL.search(text)
         ):
             return _FOOTER_SIGN
-        if (small or look.region == "footer") and (HOUSEKEEPING.occurs_in(words) or POLLS.occurs_in(words)):
+        if (small or look.region == "footer") and HOUSEKEEPING.occurs_in(words):
             return _FOOTER_SIGN / 3
         if (
             look.region in ("footer", "social")
@@ -120,21 +113,18 @@ def _footer_weight(block: Block, mail: Mail, body: float) -> float:
 
 
 def _masthead_end(blocks: list[Block], mail: Mail) -> int:
-    """Logos, the publication's name, the date and a menu, up to the title or the first words of its own."""
+    """Logos, the publication's name and the date, up to the title or the first words of its own."""
     names = {Words(name or "").text for name in (mail.publication, mail.sender and mail.sender.name)}
     title = Words(mail.subject or "").text
     pictures_matter = sum(len(block.text) for block in blocks) < _LONGEST_CAPTION  # as in a comic
     for index, block in enumerate(blocks[:_LONGEST_MASTHEAD]):
         words = Words(block.text)
         dated = words.count <= LONGEST_LABEL and block.tag == "p" and re.search(r"\b20\d\d\b", block.text)
-        menu = (
-            sum(link[0].href is not None for link in by_link(block)) > 2 and words.count < _SHORTEST_PARAGRAPH
-        )
         pictures = [span.picture for span in block.spans if span.picture is not None]
         if any(pictures_matter or picture.startswith("cid:") for picture in pictures):
             return index
         named = words.text in names or (words.count <= LONGEST_LABEL and MASTHEAD_LABELS.opens(words))
         named = named or (words.count <= LONGEST_NOTICE and ABOUT_ITSELF.occurs_in(words))
-        if words.count and (words.text == title or not (named or dated or menu)):
+        if words.count and (words.text == title or not (named or dated)):
             return index
     return 0
