@@ -74,7 +74,7 @@ async def test_held_mail_is_listed_and_released(cli, library):
 
     result = await cli("release", held, 99)
     assert (result.exit_code, await library.names()) == (1, ["a"])
-    assert "No held mail has the id 99" in result.output
+    assert result.output.splitlines() == ["Released 1 held mail.", "Error: No held mail has the id 99."]
     assert (await cli("held")).output == "No mail is held.\n"
 
 
