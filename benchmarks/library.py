@@ -8,6 +8,7 @@ import json
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from statistics import median
 
 import psutil
@@ -108,9 +109,16 @@ def time_deciding(service: Service) -> None:
 
 def time_bulk_changes(service: Service) -> None:
     def change(name: str, path: str, body: object, method: str) -> dict:
-        with service.connect() as client:
-            took, answer = ask(client, path, body, method)
+        waits = []
+        with service.connect() as client, ThreadPoolExecutor() as thread:
+            asked = thread.submit(ask, client, path, body, method)
+            while not wait([asked], timeout=0.02).done:
+                began = time.perf_counter()
+                service.value("SELECT pg_advisory_xact_lock(hashtext('inbound.library'))")
+                waits.append(time.perf_counter() - began)
+        took, answer = asked.result()
         report(name, took / 1000, "s")
+        report("  the longest that new mail would wait", max(waits, default=0), "s")
         report("  and the order follows", until_rescored(service), "s", under=2)
         return json.loads(answer)
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from inbound.extract.account import Action
-from inbound.library.read import filters, newsletters, ordered
+from inbound.library.read import newsletters, ordered
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery
 from tests.support.library import link
@@ -74,7 +74,8 @@ async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, mo
     tie = 1 if sort == "date" else -1
     monkeypatch.setattr(ordered, "WALK_ROWS", 8)
     monkeypatch.setattr(ordered, "FURTHER_ROWS", 16)
-    monkeypatch.setattr(filters, "COMMON_MATCHES", common)
+    monkeypatch.setattr(ordered, "COMMON_MATCHES", common)
+    monkeypatch.setattr(ordered, "COMMON_WORDS", common)
     for day in range(3):
         titles = {f"{day}-{n}": "even" if n % 2 and day != 1 else "odd" for n in range(12)}
         kinds = ("article", "mention", "sponsor")
@@ -94,7 +95,7 @@ async def test_pages_join_up_whether_a_filter_is_walked_or_looked_up(library, mo
 
 async def test_a_common_word_ranks_its_recent_matches_first_and_then_the_rest(library, monkeypatch):
     monkeypatch.setattr(ordered, "FURTHER_ROWS", 3)
-    monkeypatch.setattr(filters, "COMMON_MATCHES", 0)
+    monkeypatch.setattr(ordered, "COMMON_MATCHES", 0)
     titles = {"old": "Tide tide tide", "weak": "Tide", "fair": "Tide tide", "other": "Mill"}
     await library.receive(*(link(name, title) for name, title in titles.items()))
     query, seen, after = LinkQuery(q="tide", sort="relevance"), [], None
@@ -149,7 +150,8 @@ async def test_a_common_word_puts_waiting_links_among_decided_ones_by_score(libr
     await library.decide("discarded", "disliked")
     await library.rescore()
     await library.receive(link("unscored", "Tide mills"))
-    monkeypatch.setattr(filters, "COMMON_MATCHES", 0)
+    monkeypatch.setattr(ordered, "COMMON_MATCHES", 0)
+    monkeypatch.setattr(ordered, "COMMON_WORDS", 0)
 
     page = await library.call(find_links, LinkQuery(q="tide", status="all", sort=sort), 3)
     assert [found.title for found in page.items] == [titles["high"], "Tide mills", "Tide"]

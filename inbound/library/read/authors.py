@@ -39,6 +39,5 @@ async def _read(connection: Connection, condition: str, values: list[int]) -> li
                        count(*) FILTER (WHERE starts_with(status, 'discarded')) AS discarded
                 FROM links WHERE author_id = listed.id) record ORDER BY id""",
         values,
-        prepare=False,
     )
     return await cursor.fetchall()

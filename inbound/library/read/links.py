@@ -11,6 +11,7 @@ from inbound.library.read.filters import PRECEDENCE
 from inbound.library.read.filters import LinkQuery as LinkQuery
 from inbound.library.read.filters import Sort as Sort
 from inbound.library.read.listing import find_link_ids, first_link_ids
+from inbound.library.read.matching import LinkSearch, look_up
 from inbound.library.read.reasons import with_reasons
 from inbound.urls.shareable import shareable, shareable_text
 
@@ -39,9 +40,14 @@ _DETAILS = f"""
 
 
 async def find_links(
-    connection: Connection, query: LinkQuery, limit: int = PAGE_SIZE, after: str | None = None
+    connection: Connection,
+    query: LinkQuery,
+    limit: int = PAGE_SIZE,
+    after: str | None = None,
+    search: LinkSearch | None = None,
 ) -> Page[StoredLink]:
-    found = await find_link_ids(connection, query, limit, after)
+    """`search` is for a caller that has looked up the query's words already."""
+    found = await find_link_ids(connection, query, search or await look_up(connection, query.q), limit, after)
     return Page(await links_by_id(connection, found.items), found.next)
 
 
@@ -65,7 +71,7 @@ async def get_link(connection: Connection, link_id: int) -> StoredLink | None:
 async def links_by_id(connection: Connection, ids: Sequence[int], brief: bool = False) -> list[StoredLink]:
     """`brief` leaves out newsletters, other links and reasons, which are most of the cost."""
     query = _READ.format(details="NULL, NULL" if brief else _DETAILS)
-    cursor = await connection.execute(query, [list(ids)], prepare=False)
+    cursor = await connection.execute(query, [list(ids)])
     links = [_link(row) for row in await cursor.fetchall()]
     return links if brief else await with_reasons(connection, links)
 

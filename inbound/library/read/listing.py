@@ -6,8 +6,9 @@ from typing import Any, get_args
 from inbound.db.pool import Connection
 from inbound.library.model import Status
 from inbound.library.paging import Page, read_cursor, read_time, write_cursor
-from inbound.library.read.filters import Filter, Sort, filter_of, is_common
+from inbound.library.read.filters import Filter, Sort, filter_of
 from inbound.library.read.filters import LinkQuery as LinkQuery
+from inbound.library.read.matching import LinkSearch, look_up
 from inbound.library.read.ordered import Row, first_rows
 from inbound.library.read.shown_pages import remember_page, shown_ids
 
@@ -24,15 +25,14 @@ class Count:
 
 
 async def first_link_ids(connection: Connection, query: LinkQuery, limit: int | None) -> list[int]:
-    return [
-        row.id for row in await first_rows(connection, await filter_of(connection, query), query.sort, limit)
-    ]
+    wanted = filter_of(query, await look_up(connection, query.q))
+    return [row.id for row in await first_rows(connection, wanted, query.sort, limit)]
 
 
 async def find_link_ids(
-    connection: Connection, query: LinkQuery, limit: int, after: str | None = None
+    connection: Connection, query: LinkQuery, search: LinkSearch, limit: int, after: str | None
 ) -> Page[int]:
-    wanted = await filter_of(connection, query)
+    wanted = filter_of(query, search)
     token, position = _read_cursor(after, query.sort) if after else (None, None)
     if token:
         wanted = _without(wanted, await shown_ids(connection, token), by_story=bool(query.group))
@@ -54,33 +54,30 @@ async def find_link_ids(
 
 
 async def count_links(connection: Connection, query: LinkQuery) -> Count:
-    wanted = await filter_of(connection, query)
+    wanted = filter_of(query, await look_up(connection, query.q))
     sql = f"SELECT count(*), (SELECT coalesce(max(id), 0) FROM links) {_MATCHES.format(wanted.sql)}"
-    [counted] = await (await connection.execute(sql, wanted.values, prepare=False)).fetchall()
+    [counted] = await wanted.fetch(connection, sql)
     return Count(*counted)
 
 
-async def count_by_status(connection: Connection, query: LinkQuery) -> dict[Status, int]:
+async def count_by_status(connection: Connection, query: LinkQuery, search: LinkSearch) -> dict[Status, int]:
     """For the tabs. Only the waiting are counted past COUNT_CAP, and a search that finds more not at all."""
-    if query.q and await is_common(connection, query.q):
+    if search.matches > 2 * COUNT_CAP:
         return {}
-    wanted = await filter_of(connection, replace(query, status="awaiting"))
-    # With its columns hidden, the planner cannot choose to read through half a million entries of an index.
-    hide = " || ''" if query.q or query.publication else ""
-    first = f"SELECT status FROM links WHERE kind{hide} = ANY(%(kinds)s) AND {wanted.sql}"
-    if query.q:
-        found = f"{first} LIMIT {COUNT_CAP}"
-    else:  # Only the archive is so large that counting it must stop early.
-        found = f"""SELECT status {_MATCHES.format(wanted.sql)}
-                    UNION ALL ({first} AND status{hide} = 'archived' LIMIT {COUNT_CAP})"""
-    # To GROUP BY, PostgreSQL would sort them all first.
-    each = ", ".join(f"count(*) FILTER (WHERE status = '{status}')" for status in get_args(Status))
-    cursor = await connection.execute(
-        f"SELECT {each} FROM ({found}) found",
-        wanted.values | {"statuses": [status for status in get_args(Status) if status != "archived"]},
-        prepare=False,
+    wanted = filter_of(replace(query, status="awaiting"), search)
+    # Hiding the kind keeps the planner from fetching the archive by date to look for a large publication.
+    kind = "kind || ''" if query.publication else "kind"
+    matches = f"FROM links WHERE {kind} = ANY(%(kinds)s) AND {wanted.sql}"
+    parts = [f"{matches} LIMIT {COUNT_CAP}"]
+    if not query.q:  # Only the archive is so large that counting it must stop early.
+        parts = [_MATCHES.format(wanted.sql), f"{matches} AND status = 'archived' LIMIT {COUNT_CAP}"]
+    sql = " UNION ALL ".join(
+        f"SELECT status, count(*) FROM (SELECT status {part}) s GROUP BY 1" for part in parts
     )
-    counts = dict(zip(get_args(Status), (await cursor.fetchall())[0], strict=True))
+    found = await wanted.fetch(
+        connection, sql, statuses=[one for one in get_args(Status) if one != "archived"]
+    )
+    counts: dict[Status, int] = dict.fromkeys(get_args(Status), 0) | dict(found)
     if query.q and sum(counts.values()) == COUNT_CAP:
         return {}
     return {status: n if status == "awaiting" else min(n, COUNT_CAP) for status, n in counts.items()}

@@ -79,7 +79,6 @@ async def find_newsletters(
         f"""SELECT {_COLUMNS} FROM newsletters WHERE {conditions or "true"}
             ORDER BY received_at DESC, id DESC LIMIT %(limit)s""",
         values,
-        prepare=False,
     )
     found = [_newsletter(row) for row in await cursor.fetchall()]
     return page_of(found, limit, "mail", lambda mail: (mail.received_at, mail.id))
@@ -96,18 +95,21 @@ async def newsletters_by_id(connection: Connection, newsletter_ids: list[int]) -
     return {row[0]: _newsletter(row) for row in await cursor.fetchall()}
 
 
-async def articles_of(connection: Connection, newsletter_id: int, limit: int) -> list[Article]:
-    """In the mail's own words and order. Where an earlier release did not keep them, the entry's stand in."""
-    cursor = connection.cursor(row_factory=class_row(Article))
-    await cursor.execute(
-        """SELECT said.url, CASE WHEN position IS NULL THEN links.title ELSE said.title END AS title,
-                  CASE WHEN position IS NULL THEN links.summary ELSE said.summary END AS summary
-           FROM newsletter_links said JOIN links ON id = link_id
-           WHERE newsletter_id = %s AND said.kind = 'article' AND said.reading_minutes IS NULL
-           ORDER BY position, id LIMIT %s""",
-        [newsletter_id, limit],
+async def articles_of(
+    connection: Connection, newsletter_ids: Sequence[int], limit: int
+) -> list[list[Article]]:
+    """In each mail's own words and order. Where an earlier release kept none, the entry's stand in."""
+    cursor = await connection.execute(
+        """SELECT array(
+               SELECT json_build_array(said.url, coalesce(links.title, said.title),
+                                       coalesce(links.summary, said.summary))
+               FROM newsletter_links said LEFT JOIN links ON id = link_id AND position IS NULL
+               WHERE newsletter_id = mail AND said.kind = 'article' AND said.reading_minutes IS NULL
+               ORDER BY position, link_id LIMIT %s)
+           FROM unnest(%s::bigint[]) WITH ORDINALITY wanted (mail, place) ORDER BY place""",
+        [limit, list(newsletter_ids)],
     )
-    return await cursor.fetchall()
+    return [[Article(*one) for one in articles] for (articles,) in await cursor.fetchall()]
 
 
 async def link_ids_of(connection: Connection, newsletter_ids: Sequence[int]) -> list[int]:

@@ -11,19 +11,22 @@ No index holds the scores of waiting links, so those are always sorted. Nor does
 common word gives the most relevant of its recent matches, and later pages give the rest.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from psycopg.rows import args_row
-
 from inbound.db.pool import Connection
+from inbound.library.model import Status
 from inbound.library.read.filters import Filter, Sort
 
 WALK_ROWS = 1000
 FURTHER_ROWS = 10_000
 # With fewer matches than this, fetching them all costs less than walking further.
 _COMMON_SHARE = 0.008
+COMMON_MATCHES = 2000  # of a search. To fetch and sort more links takes too long for a page
+_SCATTERED_COST = 3  # of a walk by score, whose links lie all over the table, against one by date
+COMMON_WORDS = 30_000  # entries of the index of words, which take as long to read as the waiting links
 
 _KEYS: dict[Sort, str] = {
     "best": "score",
@@ -47,24 +50,27 @@ async def first_rows(
 ) -> list[Row]:
     """`after` does not apply to waiting links in an order by score, since that order changes."""
     if sort not in _WAITING_KEYS or "awaiting" not in wanted.statuses:
-        return await _Search(connection, wanted, sort, count, after).run()
+        return await _Search(connection, _within(wanted, wanted.statuses), sort, count, after).run()
     rows: list[Row] = []
     if others := [status for status in wanted.statuses if status != "awaiting"]:
-        rows = await _Search(connection, replace(wanted, statuses=others), sort, count, after).run()
-    key, tables, sql, values = _WAITING_KEYS[sort], "links LEFT JOIN scores ON link_id = id", wanted.sql, {}
-    if wanted.is_common_search:
-        # IS TRUE hides the index of words, where a common word has more entries than there are waiting links.
-        sql = f"({sql}) IS TRUE"
-        if rows and len(rows) == count:  # Only those that could displace one of these need their words read.
-            values = {"least": rows[-1].key}
-            sql += f""" AND id = ANY(array(
-                SELECT link_id FROM scores WHERE {key} >= %(least)s
-                UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s))"""
-    if wanted.values["q"]:
-        key, tables = f"(SELECT {key} FROM scores WHERE link_id = id)", "links"
-    waiting = replace(wanted, sql=sql, values=wanted.values | values, statuses=["awaiting"])
-    rows += await _Search(connection, waiting, sort, count, None).sort_all(f"coalesce({key}, score)", tables)
+        rows = await _Search(connection, _within(wanted, others), sort, count, after).run()
+    key, waiting = _WAITING_KEYS[sort], _within(wanted, ["awaiting"])
+    if wanted.search.with_any_word > COMMON_WORDS and rows and len(rows) == count:
+        # Only those that could displace one of these need their words read.
+        sql = f"""{waiting.sql} AND id = ANY(array(
+            SELECT link_id FROM scores WHERE {key} >= %(least)s
+            UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s))"""
+        waiting = replace(waiting, sql=sql, values=wanted.values | {"least": rows[-1].key})
+    rows += await _Search(connection, waiting, sort, count, None).sort_all(
+        f"coalesce({key}, score)", "links LEFT JOIN scores ON link_id = id"
+    )
     return sorted(rows, key=lambda row: (row.key, row.first_seen, -row.id), reverse=True)[:count]
+
+
+def _within(wanted: Filter, statuses: Sequence[Status]) -> Filter:
+    # IS TRUE hides the index of words, where common ones have more entries than any status but the archive.
+    hide = wanted.search.with_any_word > COMMON_WORDS and "archived" not in statuses
+    return replace(wanted, statuses=statuses, sql=f"({wanted.sql}) IS TRUE" if hide else wanted.sql)
 
 
 class _Search:
@@ -80,18 +86,14 @@ class _Search:
         self._values = wanted.values | {"statuses": wanted.statuses, "count": count}
         self._onward = "decided_at IS NOT NULL" if sort == "decided" else "true"
         if after:
-            self._values |= {
-                "key": after.key,
-                "first_seen": after.first_seen,
-                "id": after.id,
-                "-id": -after.id,
-            }
+            self._values |= after._asdict() | {"-id": -after.id}
             place = ", ".join([self._key, *self._ties])
             self._onward = f"({place}) < (%(key)s, {', '.join(f'%({tie})s' for tie in self._ties)})"
 
     async def run(self) -> list[Row]:
         count, values = self._count, self._values
-        is_rare = (values["q"] or self._sort == "relevance") and not self._wanted.is_common_search
+        common = COMMON_MATCHES * (_SCATTERED_COST if self._key == "score" else 1)
+        is_rare = (values["q"] or self._sort == "relevance") and self._wanted.search.matches <= common
         # The indexes of author and newsletter make even many matches cheap.
         if not count or is_rare or values["author"] or values["newsletter"]:
             return await self.sort_all(self._key)
@@ -107,11 +109,10 @@ class _Search:
         return rows if len(rows) == count else await self.sort_all(self._key)
 
     async def sort_all(self, key: str, tables: str = "links") -> list[Row]:
-        # OFFSET 0 hides the order from the planner, which would otherwise walk on in hope.
         return await self._first(
             f"""SELECT {key} AS key, first_seen, id, -id AS earliness, status FROM {tables}
                 WHERE status = ANY(%(statuses)s) AND kind = ANY(%(kinds)s)
-                  AND {self._onward} AND {self._wanted.sql} OFFSET 0"""
+                  AND {self._onward} AND {self._wanted.sql}"""
         )
 
     async def _walk(self, rows: int) -> list[Row]:
@@ -129,14 +130,9 @@ class _Search:
         )
 
     async def _first(self, source: str) -> list[Row]:
-        cursor = self._connection.cursor(row_factory=args_row(Row))
-        await cursor.execute(
-            f"""SELECT key, first_seen, id, status = 'awaiting' FROM ({source}) found
-                {_order(["key", *self._ties])} LIMIT %(count)s""",
-            self._values,
-            prepare=False,  # the best plan depends on the values
-        )
-        return await cursor.fetchall()
+        sql = f"""SELECT key, first_seen, id, status = 'awaiting' FROM ({source}) found
+                  {_order(["key", *self._ties])} LIMIT %(count)s"""
+        return list(map(Row._make, await self._wanted.fetch(self._connection, sql, **self._values)))
 
 
 def _order(columns: list[str]) -> str:

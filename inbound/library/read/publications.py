@@ -95,23 +95,24 @@ async def publication_names(connection: Connection) -> dict[int, str]:
 async def quiet_publications(connection: Connection, now: datetime) -> list[QuietPublication]:
     """Those that wrote regularly and have stopped, the latest first."""
     cursor = await connection.execute(
-        """SELECT id, name, ARRAY(
+        """SELECT id, name, (SELECT muted FROM newsletters WHERE publication_id = publications.id
+                             ORDER BY received_at DESC LIMIT 1), ARRAY(
                   SELECT max(received_at) FROM (
                       SELECT received_at FROM newsletters WHERE publication_id = publications.id
                       ORDER BY received_at DESC LIMIT 50) recent
                   GROUP BY received_at::date ORDER BY 1 DESC LIMIT %(days)s)
-           FROM publications WHERE address IS NOT NULL AND (
-               -- Every page asks, so spare it those whose silence is no longer than their last gap.
-               SELECT NOT muted AND received_at >= %(now)s - %(forgotten)s
-                      AND %(now)s - received_at > received_at - lead(received_at) OVER latest + %(weekend)s
-               FROM newsletters WHERE publication_id = publications.id
-               WINDOW latest AS (ORDER BY received_at DESC) ORDER BY received_at DESC LIMIT 1)""",
+           FROM publications, CAST(ARRAY(
+               SELECT received_at FROM newsletters WHERE publication_id = publications.id
+               ORDER BY received_at DESC LIMIT 5) AS timestamptz[]) at
+           -- Every page asks, so spare it those whose silence is no longer than their last gaps.
+           WHERE address IS NOT NULL AND at[1] >= %(now)s - %(forgotten)s AND %(now)s - at[1] - %(weekend)s
+                 > greatest(at[1] - at[2], at[2] - at[3], at[3] - at[4], at[4] - at[5])""",
         {"now": now, "forgotten": QUIET_FORGOTTEN_AFTER, "weekend": WEEKEND, "days": RHYTHM_GAPS + 1},
     )
     quiet = []
-    for publication_id, name, dates in await cursor.fetchall():
+    for publication_id, name, is_muted, dates in await cursor.fetchall():
         gaps = [later - earlier for later, earlier in pairwise(dates)]
-        if len(gaps) < FEWEST_GAPS:
+        if is_muted or len(gaps) < FEWEST_GAPS:
             continue
         usual, longest = sorted(gaps)[len(gaps) // 2], max(gaps)
         is_regular = longest <= MISSED_ISSUES * usual + WEEKEND
@@ -132,6 +133,7 @@ async def issue_ids(connection: Connection, publication_id: int) -> list[int]:
 
 async def _read(connection: Connection, condition: str, values: list[object]) -> list[Publication]:
     cursor = connection.cursor(row_factory=class_row(Publication))
+    # MATERIALIZED starts from the few judged links. The planner would start from every link of these issues.
     await cursor.execute(
         f"""WITH listed AS ({_LISTED} WHERE {condition}), judged AS MATERIALIZED (
                 SELECT newsletter_id, link_id, status FROM links JOIN newsletter_links ON link_id = id
@@ -140,7 +142,7 @@ async def _read(connection: Connection, condition: str, values: list[object]) ->
                 SELECT publication_id AS id, count(DISTINCT link_id) FILTER (WHERE status = 'liked') AS liked,
                        count(DISTINCT link_id) FILTER (WHERE status <> 'liked') AS discarded
                 FROM newsletters JOIN judged ON newsletter_id = id
-                WHERE publication_id = ANY(array(SELECT id FROM listed)) GROUP BY publication_id)
+                WHERE publication_id IN (SELECT id FROM listed) GROUP BY publication_id)
             SELECT listed.*, coalesce(liked, 0) AS liked, coalesce(discarded, 0) AS discarded,
                    liked::float8 / nullif(liked + discarded, 0) AS like_rate,
                    (SELECT count(*) {_ITS_ISSUES}) AS issues,
@@ -148,7 +150,6 @@ async def _read(connection: Connection, condition: str, values: list[object]) ->
                              ORDER BY received_at DESC, id DESC LIMIT 1), address) AS latest_address
             FROM listed LEFT JOIN decisions USING (id) {_ORDER}""",
         values,
-        prepare=False,
     )
     found = await cursor.fetchall()
     rules = await rules_for(connection, [one.latest_address for one in found])

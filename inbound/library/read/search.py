@@ -51,10 +51,6 @@ def spaced_terms(name: str) -> str:
     return f" {' '.join(terms(name))} "
 
 
-def as_tsquery(text: str | None) -> str | None:
-    return Search.parse(text).tsquery() if text and not text.isspace() else None
-
-
 def as_tsvector(*texts: str | None) -> str:
     """With the positions that a phrase needs. None runs from one text into the next."""
     spaced: list[str] = []

@@ -24,10 +24,10 @@ _FEW = 3000  # so many issues are fetched by id sooner than they are met on a wa
 
 # Each index is read once. A few matches are then fetched and sorted; for more, the mail is walked by date
 # until the page is full, so a word that every issue has costs little more than a rare one.
+# Both ways are in order already, so that no more texts are read for a phrase than the page needs.
 _MATCHES = """
     WITH named AS (
-        SELECT id FROM newsletters
-        WHERE publication_id = ANY(%(publications)s) OR words @@ (SELECT %(query)s::tsquery)
+        SELECT id FROM newsletters WHERE publication_id = ANY(%(publications)s) OR words @@ %(query)s::tsquery
     ), worded AS (
         SELECT newsletter_id AS id FROM newsletter_texts WHERE %(by_text)s AND search_keys(terms) @@ (
             SELECT concat_ws(' & ', %(keys)s::text, string_agg(pair, ' & '))::tsquery
@@ -38,8 +38,7 @@ _MATCHES = """
            AND id = ANY(array(TABLE found)) ORDER BY received_at DESC, id DESC)
         UNION ALL
         (SELECT * FROM newsletters WHERE (SELECT count(*) = %(few)s FROM found)
-         ORDER BY received_at DESC, id DESC)
-        ORDER BY received_at DESC, id DESC OFFSET 0) newsletters
+         ORDER BY received_at DESC, id DESC)) newsletters
     WHERE id <= %(newest)s AND (%(private)s OR (verdict <> 'held' AND NOT account AND NOT muted))
       AND (%(publication)s::bigint IS NULL OR publication_id = %(publication)s)
       AND (%(verdict)s::text IS NULL OR verdict = %(verdict)s)
@@ -59,6 +58,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class _Scope:
+    publications: list[int]  # that the search names
     private: bool = False
     publication: int | None = None
     verdict: Verdict | None = None
@@ -81,7 +81,7 @@ async def search_issues(
     """Only a `private` search, which is the owner's own, finds held, muted and account mail."""
     search = Search.parse(q)
     offset, newest = read_cursor(after, order, _read_offset) if after else (0, await _newest(connection))
-    scope = _Scope(private, publication, verdict, newest)
+    scope = _Scope(await _publications_named(connection, search), private, publication, verdict, newest)
     if order == "relevance":
         ids = await _most_relevant(connection, search, scope, offset, limit + 1)
     else:
@@ -98,7 +98,10 @@ async def search_issues(
 
 async def matching_issue_ids(connection: Connection, q: str) -> list[int]:
     """The newest issues that a search finds."""
-    return await _matches(connection, Search.parse(q), _Scope(), _MOST_IDS)
+    search = Search.parse(q)
+    return await _matches(
+        connection, search, _Scope(await _publications_named(connection, search)), _MOST_IDS
+    )
 
 
 async def _matches(connection: Connection, search: Search, scope: _Scope, limit: int) -> list[int]:
@@ -114,16 +117,14 @@ async def _matches(connection: Connection, search: Search, scope: _Scope, limit:
                 " ".join(phrase[:-1] if _is_open_ended(phrase) else phrase) for phrase in search.phrases
             ],
             "phrases": list(map(_like_pattern, search.phrases)),
-            "publications": await publications_named(connection, search),
             "few": _FEW,
             "limit": limit,
         },
-        prepare=False,
     )
     return [mail for (mail,) in await cursor.fetchall()]
 
 
-async def publications_named(connection: Connection, search: Search) -> list[int]:
+async def _publications_named(connection: Connection, search: Search) -> list[int]:
     """By the names that they have now, which the reader may have changed."""
     cursor = await connection.execute("SELECT id, name FROM publications WHERE name IS NOT NULL")
     names, needles = await cursor.fetchall(), search.needles()

@@ -26,7 +26,6 @@ async def archive_expired(pool: Pool, waiting_days: float, now: datetime) -> boo
                      WHERE other.story_id = links.story_id AND greatest(added_at, returned_at) >= %(cutoff)s))
                LIMIT %(chunk)s""",
             {"cutoff": now - timedelta(days=waiting_days), "chunk": LINKS_AT_ONCE},
-            prepare=False,
         )
         expired = [link_id for (link_id,) in await cursor.fetchall()]
         states = await story_states(connection, expired)

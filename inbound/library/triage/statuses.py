@@ -38,7 +38,6 @@ async def story_states(connection: Connection, link_ids: Sequence[int]) -> list[
            SELECT id, story_id, status, decided_at, inherited FROM links
            WHERE story_id = ANY(array(SELECT story_id FROM named WHERE story_id IS NOT NULL)) ORDER BY 1""",
         [list(link_ids)],
-        prepare=False,
     )
     return await cursor.fetchall()
 
@@ -56,7 +55,6 @@ async def write_states(connection: Connection, states: Sequence[State], renew: b
                 AS new (id, status, decided_at, inherited)
            WHERE links.id = new.id""",
         [renew, *columns((state.id, state.status, state.decided_at, state.inherited) for state in states)],
-        prepare=False,
     )
     if returned := [state.id for state in states if state.status == "awaiting"]:
         await _take_new_words(connection, returned)
@@ -69,7 +67,6 @@ async def _take_new_words(connection: Connection, link_ids: list[int]) -> None:
            WHERE id = ANY(%b::bigint[]) AND (said.newsletter_id, said.kind, said.title, said.summary)
                  IS DISTINCT FROM (source_id, links.kind, links.title, links.summary)""",
         [link_ids],
-        prepare=False,
     )
     retold = [link_id for (link_id,) in await cursor.fetchall()]
     await refresh_links(connection, retold)

@@ -80,10 +80,8 @@ async def _issues(connection: Connection, publication_id: int | None, base: str)
     query = NewsletterQuery(publication=publication_id, shared=True)
     limit = MAX_ENTRIES_OF_PUBLICATION if publication_id else MAX_ENTRIES
     issues = (await find_newsletters(connection, query, limit)).items
-    return [
-        _issue_entry(issue, await articles_of(connection, issue.id, MAX_LINKS_PER_ISSUE), base)
-        for issue in issues
-    ]
+    articles = await articles_of(connection, [issue.id for issue in issues], MAX_LINKS_PER_ISSUE)
+    return [_issue_entry(issue, its, base) for issue, its in zip(issues, articles, strict=True)]
 
 
 def _issue_entry(issue: Newsletter, articles: list[Article], base: str) -> Entry:

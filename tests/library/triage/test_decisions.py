@@ -7,6 +7,7 @@ import pytest
 
 from inbound.library.read import listing
 from inbound.library.read.listing import LinkQuery, count_by_status, count_links
+from inbound.library.read.matching import look_up
 from inbound.library.triage import changes, decisions
 from inbound.library.triage.changes import last_clearing
 from inbound.library.triage.decisions import archive_matching, decide, undo
@@ -141,11 +142,15 @@ async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):
     monkeypatch.setattr(listing, "COUNT_CAP", 1)
     await library.receive(link("d"), link("e", kind="mention"))
     await library.decide("saved", "a", "b")
-    counts = await library.call(count_by_status, LinkQuery(status="liked"))
+
+    async def counted(query):
+        return await library.call(count_by_status, query, await library.call(look_up, query.q))
+
+    counts = await counted(LinkQuery(status="liked"))
     assert {status: count for status, count in counts.items() if count} == {"awaiting": 2, "saved": 1}
-    assert await library.call(count_by_status, LinkQuery(q="d")) == {}
+    assert await counted(LinkQuery(q="d")) == {}
     monkeypatch.setattr(listing, "COUNT_CAP", 2)
-    assert (await library.call(count_by_status, LinkQuery(q="d")))["awaiting"] == 1
+    assert (await counted(LinkQuery(q="d")))["awaiting"] == 1
 
 
 async def test_a_link_waits_from_when_it_entered_the_library_or_came_back(library, ids, pipeline):

@@ -24,7 +24,7 @@ async def test_the_entry_shows_its_most_trusted_source_and_each_mail_its_own_wor
     entry = await library.get("a")
     assert (entry.title, entry.summary, entry.author, entry.url) == ("Real", None, None, link("a").url)
     assert await library.names(q="recalled") == []
-    assert [(await library.call(articles_of, one, 9))[0].title for one in ids] == ["RECALLED", "Real"]
+    assert [its[0].title for its in await library.call(articles_of, ids, 9)] == ["RECALLED", "Real"]
     events = await pipeline.rows("SELECT data -> 'links' -> 0 ->> 'title' FROM events ORDER BY id")
     assert events == [("RECALLED",), ("Real",)]
 
