@@ -47,7 +47,9 @@ def arrival(
         mail=Mail(**{"subject": "An issue", "sender": sender and Address(name, sender)} | mail),
         received_at=datetime.now(UTC) - timedelta(days=days_ago),
         imported=False,
-        authentication=Authentication(dmarc=dmarc, from_address=forwarded_by or sender),
+        authentication=Authentication(
+            dmarc=dmarc, from_address=forwarded_by if mail["forwarded"] else sender
+        ),
         judgement=Judgement(verdict, () if verdict == "accepted" else ("It looks odd.",)),
         contents=Contents(links, reading_minutes, actions, account, unsubscribe_url),
     )

@@ -65,7 +65,7 @@ def rank(appearance: Appearance, mail: StoredMail) -> int:
         appearance.kind == "article",
         appearance.title is not None,
         # Last, because anyone can pass DMARC for a domain of their own.
-        mail.dmarc == "pass" and mail.forwarded_by is None,
+        mail.dmarc == "pass" and not mail.forwarded,
     )
     total = 0
     for fact in facts:

@@ -45,7 +45,8 @@ class StoredMail:
     received_at: datetime
     subject: str | None
     sender_address: str | None
-    forwarded_by: str | None
+    forwarded: bool
+    forwarded_by: str | None  # None too for a forward that has no From
     reader_addresses: list[str]
     verdict: Verdict
     reasons: list[str]
@@ -54,6 +55,11 @@ class StoredMail:
     account: bool
     muted: bool = False
     allowed: bool = False
+
+    @property
+    def writer(self) -> str | None:
+        """Who answers for it. Anyone can write a forward that names any sender."""
+        return self.forwarded_by if self.forwarded else self.sender_address
 
     @property
     def withheld(self) -> bool:

@@ -62,13 +62,12 @@ async def under_rules(connection: Connection, mails: Sequence[StoredMail]) -> li
     rules = await senders.rules_for(connection, addresses)
     cursor = await connection.execute("SELECT id FROM publications WHERE muted")
     muted = {publication_id for (publication_id,) in await cursor.fetchall()}
-    # Anyone can write a forward that names any sender, so the forwarder is who must be allowed.
     return [
         replace(
             mail,
             muted=mail.publication_id in muted
             or "mute" in (rules.rule(mail.sender_address), rules.rule(mail.forwarded_by)),
-            allowed=mail.dmarc != "fail" and rules.allows(mail.forwarded_by or mail.sender_address),
+            allowed=mail.dmarc != "fail" and rules.allows(mail.writer),
         )
         for mail in mails
     ]

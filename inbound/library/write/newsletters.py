@@ -21,9 +21,9 @@ async def stored_fingerprints(connection: Connection, fingerprints: list[bytes])
 async def insert_newsletters(connection: Connection, mails: Sequence[tuple[StoredMail, Arrival]]) -> None:
     await copy_rows(
         connection,
-        """COPY newsletters (id, publication_id, received_at, subject, sender_address, forwarded_by,
-               reader_addresses, verdict, reasons, dmarc, imported, account, muted, allowed,
-               fingerprint, sender_name, sent_at, forwarded, spf, dkim, words, confirmation_links,
+        """COPY newsletters (id, publication_id, received_at, subject, sender_address, forwarded,
+               forwarded_by, reader_addresses, verdict, reasons, dmarc, imported, account, muted, allowed,
+               fingerprint, sender_name, sent_at, spf, dkim, words, confirmation_links,
                recipient, reading_version) FROM STDIN""",
         [_row(stored, arrival) for stored, arrival in mails],
     )
@@ -32,7 +32,7 @@ async def insert_newsletters(connection: Connection, mails: Sequence[tuple[Store
 async def mails_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, StoredMail]:
     cursor = connection.cursor(row_factory=args_row(StoredMail))
     await cursor.execute(
-        """SELECT id, publication_id, received_at, subject, sender_address, forwarded_by,
+        """SELECT id, publication_id, received_at, subject, sender_address, forwarded, forwarded_by,
                   reader_addresses, verdict, reasons, dmarc, imported, account, muted, allowed
            FROM newsletters WHERE id = ANY(%s) ORDER BY id""",
         [list(ids)],
@@ -57,9 +57,9 @@ def _row(stored: StoredMail, arrival: Arrival) -> tuple[object, ...]:
     words = as_tsvector(mail.subject, name, stored.sender_address)
     return (
         stored.id, stored.publication_id, stored.received_at, stored.subject, stored.sender_address,
-        stored.forwarded_by, stored.reader_addresses, stored.verdict, stored.reasons, stored.dmarc,
-        stored.imported, stored.account, stored.muted, stored.allowed,
-        arrival.fingerprint, name, mail.date, mail.forwarded, authentication.spf, authentication.dkim, words,
+        stored.forwarded, stored.forwarded_by, stored.reader_addresses, stored.verdict, stored.reasons,
+        stored.dmarc, stored.imported, stored.account, stored.muted, stored.allowed,
+        arrival.fingerprint, name, mail.date, authentication.spf, authentication.dkim, words,
         _confirmation_links(arrival.contents), mail.recipient, READING_VERSION,
     )  # fmt: skip
 

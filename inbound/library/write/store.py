@@ -59,6 +59,7 @@ def _stored(newsletter_id: int, arrival: Arrival) -> StoredMail:
         received_at=arrival.received_at,
         subject=mail.subject,
         sender_address=storable_address(mail.sender.address) if mail.sender else None,
+        forwarded=mail.forwarded,
         forwarded_by=storable_address(own_from) if mail.forwarded and own_from else None,
         reader_addresses=reader_addresses(mail),
         verdict=arrival.judgement.verdict,

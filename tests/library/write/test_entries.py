@@ -91,8 +91,13 @@ async def test_an_essay_and_the_links_to_it_are_one_entry(library, pipeline):
 
 @pytest.mark.parametrize(
     "stranger",
-    [STRANGER, OWNER | {"forwarded_by": "x@evil.example"}, OWNER | {"dmarc": "fail", "verdict": "flagged"}],
-    ids=["own name", "forward", "forged"],
+    [
+        STRANGER,
+        OWNER | {"forwarded_by": "x@evil.example"},
+        OWNER | {"forwarded": True},
+        OWNER | {"dmarc": "fail", "verdict": "flagged"},
+    ],
+    ids=["own name", "forward", "forward with no From", "forged"],
 )
 async def test_a_strangers_text_never_stands_under_anothers_title(library, pipeline, stranger):
     essay = stranger | {"reading_minutes": 1}
@@ -101,6 +106,12 @@ async def test_a_strangers_text_never_stands_under_anothers_title(library, pipel
     await library.receive(link("a", "Real a"), link("b", "Real b"))
     late = await library.receive(link("b", "Claimed later"), **essay)
     assert await texts(pipeline) == [("Real a", None), ("Real b", None), ("Claimed later", late)]
+
+
+async def test_a_forward_with_no_from_is_not_allowed_by_the_sender_that_it_names(library, pipeline):
+    await library.call(set_rule, "@weekly.example", "allow")
+    await library.receive(link("a"), forwarded=True, dmarc="none")
+    assert await pipeline.rows("SELECT allowed FROM newsletters") == [(False,)]
 
 
 async def test_an_essay_that_an_allowed_reader_forwards_joins_the_link_to_it(library, pipeline):

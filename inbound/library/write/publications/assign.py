@@ -77,8 +77,8 @@ async def _admits(
     if is_direct and publication.described_at and same_owner(claim.address, publication.address, claim.dmarc):
         return True
     cursor = await connection.execute(
-        """SELECT coalesce(forwarded_by, sender_address) FROM newsletters WHERE publication_id = %s
-           ORDER BY received_at DESC LIMIT %s""",
+        """SELECT CASE WHEN forwarded THEN forwarded_by ELSE sender_address END FROM newsletters
+           WHERE publication_id = %s ORDER BY received_at DESC LIMIT %s""",
         [publication.id, _ISSUES_WEIGHED],
     )
     writers = set(filter(None, [*unstored, *(writer for (writer,) in await cursor.fetchall())]))

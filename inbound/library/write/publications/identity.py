@@ -130,7 +130,7 @@ def _may_be_same_owner(claim: Claim, other: str | None) -> bool:
 
 def speaks_for(mail: StoredMail, site: str | None) -> bool:
     """Anyone can name the site's owner in a forward, or in a From that fails DMARC."""
-    is_credible = mail.allowed or (mail.forwarded_by is None and mail.dmarc != "fail")
+    is_credible = mail.allowed or (not mail.forwarded and mail.dmarc != "fail")
     return is_credible and publishes_on(mail.sender_address, site)
 
 
