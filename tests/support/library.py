@@ -36,6 +36,7 @@ def arrival(
     dmarc="pass",
     actions=(),
     forwarded_by=None,
+    has_from=True,
     reading_minutes=None,
     account=False,
     unsubscribe_url=None,
@@ -48,7 +49,7 @@ def arrival(
         received_at=datetime.now(UTC) - timedelta(days=days_ago),
         imported=False,
         authentication=Authentication(
-            dmarc=dmarc, from_address=forwarded_by if mail["forwarded"] else sender
+            dmarc=dmarc, from_address=(forwarded_by or sender) if has_from else None
         ),
         judgement=Judgement(verdict, () if verdict == "accepted" else ("It looks odd.",)),
         contents=Contents(links, reading_minutes, actions, account, unsubscribe_url),

@@ -94,7 +94,7 @@ async def test_an_essay_and_the_links_to_it_are_one_entry(library, pipeline):
     [
         STRANGER,
         OWNER | {"forwarded_by": "x@evil.example"},
-        OWNER | {"forwarded": True},
+        OWNER | {"forwarded": True, "has_from": False},
         OWNER | {"dmarc": "fail", "verdict": "flagged"},
     ],
     ids=["own name", "forward", "forward with no From", "forged"],
@@ -110,7 +110,7 @@ async def test_a_strangers_text_never_stands_under_anothers_title(library, pipel
 
 async def test_a_forward_with_no_from_is_not_allowed_by_the_sender_that_it_names(library, pipeline):
     await library.call(set_rule, "@weekly.example", "allow")
-    await library.receive(link("a"), forwarded=True, dmarc="none")
+    await library.receive(link("a"), forwarded=True, has_from=False, dmarc="none")
     assert await pipeline.rows("SELECT allowed FROM newsletters") == [(False,)]
 
 
