@@ -67,17 +67,16 @@ async def count_by_status(connection: Connection, query: LinkQuery, search: Link
     wanted = filter_of(replace(query, status="awaiting"), search)
     # Hiding the kind keeps the planner from fetching the archive by date to look for a large publication.
     kind = "kind || ''" if query.publication else "kind"
-    matches = f"FROM links WHERE {kind} = ANY(%(kinds)s) AND {wanted.sql}"
-    parts = [f"{matches} LIMIT {COUNT_CAP}"]
+    matches = f"SELECT status FROM links WHERE {kind} = ANY(%(kinds)s) AND {wanted.sql}"
+    found = f"{matches} LIMIT {COUNT_CAP}"
     if not query.q:  # Only the archive is so large that counting it must stop early.
-        parts = [_MATCHES.format(wanted.sql), f"{matches} AND status = 'archived' LIMIT {COUNT_CAP}"]
-    sql = " UNION ALL ".join(
-        f"SELECT status, count(*) FROM (SELECT status {part}) s GROUP BY 1" for part in parts
-    )
-    found = await wanted.fetch(
-        connection, sql, statuses=[one for one in get_args(Status) if one != "archived"]
-    )
-    counts: dict[Status, int] = dict.fromkeys(get_args(Status), 0) | dict(found)
+        found = f"""SELECT status {_MATCHES.format(wanted.sql)}
+                    UNION ALL ({matches} AND status = 'archived' LIMIT {COUNT_CAP})"""
+    # To GROUP BY, PostgreSQL would sort them all first.
+    each = ", ".join(f"count(*) FILTER (WHERE status = '{status}')" for status in get_args(Status))
+    statuses = [status for status in get_args(Status) if status != "archived"]
+    [counted] = await wanted.fetch(connection, f"SELECT {each} FROM ({found}) found", statuses=statuses)
+    counts = dict(zip(get_args(Status), counted, strict=True))
     if query.q and sum(counts.values()) == COUNT_CAP:
         return {}
     return {status: n if status == "awaiting" else min(n, COUNT_CAP) for status, n in counts.items()}

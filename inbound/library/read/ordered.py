@@ -57,9 +57,9 @@ async def first_rows(
     key, waiting = _WAITING_KEYS[sort], _within(wanted, ["awaiting"])
     if wanted.search.with_any_word > COMMON_WORDS and rows and len(rows) == count:
         # Only those that could displace one of these need their words read.
-        sql = f"""{waiting.sql} AND id = ANY(array(
+        sql = f"""{waiting.sql} AND id IN (
             SELECT link_id FROM scores WHERE {key} >= %(least)s
-            UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s))"""
+            UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s)"""
         waiting = replace(waiting, sql=sql, values=wanted.values | {"least": rows[-1].key})
     rows += await _Search(connection, waiting, sort, count, None).sort_all(
         f"coalesce({key}, score)", "links LEFT JOIN scores ON link_id = id"

@@ -35,7 +35,7 @@ _MATCHES = """
     ), found AS (TABLE named UNION ALL SELECT id FROM worded WHERE id NOT IN (TABLE named) LIMIT %(few)s)
     SELECT id FROM (
         (SELECT * FROM newsletters WHERE (SELECT count(*) < %(few)s FROM found)
-           AND id = ANY(array(TABLE found)) ORDER BY received_at DESC, id DESC)
+           AND id IN (TABLE found) ORDER BY received_at DESC, id DESC)
         UNION ALL
         (SELECT * FROM newsletters WHERE (SELECT count(*) = %(few)s FROM found)
          ORDER BY received_at DESC, id DESC)) newsletters

@@ -36,7 +36,7 @@ async def story_states(connection: Connection, link_ids: Sequence[int]) -> list[
            SELECT id, id, status, decided_at, inherited FROM named WHERE story_id IS NULL
            UNION ALL
            SELECT id, story_id, status, decided_at, inherited FROM links
-           WHERE story_id = ANY(array(SELECT story_id FROM named WHERE story_id IS NOT NULL)) ORDER BY 1""",
+           WHERE story_id IN (SELECT story_id FROM named) ORDER BY 1""",
         [list(link_ids)],
     )
     return await cursor.fetchall()

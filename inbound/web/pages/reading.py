@@ -14,7 +14,7 @@ from inbound.library.model import Status, StoredLink
 from inbound.library.paging import Page
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.listing import COUNT_CAP, count_by_status, count_links
-from inbound.library.read.matching import LinkSearch, look_up
+from inbound.library.read.matching import look_up
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.read.publications import get_publication, publication_names
 from inbound.library.texts.search import Hit, search_issues
@@ -60,19 +60,16 @@ async def reading_list(request: Request) -> Response:
     now, is_whole_list = datetime.now(UTC), query == link_query(QueryParams())
     last_visit = visits.last_visit(request, now)
     pool = request.app.state.pool
-    async with pool.connection() as connection:
-        search = await look_up(connection, query.q)
     # Side by side, since each takes most of a page's time in a large library.
-    (page, is_empty), (counts, new_count), surroundings = await asyncio.gather(
-        _links(pool, query, search, after),
-        _counts(pool, query, search, last_visit if is_whole_list else None),
+    (page, (counts, new_count)), surroundings = await asyncio.gather(
+        _results(pool, query, after, last_visit if is_whole_list else None),
         _surroundings(request, query, after, now),
     )
     decisions = sum(counts.get(status, 0) for status in ("liked", "discarded", "discarded_after_review"))
     is_newcomer = is_whole_list and decisions < NEWCOMER_DECISIONS
     response = render(
         request,
-        "welcome.html" if is_empty else "reading.html",
+        "reading.html" if page.items or await _has_mail(pool) else "welcome.html",
         query=query,
         page=page,
         counts=counts,
@@ -88,21 +85,27 @@ async def reading_list(request: Request) -> Response:
     return response
 
 
-async def _links(
-    pool: Pool, query: LinkQuery, search: LinkSearch, after: str | None
-) -> tuple[Page[StoredLink], bool]:
-    """And whether the whole library is empty."""
+async def _results(
+    pool: Pool, query: LinkQuery, after: str | None, new_since: datetime | None
+) -> tuple[Page[StoredLink], tuple[dict[Status, int], int]]:
     async with pool.connection() as connection:
-        page = await find_links(connection, query, LINKS_PER_PAGE, after, search)
-        return page, not (page.items or (await find_newsletters(connection, NewsletterQuery(), 1)).items)
+        search = await look_up(connection, query.q)
+
+    async def links() -> Page[StoredLink]:
+        async with pool.connection() as connection:
+            return await find_links(connection, query, LINKS_PER_PAGE, after, search)
+
+    async def counts() -> tuple[dict[Status, int], int]:
+        async with pool.connection() as connection:
+            new = new_since and await count_links(connection, replace(query, added_after=new_since))
+            return await count_by_status(connection, query, search), new.count if new else 0
+
+    return await asyncio.gather(links(), counts())
 
 
-async def _counts(
-    pool: Pool, query: LinkQuery, search: LinkSearch, new_since: datetime | None
-) -> tuple[dict[Status, int], int]:
+async def _has_mail(pool: Pool) -> bool:
     async with pool.connection() as connection:
-        new = new_since and await count_links(connection, replace(query, added_after=new_since))
-        return await count_by_status(connection, query, search), new.count if new else 0
+        return bool((await find_newsletters(connection, NewsletterQuery(), 1)).items)
 
 
 async def _issues(connection: Connection, query: LinkQuery, after: str | None) -> Page[Hit] | None:
