@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 import onnxruntime
@@ -15,7 +16,7 @@ from inbound.ranking.vectors import Vectors, unit
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 # A title and the start of its summary say what a story is about, and time grows with length.
-MAX_TOKENS = 64
+MAX_TOKENS = 128
 # With more of its words unknown or spelled out letter by letter, a text is in a script that the model
 # did not learn, and its vector would say only which script that is.
 MAX_UNREAD_SHARE = 0.5
@@ -88,13 +89,23 @@ def _from_hub(name: str) -> tuple[Path, Path]:
         "HF_HUB_VERBOSITY": "error",
     }
     os.environ.update(quiet | dict(os.environ))
-    from huggingface_hub.constants import HF_HUB_CACHE
+    from huggingface_hub.constants import HF_ASSETS_CACHE
 
     repository, _, asked = name.partition("@")
     revision = asked or (DEFAULT_REVISION if repository == DEFAULT_MODEL else None)
-    # The hub's client takes 13 MB, and a pinned revision that was fetched before has no need of it.
-    with suppress(FileNotFoundError):
-        return _in_folder(Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}/snapshots/{revision}"))
+    # The hub's client takes 13 MB, so where it put the files is remembered by a link.
+    link = Path(HF_ASSETS_CACHE, "inbound", quote(f"{repository}@{revision or 'main'}", safe="@"))
+    with suppress(OSError):
+        return _in_folder(link)
+    weights, tokenizer = _fetch(repository, revision)
+    with suppress(OSError):  # the cache may be read-only
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(tokenizer.parent.absolute())
+    return weights, tokenizer
+
+
+def _fetch(repository: str, revision: str | None) -> tuple[Path, Path]:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
 

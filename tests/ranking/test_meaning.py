@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
@@ -30,6 +33,22 @@ def test_stored_vectors_keep_their_direction(model):
     stored, missing = unpack([pack(vector), None], len(vector))
     assert stored @ vector > 0.999
     assert not missing.any()
+
+
+def test_a_model_that_was_fetched_before_loads_without_the_hubs_client(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
+    load = """import sys, inbound.ranking.meaning as meaning
+meaning.SentenceModel(meaning.DEFAULT_MODEL)
+print("huggingface_hub.file_download" in sys.modules)"""
+
+    def needs_the_client():
+        return subprocess.check_output([sys.executable, "-c", load], text=True).strip() == "True"
+
+    assert [needs_the_client(), needs_the_client()] == [True, False]
+    [link] = (tmp_path / "inbound").iterdir()
+    link.unlink()
+    link.symlink_to(tmp_path / "cleared")
+    assert [needs_the_client(), needs_the_client()] == [True, False]
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
