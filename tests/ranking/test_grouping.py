@@ -40,6 +40,7 @@ def joined(one, other, embed):
         ("Heron 2: A Small Job Scheduler", "Show HN: Heron – scheduling jobs in a small way"),
         ("A Field Guide to Urban Foxes", "Urban foxes: a field guide (2021)"),
         ("Announcing Heron 2.0", "Heron 2 Released"),
+        ("Heron 2: A Small Job Scheduler", "Heron – a job scheduler in 9 KB"),
         ("Heron: A Small Job Scheduler", "Heron"),
         ("Heron: A Small Job Scheduler", "Heron (GitHub Repo)"),
     ],

@@ -10,11 +10,31 @@ from inbound.library.model import Status
 from inbound.ranking.grouping.headlines import Headline
 from inbound.ranking.grouping.likeness import ARTICLE_WINDOW
 
-NEW_AT_ONCE = 1500
-MAX_KNOWN = 7000  # each takes 4 kB, beside the model. The nearest in time count.
+# A link takes 4 kB, beside the model. So only the nearest in time are all read; of the others, those
+# that share the most rare words with a new link.
+NEW_AT_ONCE, NEAREST_LINKS, FURTHER_FOR_EACH = 1000, 4500, 3
+RARE_WORD_LINKS = 100
 
 _HEADLINE = "id, coalesce(story_id, id), title, summary, url, site, publication_ids, first_seen"
 _CAN_JOIN = "kind = 'article' AND title IS NOT NULL AND NOT muted"
+_IN_WINDOW = f"""status = ANY(%(statuses)s) AND {_CAN_JOIN}
+    AND first_seen BETWEEN %(first)s - %(window)s AND %(last)s + %(window)s
+    AND (story_id IS NOT NULL OR id NOT IN (SELECT link_id FROM link_features WHERE NOT grouped))"""
+_NEAREST_FIRST = "ORDER BY greatest(%(first)s - first_seen, first_seen - %(last)s), id DESC"
+_FURTHER = f"""
+    WITH sought AS (SELECT id, word FROM links, unnest(tsvector_to_array(words)) word
+                    WHERE id = ANY(%(new)s::bigint[])),
+    further AS (SELECT id, words FROM links WHERE {_IN_WINDOW} AND id <> ALL(%(known)s::bigint[])),
+    rare AS (SELECT word, array_agg(id) AS ids FROM further, unnest(tsvector_to_array(words)) word
+             GROUP BY word HAVING count(*) <= {RARE_WORD_LINKS}),
+    alike AS (SELECT other, row_number() OVER (
+                  PARTITION BY id ORDER BY sum(1 / sqrt(cardinality(ids))) DESC, other) AS place
+              FROM sought JOIN rare USING (word), unnest(ids) other GROUP BY id, other),
+    best AS (SELECT id, story_id FROM links
+             WHERE id = ANY(array(SELECT other FROM alike WHERE place <= {FURTHER_FOR_EACH})))
+    SELECT {_HEADLINE} FROM links
+    WHERE (id = ANY(array(SELECT id FROM best)) OR story_id = ANY(array(SELECT story_id FROM best)))
+      AND {_CAN_JOIN} AND id <> ALL(%(known)s::bigint[]) ORDER BY id"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,21 +58,20 @@ async def next_chunk(connection: Connection) -> Chunk:
     link_ids, new = [row[1] for row in rows], [_headline(row[1:]) for row in rows if row[0]]
     if not new:
         return Chunk(link_ids, [], [])
-    await cursor.execute(
-        f"""SELECT {_HEADLINE} FROM links
-            WHERE status = ANY(%(statuses)s) AND {_CAN_JOIN}
-              AND first_seen BETWEEN %(first)s - %(window)s AND %(last)s + %(window)s
-              AND (story_id IS NOT NULL OR id NOT IN (SELECT link_id FROM link_features WHERE NOT grouped))
-            ORDER BY greatest(%(first)s - first_seen, first_seen - %(last)s), id DESC LIMIT {MAX_KNOWN}""",
-        {
-            "statuses": [*get_args(Status)],
-            "first": new[0].seen,
-            "last": new[-1].seen,
-            "window": ARTICLE_WINDOW,
-        },
-        prepare=False,
-    )
-    return Chunk(link_ids, new, [_headline(row) for row in await cursor.fetchall()])
+    values = {
+        "statuses": [*get_args(Status)],
+        "first": new[0].seen,
+        "last": new[-1].seen,
+        "window": ARTICLE_WINDOW,
+    }
+    nearest = f"SELECT {_HEADLINE} FROM links WHERE {_IN_WINDOW} {_NEAREST_FIRST} LIMIT {NEAREST_LINKS}"
+    await cursor.execute(nearest, values, prepare=False)
+    known = [_headline(row) for row in await cursor.fetchall()]
+    if len(known) == NEAREST_LINKS:
+        ids = {"new": [link.id for link in new], "known": [link.id for link in known]}
+        await cursor.execute(_FURTHER, values | ids, prepare=False)
+        known += map(_headline, await cursor.fetchall())
+    return Chunk(link_ids, new, known)
 
 
 async def mark_grouped(connection: Connection, link_ids: Sequence[int]) -> None:

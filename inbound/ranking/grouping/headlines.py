@@ -33,8 +33,10 @@ _PART = re.compile(
     rf"(\d+|{'|'.join(_ORDINALS)})\b|\b(q[1-4]|{_MONTHS})\b"
 )
 _STAGE = re.compile(r"\b(alpha|beta|preview|rc|release candidate)(?:\b|(?=\d))")
-# Not an amount, such as "$3.6B", "40%" or "36,000": two reports round those differently.
-_NUMBER = re.compile(r"(?<![\w$€£.,])v?(\d+(?:\.\d+)*)(?![\w%]|[.,]\d| (?:[mb]illion|percent))")
+# Not an amount, such as "$3.6B", "40%", "9 KB" or "36,000": two reports round those differently.
+_NUMBER = re.compile(
+    r"(?<![\w$€£.,])v?(\d+(?:\.\d+)*)(?![\w%]|[.,]\d| (?:[mb]illion|percent|[kmgt]b\b|ms\b))"
+)
 _SECTION = re.compile(
     r"\b(?:(?:this|last|next|of the) (?:week|month|day)|today'?s|weekly|monthly|round-?up|ask hn)\b"
     r"|^the (?:week|month) in |^(?:\S+ ){0,3}(?:links|news|jobs|hits|reads|picks|events|updates)$"

@@ -20,8 +20,8 @@ PARAPHRASED, REWORDED, SHORTENED, SAME_NAME = 0.88, 0.835, 0.74, 0.5
 # Shares of a title's words.
 HALF, ALL_WORDS = 0.5, 0.95
 RARE_NAME = 0.85  # the rarity of a product's name, as against "Rust:" or "TIL:"
-# The least share of details in common, cosine of the whole texts, and sum of the two.
-FEW_DETAILS, SAME_SUBJECT, SAME_DETAILS = 0.1, 0.55, 0.9
+# The least share of details in common, cosine of the whole texts, and sum of the two with details weighed.
+FEW_DETAILS, SAME_SUBJECT, SAME_DETAILS, DETAILS_WEIGHT = 0.1, 0.55, 0.825, 0.75
 # Log-odds. A wrong join costs the reader more than a missed one.
 LIKELY_EVENT = 0.9
 # The regression saw only pairs that look alike, and would pass any two long titles of one day.
@@ -138,7 +138,7 @@ def _details_agree(pair: Pair) -> bool:
     if _fill_in_one_form(pair):
         return False
     cosine = pair.cosine(pair.one.whole_text, pair.other.whole_text)
-    return cosine is not None and cosine >= max(SAME_SUBJECT, SAME_DETAILS - details)
+    return cosine is not None and cosine >= max(SAME_SUBJECT, SAME_DETAILS - DETAILS_WEIGHT * details)
 
 
 def _fill_in_one_form(pair: Pair) -> bool:

@@ -125,12 +125,17 @@ async def test_a_story_joined_between_two_pages_is_not_shown_again(library):
     assert [found.title for found in first.items + rest.items] == [TITLE, "last"]
 
 
-async def test_of_too_many_links_a_new_one_is_compared_with_the_nearest_in_time(library, monkeypatch):
-    monkeypatch.setattr(grouping, "MAX_KNOWN", 2)
-    for days, title in {1: "Cellos", 19: "Turbines", 22: "Elections", 40: "Bread"}.items():
-        await library.receive(link(title, title), days_ago=days)
+async def test_beyond_the_nearest_links_a_new_one_meets_those_that_share_its_words(library, monkeypatch):
+    monkeypatch.setattr(grouping, "NEAREST_LINKS", 2)
+    titles = {1: "Cellos", 19: "Turbines", 22: "Elections", 40: "Bread", 60: TITLE, 70: "Lighthouse keepers"}
+    titles |= {30 + n: f"Why {name}" for n, name in enumerate(("cats", "dogs", "owls", "eels"))}
+    for days, title in titles.items():
+        await library.receive(link(f"{days}", title), days_ago=days)
     await library.rescore()
-    await library.receive(link("imported", "Tidal mills"), days_ago=20)
+    await library.receive(tracked("imported"), sender="b@two.example", days_ago=20)
     await library.call(write_words, await library.call(read_texts, [(await library.get("imported")).id]))
 
-    assert [one.title for one in (await library.call(grouping.next_chunk)).known] == ["Turbines", "Elections"]
+    known = [one.title for one in (await library.call(grouping.next_chunk)).known]
+    assert known == ["Turbines", "Elections", TITLE, "Why cats", "Why dogs"]
+    await library.rescore()
+    assert (await library.get("imported")).story_id == (await library.get("60")).story_id
