@@ -12,6 +12,7 @@ import numpy as np
 
 from inbound.ranking.interests import nearest_interests
 from inbound.ranking.model import FACTORS, NEUTRAL, Example, Factor, Features, Interest, Score
+from inbound.ranking.neighbours import Neighbours
 from inbound.ranking.space import Space
 from inbound.ranking.sparse import Numbers
 from inbound.ranking.taste import Taste
@@ -24,6 +25,7 @@ PUBLICATIONS_MERIT = 0.4  # each time that the number of publications that carri
 FRESH_MERIT, FRESH_HALF_LIFE_DAYS = 0.1, 7
 # A publication's links stand lower the more of its links are above them, by at most this merit.
 CROWDING_MERIT, HALF_CROWDED_LINKS = 0.6, 4
+LEAST_POINTS = 10  # in hundredths; less is not worth a reason of its own
 
 _WEAKER_SIDE = 0.3  # the least spread on one side of the middle, as a share of that on the other
 _LEAST_SPREAD = 0.01  # so that where nothing is like the judged links, noise is not blown up
@@ -41,15 +43,18 @@ class Scorer:
 
         # How far taste usually pulls a link up, and down. Each side has its own, so both use their range.
         judged = {example.link.id for example in examples}
-        usual = self._taste.pulls(self._space.encode([link for link in sample if link.id not in judged]))
-        pulls = np.hstack([0.0, sum(usual.values())])
+        encoded = self._space.encode(sample)
+        own = self._taste.pulls(encoded)
+        self._neighbours = Neighbours(encoded, own)
+        usual = np.sum([*self._neighbours.blend(encoded, own).values()], axis=0)
+        pulls = np.hstack([0.0, usual[[link.id not in judged for link in sample]]])
         above, below = (float(np.sqrt(2 * np.mean(side.clip(min=0) ** 2))) for side in (pulls, -pulls))
         least = max(_WEAKER_SIDE * max(above, below), _LEAST_SPREAD)
         self._spreads = max(above, least), max(below, least)
 
     def score(self, links: Sequence[Features], now: datetime) -> list[Score]:
         encoded = self._space.encode(links)
-        pulls = self._taste.pulls(encoded)
+        pulls = self._neighbours.blend(encoded, self._taste.pulls(encoded))
         scale = self._sureness / np.where(sum(pulls.values()) > 0, *self._spreads)
         more, more_ids = nearest_interests(encoded, [one for one in self._interests if one.wanted])
         less, less_ids = nearest_interests(encoded, [one for one in self._interests if not one.wanted])
@@ -89,7 +94,14 @@ def _points(merits: dict[Factor, Numbers]) -> list[list[int]]:
     """Each link's score above the neutral, in hundredths, shared among the factors by their merits."""
     each = np.stack([merits[factor] for factor in FACTORS], axis=1)
     exact = 100 * NEUTRAL * each / np.hypot(each.sum(axis=1, keepdims=True), BEND)
-    points = np.round(exact)
-    left_over = np.round(exact.sum(axis=1)) - points.sum(axis=1)
-    points[np.arange(len(points)), np.abs(exact).argmax(axis=1)] += left_over
+    totals = exact.sum(axis=1, keepdims=True)
+    agreeing = exact * np.sign(totals)
+    chief = np.arange(len(exact)), agreeing.argmax(axis=1)
+    shown = np.abs(exact) >= LEAST_POINTS
+    shown[chief] = True
+    # What is too little to show is shared among the factors that agree with the score, so none changes sign.
+    bearers = (agreeing * shown).clip(min=0)
+    hidden = (exact * ~shown).sum(axis=1, keepdims=True)
+    points = np.round(exact * shown + hidden * bearers / bearers.sum(axis=1, keepdims=True).clip(min=1e-9))
+    points[chief] += np.round(totals[:, 0]) - points.sum(axis=1)
     return list(points.astype(int).tolist())

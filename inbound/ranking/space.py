@@ -12,11 +12,13 @@ from inbound.ranking.sparse import Keys, Sparse
 from inbound.ranking.vectors import Vectors, unit, unpack
 
 # How alike it makes two links to share all of this, where having one meaning makes them 1.
-WEIGHTS: dict[Factor, float] = {"keywords": 5.0, "site": 0.7, "author": 0.7, "publication": 0.5}
+WEIGHTS: dict[Factor, float] = {"keywords": 3.0, "site": 0.7, "author": 0.7, "publication": 0.3}
 # How much of what its site usually writes about is read into a story.
-SITE_SUBJECT_WEIGHT = 1.4
+SITE_SUBJECT_WEIGHT = 3.0
 # Further directions of meaning cost time, and did not improve the order.
 SUBJECT_DIMENSIONS = 64
+# A direction that holds 1/30 of the stories' variance, all of it between publications, counts half.
+PUBLICATION_DAMPING = 30
 # A library is taken to have so many more links, since in a tiny one everything seems usual.
 _UNSEEN_LINKS = 10
 # These are measured against a link's publication. A like of a publication that always links to one
@@ -28,6 +30,8 @@ _SOURCES: tuple[Factor, ...] = ("site", "author")
 class Encoded:
     """A row for each link."""
 
+    ids: Keys
+    publications: Keys  # the first that carried it
     vectors: Vectors  # as the sentence model gave them
     subjects: Vectors  # this and the next add up to length 1
     site_subjects: Vectors
@@ -49,29 +53,32 @@ class Space:
         self._mean = vectors.sum(axis=0) / (len(read) + _UNSEEN_LINKS)
         # What sets a story apart within its publication. The rest is that publication's factor already.
         apart = unit(vectors - self._mean)
+        centres = np.zeros_like(apart)
         for rows in _rows_by(_first_publications(read).tolist()).values():
-            apart[rows] -= _mean(apart[rows])
-        # Stretched along the directions in which stories differ most, which are their broad subjects.
-        variances, directions = np.linalg.eigh(apart.T @ apart)
-        stretch = directions * np.sqrt(variances + variances.mean() + _UNSEEN_LINKS / dimensions)
-        self._stretch = np.ascontiguousarray(stretch[:, -SUBJECT_DIMENSIONS:])
+            centres[rows] = _mean(apart[rows])
+        apart -= centres
+        # The directions in which stories differ most are their broad subjects.
+        directions = np.linalg.eigh(apart.T @ apart)[1][:, -SUBJECT_DIMENSIONS:]
+        # Less those in which publications differ, such as language and house style.
+        between = PUBLICATION_DAMPING / (len(read) + _UNSEEN_LINKS) * (centres.T @ centres)
+        self._axes = np.linalg.solve(np.eye(dimensions, dtype=np.float32) + between, directions)
 
-        subjects, by_site = unit(apart @ self._stretch), _rows_by([link.site for link in read])
+        subjects, by_site = unit(apart @ self._axes), _rows_by([link.site for link in read])
         self._site_rows = {site: row for row, site in enumerate(by_site, 1)}
         means = (_mean(subjects[rows]) for rows in by_site.values())
-        self._site_subjects = SITE_SUBJECT_WEIGHT * np.stack([np.zeros_like(self._stretch[0]), *means])
+        self._site_subjects = SITE_SUBJECT_WEIGHT * np.stack([np.zeros_like(self._axes[0]), *means])
 
     def encode(self, links: Sequence[Features]) -> Encoded:
         vectors = unpack([link.vector for link in links], self._dimensions)
-        centred = vectors @ self._stretch - self._mean @ self._stretch
+        centred = vectors @ self._axes - self._mean @ self._axes
         subjects = unit(centred * vectors.any(axis=1, keepdims=True))
         sites = self._site_subjects[
             [self._site_rows.get(link.site, 0) if link.vector else 0 for link in links]
         ]
         lengths = np.linalg.norm(subjects + sites, axis=1, keepdims=True).clip(min=1e-9)
-        publications = _first_publications(links)
+        ids, publications = np.array([link.id for link in links], np.int64), _first_publications(links)
         sparse = {factor: self._weigh(factor, keys, publications) for factor, keys in _keys(links).items()}
-        return Encoded(vectors, subjects / lengths, sites / lengths, sparse)
+        return Encoded(ids, publications, vectors, subjects / lengths, sites / lengths, sparse)
 
     def _weigh(self, factor: Factor, keys: Sparse, publications: Keys) -> Sparse:
         counts = self._counts[factor]

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from inbound.ranking import taste
+from inbound.ranking import neighbours, taste
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
 from inbound.ranking.model import FACTORS, Example, Features, Interest
-from inbound.ranking.order import Scorer, mix
+from inbound.ranking.order import LEAST_POINTS, Scorer, mix
 from inbound.ranking.vectors import pack
 from inbound.ranking.words import pack_words, unpack_numbers
 
@@ -54,6 +54,33 @@ def test_scores_use_their_range_and_their_points_add_up(topics):
     scores = ranked(topics, liked=range(0, 100, 10), discarded=range(1, 100, 10))
     assert 0 <= scores[-1].score < 2.5 and 7.5 < scores[0].score <= 10
     assert all(round(100 * score.score) == 500 + sum(unpack_numbers(score.points)) for score in scores)
+
+
+def test_no_reason_is_tiny_unless_the_score_is_about_neutral(topics):
+    scores = ranked(topics, liked=range(0, 100, 10), discarded=range(1, 100, 10))
+    clear = [unpack_numbers(one.points) for one in scores if abs(one.score - 5) > 1]
+    assert min(abs(points) for each in clear for points in each if points) >= LEAST_POINTS - 2
+
+
+def test_a_filler_word_is_no_reason():
+    titles = ["Lots of good tide tables", "Tide pools", "Lots of good socks"]
+    tides, socks = ranked([story(n, title) for n, title in enumerate(titles)], liked=[0])
+    assert (tides.words, socks.words) == (pack_words("tide"), b"")
+
+
+@pytest.mark.parametrize("latest", [60, 2000])
+def test_a_link_gains_from_its_neighbours_and_names_nothing_of_theirs(monkeypatch, latest):
+    """Link n is on subject n % 10. Those on subject 0 have a word that was liked, except link 70."""
+    monkeypatch.setattr(neighbours, "LATEST_STORIES", latest)
+    axes = np.eye(64, dtype=np.float32)
+    links = [
+        story(n, "tide" if n % 10 == 0 and n != 70 else f"w{n}", vector=pack(axes[n % 10])) for n in range(99)
+    ]
+    links.append(story(99, "tide", vector=pack(axes[20])))
+    *first, unrelated = ranked(links, liked=[99])[:11]
+    assert sorted(ids(first)) == list(range(0, 99, 10))
+    assert [one.link_id for one in first if not unpack_numbers(one.points)[FACTORS.index("keywords")]] == [70]
+    assert first[-1].score > unrelated.score + 0.5
 
 
 def test_a_site_counts_only_in_a_direction_that_was_decided(topics):
