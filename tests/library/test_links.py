@@ -6,6 +6,7 @@ from inbound.extract.account import Action
 from inbound.library.read import newsletters, ordered
 from inbound.library.read.links import LinkQuery, find_links
 from inbound.library.read.newsletters import NewsletterQuery
+from inbound.library.triage.decisions import decide
 from tests.support.library import link
 
 SEARCHES = {
@@ -155,3 +156,19 @@ async def test_a_common_word_puts_waiting_links_among_decided_ones_by_score(libr
 
     page = await library.call(find_links, LinkQuery(q="tide", status="all", sort=sort), 3)
     assert [found.title for found in page.items] == [titles["high"], "Tide mills", "Tide"]
+
+
+@pytest.mark.parametrize(("before", "after"), [("awaiting", "liked"), ("liked", "awaiting")])
+async def test_a_link_that_is_decided_while_a_page_is_read_is_on_it_once(library, monkeypatch, before, after):
+    await library.receive(link("a"))
+    await library.decide(before, "a")
+    link_id, with_waiting = (await library.get("a")).id, ordered._with_waiting
+
+    async def decided_meanwhile(*arguments):
+        await library.call(decide, [link_id], after, ())
+        return await with_waiting(*arguments)
+
+    monkeypatch.setattr(ordered, "_with_waiting", decided_meanwhile)
+    page = await library.call(find_links, LinkQuery(status="all"))
+
+    assert [found.id for found in page.items] == [link_id]

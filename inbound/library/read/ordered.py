@@ -51,9 +51,18 @@ async def first_rows(
     """`after` does not apply to waiting links in an order by score, since that order changes."""
     if sort not in _WAITING_KEYS or "awaiting" not in wanted.statuses:
         return await _Search(connection, _within(wanted, wanted.statuses), sort, count, after).run()
-    rows: list[Row] = []
-    if others := [status for status in wanted.statuses if status != "awaiting"]:
+    if not (others := [status for status in wanted.statuses if status != "awaiting"]):
+        return await _with_waiting(connection, wanted, sort, count, [])
+    # One snapshot, or a link whose status changes between the two reads would be in both, or in neither.
+    async with connection.transaction():
+        await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         rows = await _Search(connection, _within(wanted, others), sort, count, after).run()
+        return await _with_waiting(connection, wanted, sort, count, rows)
+
+
+async def _with_waiting(
+    connection: Connection, wanted: Filter, sort: Sort, count: int | None, rows: list[Row]
+) -> list[Row]:
     key, waiting = _WAITING_KEYS[sort], _within(wanted, ["awaiting"])
     if wanted.search.with_any_word > COMMON_WORDS and rows and len(rows) == count:
         # Only those that could displace one of these need their words read.
