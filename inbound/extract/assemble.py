@@ -7,7 +7,7 @@ from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.authors import attribute
 from inbound.extract.model import Link
 from inbound.extract.roles import Dropped, Roles, Story
-from inbound.extract.stories.titles import TITLE_FIELD, clip, without_urls
+from inbound.extract.stories.titles import clip, without_urls
 from inbound.mail.headers import one_line
 from inbound.urls.resolve import Target
 
@@ -16,11 +16,9 @@ Links = dict[AnchorFacts, Link]
 
 _PRECEDENCE = {"article": 0, "sponsor": 1, "mention": 2}
 _MINUTES = r"(?:[^\W\d]{1,12}:? )?\d{1,3}[- ]?(?:min|分|분|мин)[^()\[\]]{0,20}"
-_BRACKETED = rf"[(\[（](?:{_MINUTES}|github repo|website|sponsor(?:ed)?)[)\]）]"
-_TRAILING_NOTE = re.compile(rf"(?:{_BRACKETED}|[-–—·|•] \d{{1,3}} min\w* read)$", re.I)
+_TRAILING_NOTE = re.compile(rf"[(\[（](?:{_MINUTES}|sponsor(?:ed)?)[)\]）]$", re.I)
 _LEADING_MARK = re.compile(
-    r"(?:[-*•・→>»\u200d\u25a0-\u27bf\ufe0f\U0001f300-\U0001faff] ?|"
-    r"\(?\d{1,2}(?:[.)] |[、．])|\[(?:PDF|HTML)\] |【\d{1,2}位?】)+"
+    r"(?:[-*•・→>»\u200d\u25a0-\u27bf\ufe0f\U0001f300-\U0001faff] ?|\(?\d{1,2}(?:[.)] |[、．])|\[[A-Z]+\] )+"
 )
 
 
@@ -28,8 +26,8 @@ def find_repeats(stories: list[Story]) -> Roles:
     """Behind trackers, a table of contents or a citation repeats an article only by its title."""
     articles = [story for story in stories if story.kind == "article" and (story.title or "").count(" ") > 1]
     articles.sort(key=lambda story: -story.anchor.weight)
-    best = {story.title: story for story in reversed(articles)}
-    repeats = [s for s in stories if best.get(s.anchor.text, s) is not s]
+    best = {(story.title or "").casefold(): story for story in reversed(articles)}
+    repeats = [s for s in stories if best.get((s.title or "").casefold(), s) is not s]
     return {story.anchor: Dropped.REPEAT for story in repeats if story.anchor.target.opaque}
 
 
@@ -63,8 +61,8 @@ def _group_by_page(targets: dict[Story, Target]) -> dict[bytes, list[Story]]:
 
 def _clean_title(title: str) -> str | None:
     title = one_line(without_urls(title[: 2 * MAX_TITLE])) or ""
-    if mark := _LEADING_MARK.match(title) or TITLE_FIELD.match(title):
+    if mark := _LEADING_MARK.match(title):
         title = title[mark.end() :]
-    if title.endswith((")", "]", "）", "read")):
+    if title.endswith((")", "]", "）")):
         title = _TRAILING_NOTE.sub("", title)
     return clip(title.rstrip(" :：→›"), MAX_TITLE) or None

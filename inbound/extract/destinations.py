@@ -9,16 +9,15 @@ from inbound.extract.chrome.words import WEB_VERSION
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Document
 from inbound.mail.body.limits import MAX_LINKS
-from inbound.mail.body.plain_text import FOOTNOTE, URL
+from inbound.mail.body.plain_text import URL
 from inbound.mail.model import Mail
 from inbound.text.phrases import Words
 from inbound.urls.platforms import PRIVATE_POST, PUBLIC_POST
 from inbound.urls.resolve import Target, resolve
 
 _URL = re.compile(URL)
-# A URL, roughly, or a footnote's number. Most URLs are long trackers, whose exact end does not matter.
-_REFERENCE = re.compile(r"https?://([\w.-]+)[!#-'*-;=?-Z_-~]*|\[(\d{1,4})\]")
-
+# Most URLs are long trackers, whose exact end does not matter.
+_ROUGH_URL = re.compile(r"https?://([\w.-]+)[!#-'*-;=?-Z_-~]*")
 _KEY = 8  # letters; a shorter label, such as "here", proves nothing
 _LONGEST_LABEL, _LONGEST_TEXT = 240, 1_000_000  # characters
 _MOST_RIVALS = 50
@@ -56,7 +55,7 @@ def _from_text_part(mail: Mail, hidden: list[Story]) -> dict[Story, Target]:
     subject = Words(mail.subject or "").letters
     found: dict[Story, Target] = {}
     for story in hidden if by_ending or mail.post_url else ():
-        title = Words(story.title) if story.title and story.title != story.anchor.text else story.anchor.words
+        title = story.anchor.words if story.title == story.anchor.text else Words(story.title or "")
         for label in dict.fromkeys((story.anchor.words.letters, title.letters)):
             rivals = by_ending.get(label[-_KEY:], [])[:_MOST_RIVALS] if len(label) >= _KEY else []
             urls = {url for before, url in rivals if before.endswith(label)}
@@ -72,20 +71,13 @@ def _from_text_part(mail: Mail, hidden: list[Story]) -> dict[Story, Target]:
 
 def _labelled_urls(text: str, trackers: set[str]) -> dict[str, list[tuple[str, str]]]:
     """Each URL with the letters that stand before it, by the last few of them."""
-    listed = FOOTNOTE.findall(text) if "[1]" in text else []
-    notes = {number: url for number, url in listed if url.split("/", 3)[2] not in trackers}
     found: dict[str, list[tuple[str, str]]] = {}
     position = 0
-    for reference in islice(_REFERENCE.finditer(text), MAX_LINKS):
-        start, end = reference.span()
-        url = notes.get(reference[2])
-        if reference[1] and reference[1] not in trackers and start >= position:
-            exact = _URL.match(text, start)
-            url, end = (exact[0], exact.end()) if exact else (None, end)
-        if url:
-            before = Words(text[max(position, start - _LONGEST_LABEL) : start]).letters
-            found.setdefault(before[-_KEY:], []).append((before, url))
-        position = max(position, end)
+    for rough in islice(_ROUGH_URL.finditer(text), MAX_LINKS):
+        if rough[1] not in trackers and (url := _URL.match(text, rough.start())):
+            before = Words(text[max(position, url.start() - _LONGEST_LABEL) : url.start()]).letters
+            found.setdefault(before[-_KEY:], []).append((before, url[0]))
+        position = rough.end()
     return found
 
 

@@ -7,7 +7,7 @@ from inbound.extract.account import Action
 from inbound.extract.anchors.facts import gather_facts
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.assemble import Links, assemble, find_repeats
-from inbound.extract.bylines.choose import byline_in_sentence, byline_links, find_bylines
+from inbound.extract.bylines.choose import byline_links, find_bylines
 from inbound.extract.chrome.rules import find_chrome
 from inbound.extract.destinations import find_destinations
 from inbound.extract.model import Link
@@ -51,16 +51,13 @@ def find_roles(mail: Mail, document: Document, actions: Sequence[Action]) -> tup
         anchors = list(dict.fromkeys([*anchors, post.anchor]))
 
     owners, bylines = find_cards(layout, found), find_bylines(layout, found)
-    roles |= find_mentions(mail, layout, rest, owners) | byline_links(rest, bylines)
+    roles |= find_mentions(mail.publication or "", layout, rest, owners) | byline_links(rest, bylines)
     for story in found:
         byline = bylines.get(story)
         story.summary = find_blurb(layout, story, byline and byline.line)
         if byline:
             story.title, story.byline = byline.title or story.title, byline.name
     stories = [role for anchor in anchors if isinstance(role := roles[anchor], Story)]
-    for story in stories:
-        if story.form == "citation" and not story.byline:
-            story.byline = byline_in_sentence(story.anchor)
     dropped = mark_sections(layout, owners, stories) | find_repeats(stories)
     stories = [story for story in stories if story.anchor not in dropped]
     mark_places(mail, layout, stories)

@@ -75,7 +75,9 @@ def test_chrome_is_known_by_its_address(url):
         f'<p><a href="{T}">World</a> | <a href="{T}1">Sport</a> | <a href="{T}2">Arts</a></p>',
         '<a href="https://github.com/quay"><img src="x.png" width="24" alt="Our code on the web"></a>',
         f'<p><a href="{T}1">Unsubscribe</a></p><p><a href="{T}">Words that give nothing away</a></p>',
-        f'<p>How was this issue?</p><p><a href="{T}">Best one in ages, truly</a></p>'
+        f'<p><small><a href="{T}">Words that give nothing away</a></small></p>'
+        f'<p><small><a href="{T}1">Unsubscribe</a></small></p>',
+        f'<p>Toleo hili lilikuwaje?</p><p><a href="{T}">Best one in ages, truly</a></p>'
         f'<p><a href="{T}1">Not for me at all</a></p>',
         f'<p>Send a lead to <a href="{T}">our desk at the harbour</a>, day or night.</p>',
         f'<p style="display:none"><a href="{T}">Words that nobody sees at all</a></p>',
@@ -234,6 +236,17 @@ def test_a_plain_title_that_opens_like_a_prompt_follows_its_series(title):
         title,
         TITLES[1],
     ]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<h2>What is new?</h2><ul>" + cards('<li><a href="{a}">{title}</a></li>', TITLES[:2]) + "</ul>",
+        cards('<h2><a href="{a}">{title}</a></h2><p>{blurb} Why?</p><a href="{b}">Read more</a>', TITLES[:2]),
+    ],
+)
+def test_titles_after_a_question_are_no_poll(html):
+    assert kinds(PROSE + html + PROSE) == ONLY_STORIES[:2]
 
 
 def test_a_prompt_among_plain_titles_is_chrome():

@@ -44,6 +44,17 @@ SHAPES = {
     '<a href="{c}">{n}4 comments</a></p>',
     "details in one link": '<div><p style="font-size:18px"><a href="{a}">{title}</a></p>'
     '<p><a href="https://forum.example/item?id={n}">site{n}.example | kura: 8{n} | maoni: {n}4</a></p></div>',
+    "details that open with a domain": '<p><a href="{a}">{title}</a></p>'
+    '<p><a href="{b}">site{n}.example | kura: 8{n} | maoni: {n}4</a></p>',
+    "comments in unknown words": '<p><a href="{a}">{title}</a><br>//site{n} <a href="{b}">maoni</a></p>',
+    "title opens its paragraph": '<p><a href="{a}">{title}</a>, in which a pilot looks back.</p>',
+    "long button in unknown words": '<p><a href="{a}">{title}</a></p><p>{blurb}</p>'
+    '<p><a href="{b}">Soma zaidi kuhusu habari hii</a></p>',
+    "linked blurb beside": '<p><a href="{a}"><b>{title}</b></a> — <a href="{b}">{blurb}</a></p>',
+    "linked writer and job above": '<div><p><small><a href="{b}">Pilot {n}, who lives in port</a></small></p>'
+    '<h3><a href="{a}">{title}</a></h3><p><a href="{c}">{blurb}</a></p></div>',
+    "subtitle under an unlinked headline": "<h2>{title}</h2><h4>A season on the quay, part {n}</h4>"
+    '<p>{blurb}</p><p><a href="{a}">Read more</a></p>',
     "comments below": '<li><a href="{a}">{title}</a><br><a href="{b}">Comments ({n}3)</a></li>',
     "discussion beside": '<li><a href="{a}">{title}</a> · <a href="{b}">discuss on the forum</a></li>',
     "date before": '<p>{n} March 2027 – <a href="{a}">{title}</a></p>',
@@ -83,6 +94,12 @@ def test_each_item_is_one_article_with_its_title(shape, heading):
     ("shape", "names"),
     [
         ('<p><a href="{a}">{title} by WRITER</a></p>', WRITERS),
+        ('<p><a href="{a}">{title} | WRITER</a></p>', WRITERS),
+        ('<p><a href="{a}">WRITER: {title}</a></p>', WRITERS),
+        ('<p><a href="{a}">{title} - SOURCE</a></p>', SOURCES),
+        ('<p><a href="{a}">{title}</a> ({n} min) by WRITER</p>', WRITERS),
+        ('<p><small>WRITER</small></p><h3><a href="{a}">{title}</a></h3><p>{blurb}</p>', WRITERS),
+        ('<h2>{title}</h2><p><b>By WRITER</b></p><p>{blurb}</p><p><a href="{a}">Read more</a></p>', WRITERS),
         ('<p><a href="{a}">{title}</a> <i>WRITER</i></p>', WRITERS),
         ('<p><a href="{a}">{title}</a> via <a href="{b}">WRITER</a></p>', WRITERS),
         ('<p><a href="{a}">{title}</a> (WRITER / SOURCE): {blurb}</p>', WRITERS),
@@ -273,9 +290,14 @@ def test_the_offers_that_close_an_essay_are_not_its_stories():
     assert [link.kind for link in links(html)] == ["mention"] * 4
 
 
-def test_a_card_with_a_price_is_a_mention():
-    ware = f'<h2><a href="{page(9)}">A waxed jacket for the quay</a></h2><p><s>$120</s> $84</p>'
-    assert [link.kind for link in links(STORIES + ware)] == ["article"] * 4 + ["mention"]
+def test_titles_that_open_the_sections_of_a_letter_are_a_series():
+    section = '<h2>Thing {n}</h2><p>“<a href="{a}">{title}</a>.” {blurb}</p>' + PROSE * 5
+    assert kinds(cards(section)) == [("article", title) for title in TITLES]
+
+
+def test_a_lone_button_in_unknown_words_is_no_story():
+    call = f'<h2>Tuunge mkono</h2><p>{BLURB}</p><p><a href="{tracker(9)}">Changia leo</a></p>'
+    assert kinds(STORIES + call) == [("article", title) for title in TITLES]
 
 
 def test_an_advert_may_be_marked_by_its_only_heading():

@@ -65,7 +65,6 @@ def test_an_essay_is_its_own_post_and_its_links_are_mentions():
         f"<div><p>Anzeige</p>{AD}</div>",
         f"<div>{AD}<p>Rope Co <span>sponsor</span></p></div>",
         f"<div>{AD}<p>Sponsored</p></div>",
-        f"<div>{AD}<p>Rope Co SPONSOR</p></div>",
         AD.replace("frays", "frays (Sponsor)"),
         f'<div class="sponsored-block">{AD}</div>',
     ],
@@ -89,6 +88,11 @@ def test_a_sponsors_linked_name_in_the_masthead_marks_no_story():
 def test_a_headline_about_jobs_opens_no_section_of_jobs():
     html = f'<h2><a href="{page(9)}">Fewer jobs at sea</a></h2><p>{BLURB}</p>{cards(CARD)}'
     assert articles(html) == ["Fewer jobs at sea", *TITLES]
+
+
+@pytest.mark.parametrize("heading", ["World events", "Why the cranes will not take our jobs"])
+def test_a_heading_that_speaks_of_jobs_or_events_opens_no_section_of_them(heading):
+    assert articles(f"<h1>{heading}</h1>{cards(CARD)}") == list(TITLES)
 
 
 def test_a_bold_subject_is_not_the_title_of_its_sentence():
@@ -121,7 +125,6 @@ def test_jobs_are_mentions_up_to_the_next_section():
     "text",
     [
         cards("{title}\n( {url} )\n{blurb}\n\n"),
-        cards("{title} [{n}]\n\n").upper() + cards("[{n}] {url}\n"),
         cards("[{title}]({url})\n"),
     ],
 )
@@ -249,6 +252,17 @@ def test_an_essay_with_an_unlinked_title_is_found_at_the_address_in_its_header(m
         page(7),
         "Ada Quill",
     )
+
+
+def test_an_essay_with_no_address_in_its_header_is_found_at_its_web_version():
+    html = f'<p><a href="{page(7)}">Read Online</a></p><h1>On cranes</h1>{PROSE * 9}'
+    assert [(link.title, link.url) for link in links(html, subject="On cranes")] == [("On cranes", page(7))]
+
+
+def test_contents_behind_trackers_repeat_stories_whose_headlines_are_no_links():
+    contents = cards('<li><a href="{a}">{title}</a></li>')
+    html = f"<ul>{contents}</ul>" + cards('<h2>{title}</h2><p>{blurb}</p><a href="{b}">Read more</a>')
+    assert articles(html) == list(TITLES)
 
 
 def test_a_digest_is_not_one_of_its_own_stories():

@@ -19,7 +19,6 @@ LAYOUTS = {
     "in brackets": "{title} ( {url} ) — {blurb}\n\n",
     "markdown": "- [{title}]({url}) - {blurb}\n",
     "markdown heading": "### {title}\n\n{blurb} It is at {url}.\n\n",
-    "fields": "Title: {title}\nPages: {n}2\n\n{blurb}\n\\\\ ( {url} , {n}0kb)\n\n",
     "quoted by a forward": "> {title}\n> {url}\n>\n",
 }
 

@@ -5,22 +5,22 @@ from collections import Counter
 from typing import Literal
 
 from inbound.extract.anchors.layout import LETTER, SHORTEST_SERIES, Layout, weight
-from inbound.extract.anchors.pointers import is_pointer
+from inbound.extract.anchors.pointers import LONGEST_POINTER, is_pointer
 from inbound.extract.anchors.targets import target_of, usual_host
 from inbound.mail.body.document import Anchor, Line, Look, Run, single_spaced
 from inbound.text.phrases import Words
 from inbound.urls.resolve import Target
 
 LONGEST_LABEL = 4  # words: a name, a tag or a button has no more, and most titles do
+SHORTEST_TITLE = 20  # characters
 
 # What may stand before a headline: bullets, numbers and emoji, a [tag], or a short label.
 _MARKER = re.compile(r"[\W\d_]*+(?:(?<=[\[(【])\w[\w ]{0,14}[\])】]\W*+)?")
 _LABEL = re.compile(r"\W*+\w[\w.,()&/]{0,14}(?: [\w.,()&/]{1,15}){0,3} ?[:：|·–—-]\W*+")
-_SEPARATOR = re.compile(r"[.,!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~]|[Bb]y\b|von |par |via\b)")
+_SEPARATOR = re.compile(r"[.,!?\"”»]? ?(?:[-–—―:：|｜/·•(（\[~”]|[Bb]y\b|von |par |via\b)")
 _BARE_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,6}/\S*")
 _TOPIC_ENDS = ("|", "·", "/", "")
 _LONGEST_CARD = 20  # lines in one link
-_LONGEST_KICKER, _SHORTEST_TITLE = 30, 20  # characters
 _SMALLEST_PICTURE = 100  # pixels
 
 # A link that is "alone" fills its line. A "leading" one opens it, and is set off from the rest.
@@ -82,7 +82,8 @@ def gather_facts(layout: Layout, anchors: list[Anchor]) -> list[AnchorFacts]:
         elif each.alt is not None and (each.width or _SMALLEST_PICTURE) >= _SMALLEST_PICTURE:
             found.append(AnchorFacts(each, each.first, each.look, each.alt, Words(each.alt), "picture"))
     # The same few words on links to several pages name none of them, in whatever language.
-    uses = Counter([text for text, _ in {(each.text, each.element.href) for each in found if each.is_label}])
+    short = [each for each in found if each.shape != "picture" and each.words.count <= LONGEST_POINTER]
+    uses = Counter([text for text, _ in {(each.text, each.element.href) for each in short}])
     host = usual_host(anchors)
     for anchor in found:
         anchor.usual_host = host
@@ -94,7 +95,7 @@ def gather_facts(layout: Layout, anchors: list[Anchor]) -> list[AnchorFacts]:
 def _main_line(anchor: Anchor, lines: list[Line]) -> int:
     """Of a link around a whole card, the line that stands out most."""
     span = range(anchor.first, min(anchor.last, anchor.first + _LONGEST_CARD) + 1)
-    return max(span, key=lambda i: (weight(lines[i].runs[-1].look), len(lines[i].text) > _SHORTEST_TITLE))
+    return max(span, key=lambda i: (weight(lines[i].runs[-1].look), len(lines[i].text) > SHORTEST_TITLE))
 
 
 def _on_line(layout: Layout, index: int) -> list[AnchorFacts]:
@@ -121,8 +122,7 @@ def _on_line(layout: Layout, index: int) -> list[AnchorFacts]:
             found[-1].next_link = text
         found.append(anchor)
     # As in "Ports | Why the cranes went quiet", where both are links.
-    topic = len(found) > 1 and found[0].is_label and around[1] in _TOPIC_ENDS and not found[1].is_label
-    topic = topic and found[1].text[0].isupper()
+    topic = len(found) > 1 and around[1] in _TOPIC_ENDS and found[0].is_label and not found[1].is_label
     if found and _opens_line(first := found[topic]):
         if not first.next_link and not LETTER.search(first.after):
             first.shape, first.is_set_apart = "alone", True
@@ -144,11 +144,9 @@ def _main_text(runs: list[Run]) -> tuple[Look, str]:
 
 def _opens_line(anchor: AnchorFacts) -> bool:
     """Whether only a bullet, a date or a kicker stands before it, and not the start of a sentence."""
-    before = anchor.before
-    if not before or _MARKER.fullmatch(before):
+    if not (before := anchor.before) or _MARKER.fullmatch(before):
         return True
-    kicker = len(before) < _LONGEST_KICKER and before.isupper()
-    return anchor.words.count >= LONGEST_LABEL and bool(kicker or _LABEL.fullmatch(before))
+    return anchor.words.count >= LONGEST_LABEL and bool(before.isupper() or _LABEL.fullmatch(before))
 
 
 def _is_set_off(anchor: AnchorFacts, next_look: Look) -> bool:

@@ -31,7 +31,7 @@ class Layout:
         for line in self.lines:
             look, length = line.runs[-1].look, len(line.text)
             regions[look.region] += length
-            if not look.heading and look.region != "footer":
+            if not look.heading:
                 sizes[look.size] += length
         self.length = sum(regions.values())
         self.body_size = max(sizes, key=sizes.__getitem__) if sizes else Look().size
@@ -69,7 +69,7 @@ class Layout:
         for line in self.lines[index - 1 : index + 2 : 2]:
             if line.runs[-1].look.background == look.background:
                 return False
-        return bool(index and look.background)
+        return index > 0
 
     def opens_box(self, index: int) -> bool:
         """Whether a line is closer to the next one than to the one before."""
@@ -77,14 +77,11 @@ class Layout:
 
     def _heading_weight(self, line: Line) -> float:
         text, heaviest = line.text, 0.0
-        if len(text) > _LONGEST_HEADING or text[-1] in ",，":  # a greeting may be bold too
-            return 0
-        for run in line.runs:
-            if self.stands_out(run.look):
-                if run.text[0].isalpha() or LETTER.search(run.text):
-                    heaviest = max(heaviest, weight(run.look))
-            elif LETTER.search(run.text):
-                return 0
+        for run in line.runs if len(text) <= _LONGEST_HEADING else ():
+            if run.text[0].isalpha() or LETTER.search(run.text):
+                if not self.stands_out(run.look):
+                    return 0
+                heaviest = max(heaviest, weight(run.look))
         look = line.runs[-1].look  # amid much small print, ordinary sentences look large
         is_sentence = text[-1] == "." and (len(text) > _LONGEST_BOLD_SENTENCE or not look.bold)
         return 0 if is_sentence else heaviest

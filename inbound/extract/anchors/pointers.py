@@ -2,7 +2,7 @@
 
 from inbound.text.phrases import Phrases, Words
 
-_LONGEST_POINTER = 8  # words
+LONGEST_POINTER = 8  # words
 
 # These open a pointer.
 READ_ON = Phrases("""
@@ -38,5 +38,5 @@ _WHOLE_POINTERS = Phrases("""
 
 
 def is_pointer(words: Words) -> bool:
-    short = words.count <= _LONGEST_POINTER
+    short = words.count <= LONGEST_POINTER
     return short and (not words.count or _WHOLE_POINTERS.is_all_of(words) or READ_ON.opens(words))

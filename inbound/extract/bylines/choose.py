@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
-from inbound.extract.bylines.candidates import Byline, Evidence, around_link, possible_bylines
+from inbound.extract.bylines.candidates import Byline, Evidence, possible_bylines
 from inbound.extract.roles import Dropped, Roles, Story
 
 _LARGE_SAMPLE, _MANY_STORIES = 5, 15  # texts in a slot, and stories in a mail
@@ -20,13 +20,13 @@ def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
     verdicts = {slot: _holds_names(bylines, len(stories)) for slot, bylines in slots.items()}
     # Of two slots, the one whose text varies more holds the writer, and the other a publication.
     variety = {slot: len({each.name for each in bylines if each.likely}) for slot, bylines in slots.items()}
-    options.sort(key=lambda one: (-variety[one[1].slot], -one[1].evidence, (one[1].line or 0) < one[0].line))
+    options.sort(key=lambda one: (-variety[one[1].slot], -one[1].evidence))
     chosen: dict[Story, Byline] = {}
     for story, byline in options:
-        vouched = byline.evidence > Evidence.NONE or (len(stories) <= 2 and byline.line == story.line + 1)
+        vouched = byline.likely and byline.evidence > Evidence.NONE
         if len(stories) > 2 and len(slots[byline.slot]) == 1 and byline.line in range(story.line):
             continue  # above one title of many, a name signs the issue
-        if (byline.likely and vouched) if verdicts[byline.slot] is None else verdicts[byline.slot]:
+        if vouched if verdicts[byline.slot] is None else verdicts[byline.slot]:
             chosen.setdefault(story, byline)
     return chosen
 
@@ -41,14 +41,6 @@ def _holds_names(slot: list[Byline], stories: int) -> bool | None:
     return len(names) >= (2 if stories < _MANY_STORIES else 3) or None
 
 
-def byline_in_sentence(anchor: AnchorFacts) -> str | None:
-    """A link in passing has no series to vouch for a name, so the sentence must."""
-    by = "by" in anchor.after[:5] and anchor.text[0].isupper() and not anchor.text.endswith("ed")
-    found = around_link(anchor) if by or (anchor.before[-2:] in ("’s", "'s") and not anchor.is_label) else ()
-    return next((one.name for one in found if one and one.evidence > Evidence.NONE), None) if found else None
-
-
 def byline_links(anchors: list[AnchorFacts], bylines: dict[Story, Byline]) -> Roles:
-    lines = {byline.line for byline in bylines.values()}
-    names = {story.line: byline.name for story, byline in bylines.items()}
-    return {a: Dropped.BYLINE for a in anchors if a.line in lines or a.text in names.get(a.line, "")}
+    names = {byline.line or story.line: byline.name for story, byline in bylines.items()}
+    return {a: Dropped.BYLINE for a in anchors if a.text and a.text in names.get(a.line, "")}

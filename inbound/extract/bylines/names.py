@@ -5,7 +5,7 @@ import re
 from inbound.text.phrases import Phrases, Words
 
 # Patterns for what stands before a writer's name: a word and a space, or a label and its colon or slash.
-WORKS = "article|post|piece|essay|story|report|column|analysis|guide|talk|book|package|contribution|written"
+WORKS = "article|post|piece|essay|story|report|column|analysis|guide|talk|book|written"
 _BY = (
     f"by|(?=\\w++ by)(?:{WORKS}|opinion|review|interview|posted|words|text|report(?:ed|ing)|published) by"
     "|(?:eine? \\w+ |text )?von|(?:écrit |publié )?par|(?:escrito |publicado )?por|di|door|av|af|przez"
@@ -15,39 +15,36 @@ _AUTHOR = (
     "|szerző|yazar|авторы?|текст|作者|著者|筆者|執筆者?|撰文|文|記者|记者|글|글쓴이|저자|작성자|필자|에디터"
 )
 BYLINE_MARK = rf"(?:(?:{_BY}):? |(?=[\w()]++ ?[:：/／|｜=])(?:{_AUTHOR}) ?[:：/／|｜=] ?|글\. )"
-OPENING_MARK = re.compile(rf"[\W_]{{0,4}}+{BYLINE_MARK}", re.I)
 
 # Lower-case words that a name may hold.
 _JOINS = r"and|&|und|et|[yei]|en|och|d[aeiou]|d[ao]s|del|della|l[ae]|v[ao]n|[dt]e[rn]|bin|[ae]l\.?|of|the"
 _PARTICLE = re.compile(_JOINS)
-_JOBS = "editor|founder|director|correspondent|reporter|writer|columnist|contributor|analyst"
-_JOB_OR_EMPLOYER = re.compile(rf"^(?:[\w.-]+ ){{0,3}}?(?:(?i:{_JOBS})|[A-Z]\w+[’']s) (?=[A-Z]\w+ [A-Z])")
 # What follows a name: a publication, a job, a date, a reading time, or the rest of a sentence.
 _END = re.compile(
-    r"(?![a-zA-Z])(?: (?:in|on|at|for|from|via|am|für|pour|para|[-–—/@]) |[|·•∙(（｜／:;]"
-    r"| (?:(?:Foto|Photo|Bild)s?:|Staff \w|Published|Updated)|\.(?<=[a-z]{3}\.)(?: |$)(?<!Prof. )"
+    r"(?![a-zA-Z])(?: (?:in|on|at|for|from|via|am|für|pour|para|[-–—/@]) |[|·•∙●(（｜／:;]"
+    r"|\.(?<=[a-z]{3}\.)(?: |$)(?<!Prof. )"
     r"| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d|(?:^| )\d+\b|기자|記者|记者)"
 )
 _END_OF_LINK = re.compile(r" in | on (?=[A-Z]\w+$)|[·•∙]|\|(?=.*\d\d)")
 _REST_OF_SENTENCE = re.compile(rf"(?<= )([A-Z]\S+) (?!(?:{_JOINS}) )[a-z]+\b(?![’']).*")
-_DETAILS = re.compile(r" [-–—/] | ?[|·•∙] ?|^\W+|^From ")
-_FOREIGN_SIGN = re.compile(r"[/@#$%+=]|\d\b(?<![A-Z]\d)")
+_DETAILS = re.compile(r" [-–—/] | ?[|·•∙] ?|^\W+")
 _LONGEST, _LONGEST_CASELESS = 160, 20  # characters
 _MOST_WORDS, _WORDS_PER_COAUTHOR = 4, 3
 
 ORGANISATION = re.compile(
-    r"\b(?:The|Times|Post|Journal|News|Daily|Weekly|Review|Magazine|Tribune|Herald|Wire|Press|Media|Blog"
+    r"\b(?:of|The|Times|Post|Journal|News|Daily|Weekly|Review|Magazine|Tribune|Herald|Wire|Press|Media|Blog"
     r"|Business|University|Institute|Foundation|Group|Holdings|Labs?|Bank|Board|Court|House|States|Inc)\b"
 )
 # A line that holds one of these is not a name.
-_NOT_NAMES = Phrases(f"""{_JOBS.replace("|", ",")}
+_NOT_NAMES = Phrases("""
+    editor, founder, director, correspondent, reporter, writer, columnist, contributor, analyst
     photo, photos, photograph, foto, fotos, image, images, illustration, credit, read, min, minutes, ago, by
     today, yesterday, monday, tuesday, wednesday, thursday, friday, saturday, sunday, ceo, cto, manager, host
     professor, president, producer, officer, head, hi, hello, hey, dear, thanks, cheers, regards, you, your
     our, my, we, this, how, why, what, is, are, to, with, issue, edition, now, more, get, shop, see, view, top
     watch, learn, join, register, start, try, download, explore, discover, it, here, engineer, developer, via
-    staff, senior, sponsor, sponsored, repo, video, part, article, articles, access, paper, numbers, from, pdf
-    paywall, free, link, source, copyright, support, subscriptions, email, learning, intelligence, development
+    staff, senior, sponsor, sponsored, video, part, article, numbers, from, pdf
+    paywall, free, link, source, copyright, learning, intelligence, development
     management, marketing, leadership, finance, estate, climate, policy, strategy, productivity, analysis
     tutorial, guide, tool, tools, update, updates, release, study
 """)
@@ -65,13 +62,13 @@ def name_in(text: str, whole: bool = False) -> str:
 
 
 def name_after_by(text: str) -> str:
-    return _REST_OF_SENTENCE.sub(r"\1", name_in(_JOB_OR_EMPLOYER.sub("", text.lstrip())))
+    return _REST_OF_SENTENCE.sub(r"\1", name_in(text))
 
 
 def person_among_details(text: str) -> str | None:
     """The writer in "3 March | Ada Quill", "✍️ Ada Quill" or "Harbour Times • Ada Quill"."""
-    details = [d for d in _DETAILS.split(text, 3) if " " in d and d[0].isupper() and ":" not in d]
-    return next(filter(is_person, map(name_in, details)), None)
+    details = [name_in(detail) for detail in _DETAILS.split(text, 3) if " " in detail and ":" not in detail]
+    return next(filter(is_person, details), None)
 
 
 def is_person(name: str) -> bool:
@@ -85,7 +82,7 @@ def reads_as_name(name: str, fewest_words: int) -> bool:
         return caseless and fewest_words == 1 and len(name) <= _LONGEST_CASELESS
     parts = [part for part in name.split() if part[0].isupper() or not _PARTICLE.fullmatch(part)]
     most = _MOST_WORDS + _WORDS_PER_COAUTHOR * (name.count(",") + name.count(" and ") + name.count(" & "))
-    if not fewest_words <= len(parts) <= most or _FOREIGN_SIGN.search(name):
+    if not fewest_words <= len(parts) <= most:
         return False
     capitalised = all(part.removeprefix("d'").lstrip("“\"'")[:1].isupper() for part in parts)
     return capitalised and not _NOT_NAMES.occurs_in(Words(name))
@@ -93,5 +90,5 @@ def reads_as_name(name: str, fewest_words: int) -> bool:
 
 def could_be_name(name: str, linked: bool) -> bool:
     """People also go by one word, a handle or lower case, but not by a sentence or a domain."""
-    short = name and name.count(" ") <= _MOST_WORDS * (1 + linked) and not (name.islower() and "." in name)
-    return bool(short) and (linked or not _NOT_NAMES.occurs_in(Words(name)))
+    short = 0 < len(name.split()) <= 2 * _MOST_WORDS and not (name.islower() and "." in name)
+    return short and (linked or not _NOT_NAMES.occurs_in(Words(name)))

@@ -6,32 +6,27 @@ from inbound.extract.bylines.names import BYLINE_MARK, WORKS, is_person, name_in
 from inbound.text.phrases import Phrases, Words
 
 _WRITES = (
-    "writes|write|wrote|argues|explains|reflects|asks|suggests|explores|examines|reviews|recounts|outlines"
-    "|looks at|walks through|breaks down|describes|discusses|shows how|demonstrates|digs into|dives into"
-    "|reports|has the story|makes the case|takes a look|schreibt|berichtet|écrit|escribe|schrijft"
+    "writes|wrote|argues|explains|reflects|explores|examines|reviews|reports|looks at|walks through"
+    "|schreibt|berichtet|écrit|escribe|schrijft"
 )
 _CREDITED = [f"{work} by, {work} from, s {work}" for work in WORKS.split("|")]
-_SIGNS = Phrases(",".join([*_WRITES.split("|"), *_CREDITED, "on how, on why, on what"]))  # a quick first test
+_SIGNS = Phrases(",".join([*_WRITES.split("|"), *_CREDITED]))  # a quick first test
 _WORD = r"(?:O[’'])?[A-ZÀ-Þ][^\W\d_]{1,20}+(?:[-’'][A-Z]\w{1,20})?"
 _PERSON = rf"{_WORD}(?: [A-Z]\.| van| von| de)? {_WORD}"
 NAME = rf"(?![a-z])(?<![\w’'-])(?<![Tt]he )(?!The )((?:{_PERSON}(?:,? [au]nd |, )){{0,3}}{_PERSON})"
 _CREDIT = re.compile(
     rf"\b(?:(?:(?<=, )(?:{_WRITES})(?: [a-z]+){{0,3}}|(?:{WORKS}) (?:by|from)) {NAME}(?![\w’']| [A-Z])"
-    rf"|{NAME}(?: (?:{_WRITES})\b| on (?:how|why|what)\b|[’']s (?:{WORKS})\b))"
+    rf"|{NAME}(?: (?:{_WRITES})\b|[’']s (?:{WORKS})\b))"
 )
-_OPENING = re.compile(rf"\W*+{NAME} (?!(?:is|was|has|says|plans|wants|faces) )[a-z]+[^\Ws]s ")
 _SIGNATURE = re.compile(
     rf"[.!?…\"”。)] ?(?:[(\[]([^()\[\]]{{2,60}})[)\]]|(?:(?i:{BYLINE_MARK})|[–—] ?)([^.!?]{{3,60}})\.?)$"
 )
 _LONGEST_BLURB, _LONGEST_SIGNATURE = 400, 70  # characters
 
 
-def writer_in(blurb: str, words: Words, title: str) -> tuple[str, bool] | None:
-    """The name, and whether it is said to have written. One whom the title names is only its subject."""
-    if _SIGNS.occurs_in(words) and (found := _CREDIT.search(blurb, 0, _LONGEST_BLURB)):
-        return (name, True) if is_person(name := found[1] or found[2]) else None
-    found = _OPENING.match(blurb.removeprefix(title))
-    return (found[1], False) if found and is_person(found[1]) and found[1].split()[-1] not in title else None
+def writer_in(blurb: str, words: Words) -> str | None:
+    found = _SIGNS.occurs_in(words) and _CREDIT.search(blurb, 0, _LONGEST_BLURB)
+    return name if found and is_person(name := found[1] or found[2]) else None
 
 
 def signature(blurb: str) -> str | None:

@@ -1,6 +1,6 @@
 """Chrome that is known by its words, or by the words around it."""
 
-from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
+from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.anchors.targets import has_slug
 from inbound.extract.chrome.addresses import may_act
@@ -9,7 +9,7 @@ from inbound.extract.roles import Dropped
 from inbound.text.phrases import Words
 
 _LONGEST_PROMPT, _LONGEST_COMMAND, _LONGEST_NOTICE = 5, 7, 12  # words
-_LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
+LONGEST_NOTE = 350  # characters: a longer line is prose, whatever words it holds
 _NEAR = 70  # characters
 _READING = frozenset({"read", "more", "source", "story"})  # a pointer with one of these does not act
 _ADDRESSING = frozenset({"your", "my", "our", "this", "these", "here", "me", "us"})
@@ -52,15 +52,14 @@ def _commands(layout: Layout, headline: AnchorFacts) -> bool:
 
 def chrome_by_context(layout: Layout, anchor: AnchorFacts) -> Dropped | None:
     """ "To unsubscribe, click here": the words that say what a link does are often outside it."""
-    titled = anchor.is_set_apart and not anchor.pointer and anchor.words.count >= LONGEST_LABEL
-    if titled or anchor.shape == "picture":
+    if anchor.shape == "picture" or (anchor.is_set_apart and not (anchor.pointer or anchor.is_label)):
         return None
     if anchor.shape == "alone" and not anchor.before:
         introduced = anchor.line and (anchor.bare or "here" in anchor.words.words)
-        if not introduced or len(layout.lines[anchor.line - 1].text) > _LONGEST_NOTE // 2:
+        if not introduced:
             return None
         around = layout.words(anchor.line - 1)
-    elif len(layout.lines[anchor.line].text) <= _LONGEST_NOTE:
+    elif len(layout.lines[anchor.line].text) <= LONGEST_NOTE:
         around = layout.words(anchor.line)
     elif anchor.pointer:
         around = Words(f"{anchor.before[-_NEAR:]} {anchor.after[:_NEAR]}")

@@ -6,7 +6,7 @@ from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.anchors.targets import NOWHERE, has_slug
 from inbound.extract.chrome.addresses import chrome_by_address, may_act
-from inbound.extract.chrome.labels import chrome_by_context, chrome_by_label
+from inbound.extract.chrome.labels import LONGEST_NOTE, chrome_by_context, chrome_by_label
 from inbound.extract.chrome.places import find_menus, find_polls
 from inbound.extract.chrome.words import ACTIONS
 from inbound.extract.roles import Dropped, Roles, mention
@@ -24,10 +24,14 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     headlines = _headlines(layout, anchors, mail.subject)
     roles: Roles = {a: reason for a in anchors if (reason := _by_appearance(layout, a, a in headlines))}
     leaving = [anchor for anchor in roles if roles[anchor] is Dropped.ACTS]
-    # An unmarked footer starts with the first such link near the end.
+    # An unmarked footer starts with the first such link near the end, or with the small print above that.
     near_end = max(len(layout.lines) - _LONGEST_FOOTER, len(layout.lines) // 2)
     footer = next((anchor.line for anchor in leaving if anchor.line >= near_end), len(layout.lines))
-    below = [a for a in anchors if a.line > footer and (a.is_label or a not in headlines)]
+    while near_end < footer < len(layout.lines) and _is_small_print(layout, footer - 1):
+        footer -= 1
+    below = [
+        a for a in anchors if a.line >= footer and a.shape != "picture" and (a.is_label or a not in headlines)
+    ]
     roles = find_polls(layout, anchors) | dict.fromkeys(below, Dropped.MARGIN) | roles
     acting = {*[anchor.element.href for anchor in leaving], *mail.list_unsubscribe, *confirming}
     names = {mail.publication, mail.sender and mail.sender.name}
@@ -45,6 +49,11 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
             if reason := Dropped.HOUSEKEEPING if listed else _by_target(anchor, headline, own_names):
                 roles[anchor] = reason
     return find_menus(layout, anchors, roles) | roles
+
+
+def _is_small_print(layout: Layout, index: int) -> bool:
+    line = layout.lines[index]
+    return layout.is_small(line.runs[0].look) and len(line.text) <= LONGEST_NOTE
 
 
 def _headlines(layout: Layout, anchors: list[AnchorFacts], subject: str | None) -> set[AnchorFacts]:
@@ -85,7 +94,7 @@ def _by_appearance(layout: Layout, anchor: AnchorFacts, headline: bool) -> Dropp
     if in_item and (anchor.is_source or not ACTIONS.occurs_in(layout.words(anchor.line))):
         reason = None  # an item of news may hold any words, but a footer can be a list too
     in_margin = anchor.look.region not in ("", "sponsor") and anchor.look.region not in layout.false_regions
-    return reason or (Dropped.MARGIN if in_margin and not (headline and anchor.look.heading) else None)
+    return reason or (Dropped.MARGIN if in_margin and not anchor.look.heading else None)
 
 
 def _by_target(anchor: AnchorFacts, headline: bool, own_names: tuple[str, ...]) -> Dropped | None:

@@ -49,20 +49,20 @@ WEB_VERSION = Phrases("""
     uw browser, i webbläsaren, webbversion, i nettleseren, i browseren, selaimessa, w przeglądarce
     v prohlížeči, böngészőben, tarayıcıda, в браузере, веб версия, у браузері, ブラウザで, web版, ウェブ版
     表示されない, 在浏览器, 网页版, 在线阅读, 在瀏覽器, 網頁版, 웹에서 보기, 웹으로 보기, 브라우저에서
-    잘 안보이, issue online, read on my website
+    잘 안보이, issue online
 """)
 
 # The mail promotes or administers itself. These count as ACTIONS do, but never against a headline.
 HOUSEKEEPING = Phrases("""
     subscribe, sign up, signup, subscriber, upgrade to, upgrade your subscription, become a member, free trial
     become a paid, paid subscription, gift subscription, give a gift, forwarded this, forwarded to you
-    forward this, forward to, forward it, a friend, your friends, your link, let us know, tell us, referral
+    forward this, forward to, forward it, a friend, your friends, let us know, tell us, referral
     referrals, share this, click to share, follow us, follow me, find us, find me on, join us on
     connect with us, on twitter, on instagram, on linkedin, contact us, email us, write to us, get in touch
     advertise, sponsor this, sponsor us, sponsorship, become a sponsor, privacy policy, privacy notice
     privacy statement, cookie policy, terms of service, terms of use, terms and conditions, help center
     help centre, customer service, customer support, address book, safe sender, you received this
-    you receive this, account details, partner with, share on, forward you this, shopping cart
+    you receive this, partner with, share on, forward you this
     you are receiving, you're receiving, this email was, this newsletter, our newsletter, our newsletters
     other newsletters, mailing list, rights reserved, powered by, sent by, sent via, sent with, sent from
     curated by, published by, get the app, download the app, our app, app store, google play, patreon
@@ -85,8 +85,7 @@ HOUSEKEEPING = Phrases("""
     피드백, 공유하기, 추천하기, 후원하기, 광고 문의, ihre spende, deine spende, faire un don, je soutiens
     je donne, soutenez, nous soutenir, haz una donación, hazte socio, apóyanos, apoie, sostienici, dona ora
     abbonati, doneer, steun ons, nos newsletters, unsere newsletter, nuestras newsletters, mitglied werden
-    fördermitglied, word lid, wesprzyj, поддержать, send us, sent to, was intended for, view your order
-    track your order, your receipt, your invoice, edited by, get app, free shipping, parrainez, reach out
+    fördermitglied, word lid, wesprzyj, поддержать, send us, sent to, was intended for, edited by, parrainez
 """)
 
 ABOUT_THE_MAIL = ACTIONS | WEB_VERSION | HOUSEKEEPING

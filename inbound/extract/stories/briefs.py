@@ -57,7 +57,7 @@ def _by_headings(layout: Layout, links: ByLine, pictures: Pictures, taken: set[i
         length = sum([len(layout.lines[index].text) for index in body])
         picture = pictures.get(heading) or pictures.get(heading + 1) or pictures.get(heading - 1)
         brief, described = length <= _LONGEST_BRIEF, length >= SHORTEST_BLURB or len(layout.lines) == 1
-        if picture and described and (has_slug(picture.target) or (brief and not inside)):
+        if picture and described and (has_slug(picture.target) or not inside):
             link, brief = picture, not chrome_by_address(picture.target)
         if link and brief and can_title(layout, heading):
             yield article(link, "the link by a heading", layout.lines[heading].text, heading)

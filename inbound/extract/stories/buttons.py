@@ -1,17 +1,17 @@
 """Stories whose headline is not a link: a button or a bare address leads to them."""
 
 from bisect import bisect_right
+from collections import Counter
 
-from inbound.extract.anchors.facts import LONGEST_LABEL, AnchorFacts
-from inbound.extract.anchors.layout import LETTER, SHORTEST_BLURB, SHORTEST_SERIES, Layout
-from inbound.extract.anchors.pointers import READ_ON
+from inbound.extract.anchors.facts import AnchorFacts
+from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout
+from inbound.extract.anchors.pointers import READ_ON, is_pointer
 from inbound.extract.chrome.words import ABOUT_THE_MAIL, LABELS
 from inbound.extract.roles import Dropped, Roles, Story, article
 from inbound.extract.stories.titles import first_sentence, title_line
+from inbound.extract.stories.words import OFFERS
 from inbound.text.phrases import Words
 
-_LONGEST_BUTTON = 14  # words
-_CARD_LINES = 6
 _LONGEST_TEASER = 1_000  # characters
 _HERE = frozenset({"here", "hier", "ici", "aquí", "aqui", "qui"})  # "click here" leads anywhere
 _LONGEST_TAIL = 3  # characters after a "read more", such as an arrow
@@ -20,7 +20,6 @@ _LONGEST_TAIL = 3  # characters after a "read more", such as an arrow
 def follow_buttons(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
     """Gives a button the unlinked headline above it as its title, or else the text that it continues."""
     buttons = [anchor for anchor in anchors if anchor.shape != "picture" and _is_button(layout, anchor)]
-    addresses = sum(button.bare for button in buttons) >= SHORTEST_SERIES
     starts = [story.line for story in earlier]
     roles: Roles = {}
     found: list[Story] = []
@@ -31,27 +30,26 @@ def follow_buttons(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
         role: Story | Dropped | None = None
         if (heading := title_line(layout, anchor, above)) is not None:
             role = _under_heading(layout, anchor, heading)
-        elif (above is None or above in found[-1:]) and (_reads_on(anchor) or (anchor.bare and addresses)):
+        elif (anchor.bare or _reads_on(anchor)) and (above is None or above in found[-1:]):
             role = _after_teaser(layout, anchor, above.anchor.line if above else -1)
-        if not role and above and anchor.target.opaque and anchor.line - above.anchor.line <= _CARD_LINES:
+        if not role and above and anchor.target.opaque:
             role = Dropped.CARD_PART
         if role:
             roles[anchor] = role
         if isinstance(role, Story):
             found.append(role)
-    return roles
+    # Among other stories, a button in words and a style of its own is a call to action.
+    styles = Counter([story.anchor.style for story in found])
+    lone = [story.anchor for story in found if styles[story.anchor.style] == 1 and (earlier or found[1:])]
+    calls = {a for a in lone if not (a.bare or _reads_on(a) or OFFERS.opens(a.words))}
+    return {anchor: role for anchor, role in roles.items() if anchor not in calls}
 
 
 def _is_button(layout: Layout, anchor: AnchorFacts) -> bool:
     if anchor.is_set_apart:
-        return anchor.pointer or (anchor.shape == "alone" and anchor.words.count <= _LONGEST_BUTTON)
-    if layout.plain and anchor.bare:
-        headed = any(layout.headings[max(anchor.line - 2, 0) : anchor.line]) and anchor.neighbours < 2
-        if headed or not LETTER.search(anchor.before):
-            return True
-    if not anchor.pointer or len(anchor.after) > _LONGEST_TAIL:
-        return False
-    return not layout.is_small(anchor.look) and (not anchor.before[-1:].isalpha() or anchor.words.unspaced)
+        return anchor.pointer or anchor.shape == "alone"
+    ends_line = len(anchor.after) <= _LONGEST_TAIL and not layout.is_small(anchor.look)
+    return ends_line and is_pointer(anchor.words)
 
 
 def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story | Dropped | None:
@@ -68,12 +66,10 @@ def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story |
 
 
 def _reads_on(button: AnchorFacts) -> bool:
-    words = button.words
-    return READ_ON.opens(words) and words.count < LONGEST_LABEL and _HERE.isdisjoint(words.words)
+    return button.is_label and READ_ON.opens(button.words) and _HERE.isdisjoint(button.words.words)
 
 
 def _after_teaser(layout: Layout, anchor: AnchorFacts, floor: int) -> Story | None:
-    index = anchor.line if len(anchor.before) >= SHORTEST_BLURB else anchor.line - 1
-    if index <= floor or len(teaser := layout.lines[index].text) < SHORTEST_BLURB:
+    if (index := anchor.line - 1) <= floor or len(teaser := layout.lines[index].text) < SHORTEST_BLURB:
         return None
     return article(anchor, "continues a teaser", first_sentence(teaser), index)

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, takewhile
 from typing import Literal
 
-from inbound.extract.anchors.facts import AnchorFacts, ByLine, by_line
+from inbound.extract.anchors.facts import LONGEST_LABEL, SHORTEST_TITLE, AnchorFacts, ByLine, by_line
 from inbound.extract.anchors.layout import SHORTEST_SERIES, Layout
 from inbound.extract.roles import Roles, Story
 from inbound.extract.stories.titles import first_sentence
@@ -14,25 +14,24 @@ from inbound.mail.body.document import Line, single_spaced
 _LONG_LIST = 5
 _LINKED_SHARE, _NEARLY_ALL = 0.6, 0.8
 _MOST_LINKS_PER_ITEM = 2.2  # on average: with more, the links are citations
-_LONGEST_UNMARKED_ITEM = 450  # characters
 _LONGEST_SECTION_NAME = 6  # words
 _NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:[.)/:] |[、．\ufe0f])")
 _OPENING_SIGNS = "“\"‘'([«„$#@"
 
-# What shows a line to be an item of a list: a bullet, a number, a bold opening, or only its links.
+# What shows a line to be an item of a list: a bullet, a number, a bold or linked opening, or only its links.
 Marker = Literal["bullet", "number", "lead", "link"]
 
 
 def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[Story]) -> Roles:
-    links = by_line([anchor for anchor in anchors if not (anchor.pointer and anchor.shape == "alone")])
+    # A pointer that ends its line needs enough words before it to make a title.
+    links = by_line([a for a in anchors if a.after or not a.pointer or len(a.before) >= SHORTEST_TITLE])
     headlines = {story.line for story in earlier}
     roles: Roles = {}
     for marker, items in _find_lists(layout) if links else ():
         if not links.keys().isdisjoint(items) and _is_reading(layout, marker, items, links, headlines):
             for index in (links.keys() & items) - headlines:
-                # Of several links, an item is about its source, one in bold, a title, or the first.
-                few = len(links[index]) < SHORTEST_SERIES
-                link = max(links[index], key=lambda a: (a.is_source, a.look.bold and few, _is_title(a)))
+                # Of several links, an item is about its source, a title, or the first.
+                link = max(links[index], key=lambda a: (a.is_source, _is_title(a)))
                 title = _title(layout.lines[index], link)
                 roles[link] = Story(link, "article", "an item in a list of links", title, index, "item")
     return roles
@@ -40,7 +39,7 @@ def find_list_items(layout: Layout, anchors: list[AnchorFacts], earlier: list[St
 
 def _find_lists(layout: Layout) -> list[tuple[Marker, list[int]]]:
     """Runs of lines with one marker. Numbered lines are one list, whatever stands between them."""
-    markers = list(map(_marker, layout.lines, layout.headings))
+    markers = list(map(_marker, layout.lines))
     lists: list[tuple[Marker, list[int]]] = [("number", [])]
     for marker, run in groupby(range(len(markers)), markers.__getitem__):
         if not marker:
@@ -57,18 +56,18 @@ def _find_lists(layout: Layout) -> list[tuple[Marker, list[int]]]:
     return lists
 
 
-def _marker(line: Line, heading: float) -> Marker | None:
+def _marker(line: Line) -> Marker | None:
     runs, opening = line.runs, line.text[0]
-    linked = len(runs) > 1 and any(run.anchor for run in runs)
-    if heading and not (linked or runs[0].anchor):
-        return None
     if not opening.isalpha() and _NUMBER.match(line.text):
         return "number"
     if runs[0].look.listed or not (opening.isalnum() or opening in _OPENING_SIGNS):
         return "bullet"
-    if runs[0].look.bold and not runs[-1].look.bold:
+    if len(runs) == 1:
+        return None
+    titled = runs[0].anchor and not runs[-1].anchor and runs[0].text.count(" ") >= LONGEST_LABEL
+    if titled or (runs[0].look.bold and not runs[-1].look.bold):
         return "lead"
-    return "link" if linked and len(line.text) <= _LONGEST_UNMARKED_ITEM else None
+    return "link" if any(run.anchor for run in runs) else None
 
 
 def _is_reading(layout: Layout, marker: Marker, items: list[int], links: ByLine, headlines: set[int]) -> bool:
@@ -78,31 +77,25 @@ def _is_reading(layout: Layout, marker: Marker, items: list[int], links: ByLine,
     sourced = sum(on_line[-1].is_source for on_line in linked)
     if sourced >= max(2, count * _LINKED_SHARE):
         return True
-    heading = _heading_over(layout, items[0], headlines)
+    heading = _heading_over(layout, items[0])
     if heading is not None and _names_link_list(layout, heading):
-        return count >= SHORTEST_SERIES or (marker == "bullet" and count == len(items))
-    if count < SHORTEST_SERIES or (heading is None and layout.is_essay(count + len(headlines))):
+        return count >= SHORTEST_SERIES or marker == "bullet"
+    in_essay = heading is None and layout.is_essay(count + len(headlines))
+    if marker == "link" or in_essay or count < max(SHORTEST_SERIES, len(items) * _NEARLY_ALL):
         return False
-    full = count >= len(items) * _NEARLY_ALL
-    if marker != "lead" and sum(map(len, linked)) > count * _MOST_LINKS_PER_ITEM:
-        return False
-    if marker == "link":  # paragraphs are a list only if they fill their section
-        ends_section = any(layout.headings[items[-1] + 1 : items[-1] + 2])
-        return heading is not None and ends_section and count > SHORTEST_SERIES
     if marker == "lead":  # "Why it matters:" opens a part of a story, and a bold sentence a story of its own
         parts = any(":" in layout.lines[i].text[: len(layout.lines[i].runs[0].text) + 1] for i in items)
-        return full and (heading == items[0] - 1 or not parts)
-    return full and (heading == items[0] - 1 or marker == "number" or count >= _LONG_LIST)
+        return heading == items[0] - 1 or not parts
+    cited = sum(map(len, linked)) > count * _MOST_LINKS_PER_ITEM
+    return not cited and (heading == items[0] - 1 or marker == "number" or count >= _LONG_LIST)
 
 
-def _heading_over(layout: Layout, first: int, headlines: set[int]) -> int | None:
+def _heading_over(layout: Layout, first: int) -> int | None:
     """The unlinked heading of a list, which may have one line of introduction."""
     for index in range(first - 1, max(first - 3, -1), -1):
         text = layout.lines[index].text
-        if index in headlines:
-            return None
         if layout.headings[index] or (text[-1] != "." and _names_link_list(layout, index)):
-            return index
+            return None if layout.lines[index].runs[0].anchor else index
     return None
 
 
@@ -126,10 +119,7 @@ def _title(line: Line, anchor: AnchorFacts) -> str:
     labelled = lead.endswith(":") and rest
     if lead.count(" ") > (3 if rest[:1].islower() else 1):
         return lead
-    if anchor.after[:1].islower():  # its sentence goes on
-        named = _is_title(anchor) if anchor.before else anchor.look.bold
-    else:
-        named = _is_title(anchor) or not anchor.is_label or anchor.before[-1:] in ':“"'
+    named = _is_title(anchor) or not (anchor.after[:1].islower() or (anchor.is_label and anchor.before))
     if named and not (anchor.is_source or anchor.pointer):
         return anchor.text
     return first_sentence(rest if labelled else text)

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from inbound.extract.anchors.facts import LONGEST_LABEL
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.roles import Dropped, Owners, Roles, Story
 from inbound.extract.stories.sponsors import paid_lines
-from inbound.extract.stories.words import CALLS, NOTICES, OFFERS, OWN_OFFERS, PITCHES
+from inbound.extract.stories.words import CALLS, NOTICES, OFFERS, PITCHES
 
 _NEWS = frozenset({"current", "world", "recent", "global"})  # "World events" are not events to attend
-_LONGEST_HEADING, _LONGEST_SECTION = 80, 200  # characters, and lines
+_LONGEST_HEADING, _LONGEST_SECTION = 5, 200  # words, and lines
 _JOB = re.compile(
     r"(?:[A-Z][\w/-]{1,20},? ){1,4}(?:Engineer|Developer|Manager|Designer|Analyst|Scientist|Editor)s?"
     r"(?: at [A-Z]| @|.{0,40}\b(?:Remote|Hybrid|[Ff]ull[- ][Tt]ime)\b)"
 )
-_PRICES = re.compile(r"(?:(?:From )?[$£€¥] ?\d[\d.,]{0,8} ?|\d[\d.,]{0,8} ?€ ?){1,2}")
 
 
 def mark_sections(layout: Layout, owners: Owners, stories: list[Story]) -> Roles:
@@ -40,22 +38,16 @@ def _is_offer(layout: Layout, story: Story) -> bool:
     anchor = story.anchor
     if story.title != anchor.text and OFFERS.opens(anchor.words):
         return True
-    for index in range(story.line, min(story.line + 3, story.card.stop)):
-        text = layout.lines[index].text
-        if _PRICES.fullmatch(text) or (text == story.summary and PITCHES.occurs_in(layout.words(index))):
-            return True
-    return PITCHES.occurs_in(layout.words(story.line)) or _JOB.match(story.title or "") is not None
+    pitched = any(PITCHES.occurs_in(layout.words(i)) for i in (story.line, story.line + 1) if i in story.card)
+    return pitched or _JOB.match(story.title or "") is not None
 
 
 def _notice_lines(layout: Layout, titles: set[int]) -> Iterator[int]:
     """From a heading such as "Jobs" to the next as heavy."""
     for start in layout.heading_lines:
-        if start in titles or len(layout.lines[start].text) > _LONGEST_HEADING:
-            continue
         size, words = layout.headings[start], layout.words(start)
-        events = "events" in words.words and _NEWS.isdisjoint(words.words)
-        notices = words.count <= LONGEST_LABEL + 1 and (events or NOTICES.occurs_in(words))
-        if not (notices or OWN_OFFERS.occurs_in(words)):
+        named = words.count <= _LONGEST_HEADING and NOTICES.occurs_in(words) and _NEWS.isdisjoint(words.words)
+        if start in titles or not (named or PITCHES.occurs_in(words)):
             continue
         outside = layout.closeness[start] - (not layout.opens_box(start))
         for index in range(start + 1, min(start + _LONGEST_SECTION, len(layout.lines))):

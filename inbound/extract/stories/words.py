@@ -11,7 +11,7 @@ PAID_BY = Phrases("""
     präsentiert von, gesponsert, en partenariat avec, sponsorisé, présenté par, contenu sponsorisé
     patrocinado, presentado por, apresentado por, sponsorizzato, in collaborazione con, gesponsord
     aangeboden door, sponsrat, sponsorowany, на правах рекламы, スポンサー, 赞助, 贊助, 스폰서, 협찬
-    powered by, custom content
+    powered by
 """)
 
 # The same, as a whole line or a tag on one.
@@ -23,7 +23,7 @@ PAID = Phrases("""
     materiał partnera, publieditorial, publi, inzerce, hirdetés
 """)
 
-# These name a section of notices or references, and not of reading. "Events" alone does too.
+# These name a section of notices, references or the publisher's own wares, and not of reading.
 NOTICES = Phrases("""
     references, referenced, mentions, mentioned, show notes, where to find, footnotes, jobs, job board
     job listings, job openings, job opportunities, open roles, open positions, vacancies, hiring, meetups
@@ -31,13 +31,14 @@ NOTICES = Phrases("""
     empleo, empleos, eventos, vagas, eventi, vacatures, вакансии, 求人, 採用情報, 招聘, 채용, conferences
     webinars, call for papers, calls for papers, ausschreibungen, offres d'emploi, ofertas de trabajo
     convocatorias, appuntamenti, evenementen, wydarzenia, мероприятия, イベント, セミナー, 活动, 活動, 행사
-    이벤트
+    이벤트, events, newsletters, our courses, my courses, our products
+    my books, work with me, work with us, support us, shameless plug, merch, housekeeping, in eigener sache
 """)
 
 # These open the button of an offer or an event, which is not reading.
 OFFERS = Phrases("""
     register, rsvp, enroll, enrol, apply, book, buy, order, pre order, preorder, shop, reserve, save your
-    get tickets, get your, get started, grab your, start your, try, play, redeem, request a, jetzt anmelden
+    get tickets, get your, get started, grab your, start your, try, redeem, request a, jetzt anmelden
     zur anmeldung, hier anmelden, jetzt kaufen, jetzt bestellen, jetzt buchen, jetzt bewerben, jetzt sichern
     jetzt testen, zum angebot, zum shop, tickets, je m'inscris, s'inscrire, réserver, je réserve, acheter
     commander, j'en profite, postuler, inscríbete, regístrate, comprar, compra, reserva, garanta, acquista
@@ -48,14 +49,14 @@ OFFERS = Phrases("""
 
 # These open a link that calls on the reader, and names no story.
 CALLS = OFFERS | Phrases("""
-    get, give, explore, see, view, check out, find, post a, post your, promote, download, send, tell, start
+    get, give, explore, see, view, check out, find, post a, promote, download, send, tell, start
     take the, take our, discover, visit, browse, submit, become, support, please, click, more, all
 """)
 
 # These name a section that lists things to read.
 LINK_LISTS = Phrases("""
     links, reading, reads, longreads, news, headlines, stories, articles, papers, in brief, briefly, briefs
-    quick, roundup, round up, elsewhere, the web, the internet, what else, tools, resources, releases, picks
+    roundup, round up, elsewhere, the web, quick hits, what else, tools, resources, releases, picks
     finds, recommended, recommendations, recs, worth, icymi, missed, radar, lesetipps, linktipps, kurz
     meldungen, en bref, à lire, liens, enlaces, lecturas, leituras, letture, in breve, leestips, ссылки
     ニュース, リンク, 链接, 资讯, 뉴스
@@ -66,17 +67,11 @@ PAID_FOR = Phrases("brought to you, sponsored by, a message from, our sponsor, o
 
 ANY_PAID = PAID | PAID_BY | PAID_FOR
 
-# These name a section in which the publisher offers its own wares.
-OWN_OFFERS = Phrases("""
-    newsletters, our courses, my courses, our products, my books, work with me
-    work with us, i can help, we can help, whenever you're ready, support us, support my, shameless plug
-    plugs, merch, deals, referral, from our shop, housekeeping, in eigener sache, i working on
-""")
-
-# In a blurb, these ask the reader to attend or to buy.
+# In a heading or a blurb, these ask the reader to attend or to buy.
 PITCHES = Phrases("""
-    rsvp, join us, limited time, our petition, register now, register today, register here
+    rsvp, join us, limited time, register now, register today, register here
     register for free, save your seat, save your spot, reserve your, get tickets, get your ticket, use code
     use the code, promo code, discount code, your free trial, book a demo, get a demo, try it free
     try it for free, apply now, sign up today, sign up now, off your first, jetzt anmelden, inscrivez vous
+    i can help, we can help
 """)
