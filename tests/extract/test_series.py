@@ -279,6 +279,11 @@ def test_a_round_up_may_set_a_subheading_over_every_item():
     ] * 4
 
 
+def test_a_list_of_news_may_have_items_without_a_link():
+    items = cards('<li>Port {n} <a href="{a}">closed gate {n}</a> today.</li>') + "<li>Fog came.</li>" * 2
+    assert [link.kind for link in links(f"{PROSE * 3}<h2>Bandarini</h2><ul>{items}</ul>")] == ["article"] * 4
+
+
 def test_a_list_of_examples_in_a_long_essay_is_no_list_of_stories():
     examples = cards('<li><b>Port number {n}</b> grew after <a href="{a}">freeze {n}</a>.</li>')
     assert {link.kind for link in links(f"{PROSE * 20}<ul>{examples}</ul>{PROSE * 20}")} == {"mention"}

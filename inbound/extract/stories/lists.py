@@ -12,7 +12,7 @@ from inbound.extract.stories.words import LINK_LISTS
 from inbound.mail.body.document import Line, single_spaced
 
 _LONG_LIST = 5
-_LINKED_SHARE, _NEARLY_ALL = 0.6, 0.8
+_LINKED_SHARE = 0.6
 _MOST_LINKS_PER_ITEM = 2.2  # on average: with more, the links are citations
 _LONGEST_SECTION_NAME = 6  # words
 _NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:[.)/:] |[、．\ufe0f])")
@@ -81,7 +81,7 @@ def _is_reading(layout: Layout, marker: Marker, items: list[int], links: ByLine,
     if heading is not None and _names_link_list(layout, heading):
         return count >= SHORTEST_SERIES or marker == "bullet"
     in_essay = heading is None and layout.is_essay(count + len(headlines))
-    if marker == "link" or in_essay or count < max(SHORTEST_SERIES, len(items) * _NEARLY_ALL):
+    if marker == "link" or in_essay or count < max(SHORTEST_SERIES, len(items) * _LINKED_SHARE):
         return False
     if marker == "lead":  # "Why it matters:" opens a part of a story, and a bold sentence a story of its own
         parts = any(":" in layout.lines[i].text[: len(layout.lines[i].runs[0].text) + 1] for i in items)
