@@ -143,8 +143,9 @@ async def test_a_phrase_finds_its_words_in_order_or_in_any_where_no_order_was_st
 
 @pytest.mark.parametrize("sort", ["best", "score"])
 async def test_a_common_word_puts_waiting_links_among_decided_ones_by_score(library, monkeypatch, sort):
-    titles = {"liked": "Rye bread", "high": "Tide rye bread", "low": "Tide tables", "disliked": "Tables"}
-    await library.receive(*(link(name, title) for name, title in titles.items()))
+    await library.receive(link("liked", "Rye bread"), link("high", "Tide rye bread"))
+    dull = (link("disliked", "Tables"), link("low", "Tide tables"))
+    await library.receive(*(one._replace(site="dull.example") for one in dull), sender="news@dull.example")
     await library.receive(*(link(f"old-{n}", "Tide") for n in range(4)), sender="news@other.example")
     await library.decide("archived", *(f"old-{n}" for n in range(4)))
     await library.decide("liked", "liked")
@@ -155,7 +156,7 @@ async def test_a_common_word_puts_waiting_links_among_decided_ones_by_score(libr
     monkeypatch.setattr(ordered, "COMMON_WORDS", 0)
 
     page = await library.call(find_links, LinkQuery(q="tide", status="all", sort=sort), 3)
-    assert [found.title for found in page.items] == [titles["high"], "Tide mills", "Tide"]
+    assert [found.title for found in page.items] == ["Tide rye bread", "Tide mills", "Tide"]
 
 
 @pytest.mark.parametrize(("before", "after"), [("awaiting", "liked"), ("liked", "awaiting")])
