@@ -130,3 +130,7 @@ def test_a_byline_is_not_lent_to_the_next_card():
     html = """<div><h2><a href="https://a.example/1">One</a></h2><p>By Ada Quill</p></div>
               <div><h2><a href="https://a.example/2">Two</a></h2></div>"""
     assert names(html) == ["Ada Quill", None]
+
+
+def test_a_reference_number_is_no_name():
+    assert names(cards('<h2><a href="{url}">{title} (KB3202{n})</a></h2><p>{blurb}</p>')) == [None] * 4

@@ -45,6 +45,7 @@ def test_chrome_is_known_by_its_words(label):
         "https://quay.example/confirm/9f8e7d",
         "https://quay.example/?action=confirm&id=4",
         "https://login.quay.example/a?token=1",
+        "https://quay.example/members/login.asp",
         "https://news.us1.list-manage.com/profile?u=1",
         "https://twitter.com/quay",
         "https://twitter.com/intent/tweet?url=https://a.example/x",
@@ -264,3 +265,30 @@ def test_a_call_to_action_is_stored_only_if_it_is_paid_for():
     call = f'<p>Is your crane idle this winter? <a href="{T}">Post a notice</a> on the board by Friday.</p>'
     assert kinds(PROSE * 5 + call + PROSE * 9) == []
     assert kinds(f"{PROSE * 5}<div><p>Sponsored</p>{call}</div>{PROSE * 9}") == [("sponsor", "Post a notice")]
+
+
+def test_the_long_labels_of_a_menu_follow_its_short_ones():
+    labels = [
+        "Tide tables",
+        "Webcams",
+        "Ferry times",
+        "Top 50 harbour walks",
+        "Moorings",
+        "Weather",
+        "Charts",
+    ]
+    menu = "".join(f'<a href="{tracker(label)}">{label}</a><br>' for label in labels)
+    assert articles(f"{STORIES}{PROSE}<div>{menu}</div>{PROSE}") == list(TITLES)
+
+
+ARCHIVE = '<p>Earlier letters are kept at:</p><p><a href="{0}">{0}</a></p>'.format("https://quay.example/all")
+LEGAL = f'<p>Please read our <a href="{T}">terms of use</a>.</p>'
+
+
+def test_housekeeping_below_the_last_heading_starts_the_footer():
+    assert kinds(STORIES + LEGAL + ARCHIVE) == ONLY_STORIES
+
+
+def test_housekeeping_above_a_heading_does_not():
+    last = f'<h2>Lighthouses after the keepers</h2>{PROSE}<p><a href="{tracker(1)}">Read more</a></p>'
+    assert articles(STORIES + LEGAL + last) == [*TITLES, "Lighthouses after the keepers"]

@@ -103,3 +103,9 @@ def test_a_url_in_mid_sentence_is_no_part_of_a_title_or_summary():
     found = links(text=OPENING + "Links\n=====\n\n" + cards(item) + FOOTER)
     assert [link.title for link in found] == [f"Ann Weir explains {t}." for t in TITLES]
     assert not any("://" in link.summary for link in found)
+
+
+def test_a_line_that_says_how_to_leave_titles_no_link():
+    leaving = "Unsubscribe from Quay Notes\n- Reply with STOP, or\nGo to: https://quay.example/x/9f8e\n"
+    text = OPENING + cards("{title}\n{blurb}\n{url}\n\n") + leaving
+    assert kinds(text=text) == [("article", title) for title in TITLES]

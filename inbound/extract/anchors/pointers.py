@@ -10,7 +10,7 @@ READ_ON = Phrases("""
     read post, read here, read our, read my, continue reading, keep reading, learn more, find out more
     see more, view more, view the, view post, view article, view story, view details, more info
     more information, more here, more details, full story, full article, full post, go deeper, check it out
-    click here, watch now, watch the, watch here, watch video, listen now, listen to, listen here
+    click here, click for, watch now, watch the, watch here, watch video, listen now, listen to, listen here
     download now, download the, go to, view on, listen on, watch on, open in, weiterlesen, weiter lesen
     mehr erfahren, mehr lesen, mehr dazu, mehr infos, mehr informationen, zum, zur, weitere informationen
     weitere infos, jetzt lesen, jetzt ansehen, jetzt anhören, hier lesen, hier klicken, hier geht, hier geht's

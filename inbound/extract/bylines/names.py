@@ -85,7 +85,7 @@ def reads_as_name(name: str, fewest_words: int) -> bool:
     if not fewest_words <= len(parts) <= most:
         return False
     capitalised = all(part.removeprefix("d'").lstrip("“\"'")[:1].isupper() for part in parts)
-    return capitalised and not _NOT_NAMES.occurs_in(Words(name))
+    return capitalised and not name[-3:].isdecimal() and not _NOT_NAMES.occurs_in(Words(name))
 
 
 def could_be_name(name: str, linked: bool) -> bool:

@@ -67,6 +67,7 @@ _ACTING_QUERY = re.compile(
 _LIST_SERVER = re.compile(
     r"(?:/cgi-bin)?/(?:mailman3?/(?:listinfo|options|lists)|listinfo|postorius|pipermail/[^/]+/attachments)\b"
 )
+_PAGE_ENDING = re.compile(r"\.(?:php|html?|aspx?|jsp|cfm)$")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg")
 # A value that could tell a server who the reader is.
 _SECRET = re.compile(
@@ -91,7 +92,7 @@ def chrome_by_address(target: Target) -> Dropped | None:
         return _SERVICE
     if path.endswith(_PICTURES):
         return Dropped.PICTURE
-    names = path.removesuffix(".php").removesuffix(".html").removesuffix(".aspx").split("/")
+    names = (_PAGE_ENDING.sub("", path) if "." in path else path).split("/")
     if target.host.count(".") > 1:
         names.append(target.host.partition(".")[0])
     if not _ACTING_SEGMENTS.isdisjoint(names):

@@ -23,17 +23,13 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
     """A headline is dropped only if it acts for the reader. What may be one is kept as a mention."""
     headlines = _headlines(layout, anchors, mail.subject)
     roles: Roles = {a: reason for a in anchors if (reason := _by_appearance(layout, a, a in headlines))}
-    leaving = [anchor for anchor in roles if roles[anchor] is Dropped.ACTS]
-    # An unmarked footer starts with the first such link near the end, or with the small print above that.
-    near_end = max(len(layout.lines) - _LONGEST_FOOTER, len(layout.lines) // 2)
-    footer = next((anchor.line for anchor in leaving if anchor.line >= near_end), len(layout.lines))
-    while near_end < footer < len(layout.lines) and _is_small_print(layout, footer - 1):
-        footer -= 1
+    footer = _footer_line(layout, roles)
     below = [
         a for a in anchors if a.line >= footer and a.shape != "picture" and (a.is_label or a not in headlines)
     ]
     roles = find_polls(layout, anchors) | dict.fromkeys(below, Dropped.MARGIN) | roles
-    acting = {*[anchor.element.href for anchor in leaving], *mail.list_unsubscribe, *confirming}
+    leaving = [anchor.element.href for anchor in roles if roles[anchor] is Dropped.ACTS]
+    acting = {*leaving, *mail.list_unsubscribe, *confirming}
     names = {mail.publication, mail.sender and mail.sender.name}
     own_names = tuple([letters for name in names if name and (letters := Words(name).letters)])
     for anchor in anchors:
@@ -49,6 +45,22 @@ def find_chrome(mail: Mail, layout: Layout, anchors: list[AnchorFacts], confirmi
             if reason := Dropped.HOUSEKEEPING if listed else _by_target(anchor, headline, own_names):
                 roles[anchor] = reason
     return find_menus(layout, anchors, roles) | roles
+
+
+def _footer_line(layout: Layout, known: Roles) -> int:
+    """An unmarked footer starts with the first link near the end that is about the mail, or the small print
+    above that. Housekeeping also stands between stories, so it counts only below the last heading."""
+    end = len(layout.lines)
+    near_end = max(end - _LONGEST_FOOTER, end // 2)
+    earliest: dict[object, int] = {
+        Dropped.ACTS: near_end,
+        Dropped.HOUSEKEEPING: max([near_end, *layout.heading_lines[-1:]]),
+    }
+    starts = [a.line for a, why in known.items() if why in earliest and a.line >= earliest[why]]
+    footer = min(starts, default=end)
+    while near_end < footer < end and _is_small_print(layout, footer - 1):
+        footer -= 1
+    return footer
 
 
 def _is_small_print(layout: Layout, index: int) -> bool:

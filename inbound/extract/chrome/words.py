@@ -67,7 +67,8 @@ HOUSEKEEPING = Phrases("""
     other newsletters, mailing list, rights reserved, powered by, sent by, sent via, sent with, sent from
     curated by, published by, get the app, download the app, our app, app store, google play, patreon
     start writing, leave a comment, your feedback, our survey, buy me a coffee, support us, support my work
-    support our, donate, we're hiring, past issues, previous issues, the archives, your topics
+    support our, donate, we're hiring, past issues, back issues, rss feed
+    previous issues, the archives, your topics
     your recommendations, abonnieren, weiterleiten, weitergeleitet, weiterempfehlen, impressum, datenschutz
     datenschutzerklärung, folgen sie uns, folge uns, folgt uns, diesen newsletter, unseren newsletter
     diese e mail, jetzt spenden, unterstützen sie, rechte vorbehalten, nutzungsbedingungen, abonnez vous

@@ -6,7 +6,7 @@ from collections import Counter
 from inbound.extract.anchors.facts import AnchorFacts
 from inbound.extract.anchors.layout import SHORTEST_BLURB, Layout
 from inbound.extract.anchors.pointers import READ_ON, is_pointer
-from inbound.extract.chrome.words import ABOUT_THE_MAIL, LABELS
+from inbound.extract.chrome.words import ABOUT_THE_MAIL, ACTIONS, LABELS
 from inbound.extract.roles import Dropped, Roles, Story, article
 from inbound.extract.stories.titles import first_sentence, title_line
 from inbound.extract.stories.words import OFFERS
@@ -55,6 +55,8 @@ def _is_button(layout: Layout, anchor: AnchorFacts) -> bool:
 def _under_heading(layout: Layout, anchor: AnchorFacts, heading: int) -> Story | Dropped | None:
     title = layout.lines[heading].text
     blurb = " ".join(line.text for line in layout.lines[heading + 1 : anchor.line][-2:])
+    if not layout.headings[heading] and ACTIONS.opens(layout.words(heading)):
+        return Dropped.ACTS  # "To unsubscribe:" is no title, whatever its link says
     if not _reads_on(anchor):
         words = Words(title if anchor.pointer else f"{title} {blurb}")
         if ABOUT_THE_MAIL.occurs_in(words) or LABELS.is_all_of(words):

@@ -40,9 +40,10 @@ def find_headlines(layout: Layout, anchors: list[AnchorFacts], earlier: list[Sto
         if layout.is_large(look):
             reason = "a headline that stands out"
         elif any(_is_sibling(anchor, other, reach) for other in near):
-            series = members[anchor.style] >= SHORTEST_SERIES
-            series &= titled[anchor.style] * 3 >= members[anchor.style] or layout.stands_out(look)
-            reason = "one of a series" if long or series else ""
+            # In a menu, the few long labels follow the many short ones.
+            of_titles = titled[anchor.style] * 3 >= members[anchor.style] or layout.stands_out(look)
+            is_series = long or members[anchor.style] >= SHORTEST_SERIES
+            reason = "one of a series" if is_series and of_titles else ""
         elif anchor in marked and scattered[anchor.style] > SHORTEST_SERIES:
             reason = "one of a series"
         else:
