@@ -32,8 +32,8 @@ _SESSION = """
     SET idle_in_transaction_session_timeout = '2min';
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'"""
-# Connection, resource, shutdown and system errors, and a server that has become a standby.
-_OUTAGE_STATES = ("08", "53", "57P", "58", "25006")
+# Connection, resource, shutdown and system errors, a server that has become a standby, and a locked table.
+_OUTAGE_STATES = ("08", "53", "57P", "58", "25006", "55P03")
 
 
 class DatabaseUnreachable(SetupError):

@@ -74,10 +74,12 @@ def _labelled_urls(text: str, trackers: set[str]) -> dict[str, list[tuple[str, s
     found: dict[str, list[tuple[str, str]]] = {}
     position = 0
     for rough in islice(_ROUGH_URL.finditer(text), MAX_LINKS):
-        if rough[1] not in trackers and (url := _URL.match(text, rough.start())):
+        # An address may run on over others, which would else be read again from each of their starts.
+        is_new = rough.start() >= position and rough[1] not in trackers
+        if url := _URL.match(text, rough.start()) if is_new else None:
             before = Words(text[max(position, url.start() - _LONGEST_LABEL) : url.start()]).letters
             found.setdefault(before[-_KEY:], []).append((before, url[0]))
-        position = rough.end()
+        position = max(position, (url or rough).end())
     return found
 
 

@@ -27,7 +27,7 @@ PIPE_BYTES = 1024 * 1024  # so that waiting calls cross in a write or two
 
 
 class Overloaded(Exception):
-    """The work was slow, and so are as many others as there is room for."""
+    """As much slow work is under way as there is room for."""
 
 
 @dataclass(eq=False, slots=True)

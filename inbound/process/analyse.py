@@ -1,5 +1,6 @@
 """The stages between loading a mail and storing it, in order. They hold no lock and no connection."""
 
+import asyncio
 import time
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from inbound import metrics
 from inbound.db.pool import Pool
 from inbound.intake.store import Intake
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
-from inbound.jobs.sandbox import Sandbox
+from inbound.jobs.sandbox import Overloaded, Sandbox
 from inbound.library.originals import decompress
 from inbound.library.senders import allowed_among
 from inbound.library.write.model import Arrival
@@ -25,13 +26,16 @@ from inbound.trust.screening.remote import RemoteDetector
 
 # A local model may first have to be loaded, so it gets all of a job's time that storing can spare.
 MODEL_SECONDS = TIME_LIMIT_SECONDS - 10
+# So that a slow model leaves one of a worker's four jobs free for other work. A fourth mail waits a little
+# for its turn, and is then postponed unasked: a server may go on with a request that was given up.
+MAX_MODEL_REQUESTS, MODEL_TURN_SECONDS = 3, 2.0
 
 
 class Analyser:
     def __init__(self, pool: Pool, settings: Settings, sandbox: Sandbox) -> None:
         self._pool, self._settings, self._sandbox = pool, settings, sandbox
         self._resolver = None if settings.dns_servers == "off" else Resolver(settings.dns_servers)
-        self._model = None
+        self._model, self._model_turns = None, asyncio.Semaphore(MAX_MODEL_REQUESTS)
         if settings.screening_url and settings.screening_model:
             self._model = RemoteDetector(
                 settings.screening_url, settings.screening_model, settings.screening_key
@@ -52,7 +56,7 @@ class Analyser:
         with metrics.timed("screen"):
             screening = screen(reading.evidence)
             if model:
-                screening = combine([screening, await self._ask(model, reading.evidence, deadline)])
+                screening = combine([screening, await self._ask_in_turn(model, reading.evidence, deadline)])
         judgement = judge(
             authentication,
             screening,
@@ -72,6 +76,17 @@ class Analyser:
             judgement=judgement,
             contents=reading.contents,
         )
+
+    async def _ask_in_turn(self, model: RemoteDetector, evidence: Evidence, deadline: float) -> Judgement:
+        try:
+            async with asyncio.timeout(MODEL_TURN_SECONDS):
+                await self._model_turns.acquire()
+        except TimeoutError:
+            raise Overloaded(f"The screening model is slow over {MAX_MODEL_REQUESTS} other mails") from None
+        try:
+            return await self._ask(model, evidence, deadline)
+        finally:
+            self._model_turns.release()
 
     async def _ask(self, model: RemoteDetector, evidence: Evidence, deadline: float) -> Judgement:
         """A model that fails has no say in the verdict."""

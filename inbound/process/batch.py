@@ -15,7 +15,6 @@ from inbound.db.pool import Pool, is_outage
 from inbound.intake.store import Intake, job_kind, load_accepted
 from inbound.jobs import leases
 from inbound.jobs.kinds import TIME_LIMIT_SECONDS
-from inbound.jobs.sandbox import Overloaded
 from inbound.library.write.model import Arrival
 from inbound.process.analyse import Analyser
 from inbound.process.commit import commit
@@ -26,8 +25,6 @@ BATCH_SIZE = 128
 IMPORT_BATCH_SIZE = 16
 # How long mail that is ready waits for slower mail of its batch.
 PATIENCE_SECONDS = 2.0
-# Of a worker's four jobs, one is always left for quick mail and for other work.
-MAX_SLOW_JOBS = 3
 
 log = structlog.get_logger()
 
@@ -39,7 +36,6 @@ class _Mail:
     analysis: asyncio.Task[Arrival]
     leased_job: int | None  # None for a running job's own mail
     waited_for: bool = False
-    slow: bool = False  # its job waits on for it
     error: BaseException | None = None
 
 
@@ -57,8 +53,6 @@ class Batcher:
             while own in self._in_hand:
                 async with self._turn:
                     leased = own in self._in_hand and await self._lease_and_store(intake.imported)
-                if own.waited_for and not own.analysis.done():
-                    self._admit_as_slow(own)
                 if not leased and own in self._in_hand:
                     await asyncio.wait([own.analysis], timeout=PATIENCE_SECONDS)
             if self._abandoned():
@@ -81,11 +75,6 @@ class Batcher:
         # Leased mail passes from job to job, so no job's time limit ends it.
         async with asyncio.timeout(TIME_LIMIT_SECONDS if leased_job else None):
             return await self._analyser.analyse(intake)
-
-    def _admit_as_slow(self, own: _Mail) -> None:
-        if not own.slow and sum(mail.slow for mail in self._in_hand) >= MAX_SLOW_JOBS:
-            raise Overloaded(f"{MAX_SLOW_JOBS} other mails are slow")
-        own.slow = True
 
     def _abandoned(self) -> list[_Mail]:
         """The leased mail, once no job is left to store it."""

@@ -13,6 +13,7 @@ SHARED_DOMAINS = frozenset(
     fastmail.com proton.me protonmail.com gmx.de gmx.net web.de mail.ru yandex.ru qq.com 163.com
     send.mailchimpapp.com shared1.ccsend.com""".split()  # noqa: SIM905
 )
+_SHARED_PARENTS = {".".join(domain.split(".")[-2:]) for domain in SHARED_DOMAINS}
 
 
 def publishes_on(address: str | None, site: str | None) -> bool:
@@ -28,7 +29,7 @@ def publishes_on(address: str | None, site: str | None) -> bool:
 def owned_domain(domain: str) -> str:
     """The part of a name that has one owner: example.org for news.example.org, but all of ann.ghost.io."""
     registered = organisational_domain(domain)
-    return domain if registered in SHARED_DOMAINS else registered
+    return domain if registered in _SHARED_PARENTS else registered
 
 
 def organisational_domain(domain: str) -> str:

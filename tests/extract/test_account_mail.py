@@ -249,3 +249,26 @@ def test_a_lone_button_in_a_language_that_is_in_no_table():
 
 def test_a_notice_about_the_account_needs_no_secret():
     assert judged("Your password was changed", "If this was not you, call us.", {})
+
+
+@pytest.mark.parametrize(
+    "masthead",
+    [
+        '<h1><a href="https://example.org/">The New Harbour Review</a></h1>',
+        link("Free shipping on all orders") + link("Download our new mobile app", f"{TRACKED}2"),
+        f'<p>Acme</p><p><a href="{TRACKED}1">How it works</a> | <a href="{TRACKED}2">Why Acme</a></p>',
+    ],
+)
+@pytest.mark.parametrize(
+    ("subject", "request_"),
+    [
+        ("Your verification code", "<h1>482913</h1><p>It expires in ten minutes. Never share it.</p>"),
+        (
+            "Reset your password",
+            "<p>The link expires in an hour. If you did not request this, ignore this mail.</p>"
+            + link("Reset password", RESET),
+        ),
+    ],
+)
+def test_a_masthead_that_looks_like_stories_hides_no_secret(masthead, subject, request_):
+    assert judged(subject, masthead + request_, {})

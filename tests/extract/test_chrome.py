@@ -292,3 +292,9 @@ def test_housekeeping_below_the_last_heading_starts_the_footer():
 def test_housekeeping_above_a_heading_does_not():
     last = f'<h2>Lighthouses after the keepers</h2>{PROSE}<p><a href="{tracker(1)}">Read more</a></p>'
     assert articles(STORIES + LEGAL + last) == [*TITLES, "Lighthouses after the keepers"]
+
+
+def test_a_list_of_short_headlines_after_a_question_is_no_poll():
+    titles = ("Port buys a crane maker", "Ferry fares hold steady again", "Divers find an ancient wreck")
+    news = cards('<li><a href="{b}">{title}</a></li>', titles)
+    assert articles(f"{STORIES}<h3>What else happened?</h3><ul>{news}</ul>") == [*TITLES, *titles]

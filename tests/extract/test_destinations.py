@@ -1,5 +1,6 @@
 import pytest
 
+from inbound.extract.destinations import _labelled_urls
 from tests.support.stories import PROSE, TITLES, cards, links, page, tracker
 
 BY_ID = "https://substack.com/app-link/post?publication_id=1&post_id=%d"
@@ -41,3 +42,8 @@ def test_the_posts_of_a_digest_stay_apart():
 def test_the_text_part_gives_the_destination_behind_a_tracker(line):
     found = links(cards('<h2><a href="{a}">{title}</a></h2><p>{blurb}</p>'), text=cards(line))
     assert [(link.href, link.url) for link in found] == [(tracker(("a", n)), page(n)) for n in range(4)]
+
+
+def test_addresses_that_run_into_each_other_are_read_once():
+    text = "https://quay.example/xé" * 50
+    assert sum(len(url) for found in _labelled_urls(text, set()).values() for _, url in found) <= len(text)

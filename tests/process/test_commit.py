@@ -3,6 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from inbound.jobs.retry import OUTAGE_RETRY_SECONDS
 from inbound.library.write.locks import lock_library
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
@@ -63,6 +64,17 @@ async def test_waiting_for_the_library_does_not_count_against_a_mail(pipeline, h
         )
 
     assert job.result() is None
+
+
+async def test_nor_does_waiting_for_a_locked_table(pipeline, monkeypatch):
+    monkeypatch.setattr("inbound.process.commit.STATEMENT_SECONDS", 0.6)
+    intake_id = await pipeline.accept(newsletter("A"))
+
+    async with pipeline.pool.connection() as connection, connection.transaction():
+        await connection.execute("LOCK TABLE newsletters IN SHARE MODE")
+        assert await pipeline.attempt(intake_id) == OUTAGE_RETRY_SECONDS
+
+    assert await pipeline.value("SELECT failed_attempts FROM inbound_intake") == 0
 
 
 async def test_a_job_that_is_stopped_while_it_waits_is_left_out(pipeline, held_up):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from inbound.jobs.retry import OUTAGE_RETRY_SECONDS
-from inbound.process.batch import MAX_SLOW_JOBS
+from inbound.process.analyse import MAX_MODEL_REQUESTS
 from inbound.process.screening_failures import screening_failure
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
@@ -36,27 +36,30 @@ async def test_a_failing_model_is_skipped_and_reported_until_it_answers_again(pi
     ]
 
 
-async def test_mail_that_the_model_is_slow_over_leaves_a_job_free_for_other_mail(pipeline, monkeypatch):
-    monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
-    async with model_server(lambda mail: None if "Hang" in mail else FLAGGED) as (url, _):
+async def test_a_slow_model_leaves_a_job_free_and_gets_no_request_that_is_given_up(pipeline, monkeypatch):
+    monkeypatch.setattr("inbound.process.analyse.MODEL_TURN_SECONDS", 0.1)
+    async with model_server(lambda mail: None if "Hang" in mail else FLAGGED) as (url, requests):
         pipeline.configure(screening_url=url, screening_model="small")
         pipeline.batcher = pipeline.new_batcher(32)
-        ids = [await pipeline.accept(newsletter(f"Hang {number}")) for number in range(MAX_SLOW_JOBS + 1)]
-        jobs = [asyncio.create_task(pipeline.attempt(intake_id)) for intake_id in ids]
+        monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
+        hanging = [await pipeline.accept(newsletter(f"Hang {n}")) for n in range(MAX_MODEL_REQUESTS)]
+        jobs = [asyncio.create_task(pipeline.attempt(intake_id)) for intake_id in hanging]
 
-        [postponed], waiting = await asyncio.wait(jobs, timeout=30, return_when=asyncio.FIRST_COMPLETED)
+        async def all_are_asked():
+            return len(requests) == len(jobs)
+
+        await eventually(all_are_asked)
         quick = await pipeline.accept(newsletter("Quick"))
+        assert await pipeline.attempt(quick) == OUTAGE_RETRY_SECONDS
+        assert await all_are_asked()
 
-        async def is_stored():
-            return await pipeline.attempt(quick) is None
-
-        await eventually(is_stored)
-        assert not any(job.done() for job in waiting)
-        for job in waiting:
+        jobs[0].cancel()
+        await asyncio.wait(jobs[:1])
+        assert await pipeline.attempt(quick) is None
+        for job in jobs:
             job.cancel()
-        await asyncio.wait(waiting)
+        await asyncio.wait(jobs)
 
-    assert postponed.result() == OUTAGE_RETRY_SECONDS
     assert await pipeline.rows("SELECT subject, verdict FROM newsletters") == [("Quick", "flagged")]
     assert await pipeline.value("SELECT sum(failed_attempts) FROM inbound_intake") == 0
 

@@ -13,6 +13,7 @@ from inbound.urls.sites import publishes_on
         ("ann+notes@substack.com", "ann.substack.com", "bo.substack.com"),
         ("ann@substack.com", "ann.substack.com", "substack.com"),
         ("ann@mail.beehiiv.com", "ann.beehiiv.com", "bo.beehiiv.com"),
+        ("x@ann.ccsend.com", "ann.ccsend.com", "bo.ccsend.com"),
         ("noreply@ann.ghost.io", "ann.ghost.io", "bo.ghost.io"),
         ("ann@tide.example", "tide.example", None),
     ],

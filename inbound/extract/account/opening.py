@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from inbound.extract.account import words
 from inbound.extract.account.links import is_headline, is_story, is_wordy
 from inbound.mail.body.document import Anchor, Document, Line
 
 URL = re.compile(r"https?://\S+")
+_WARNING_REACH = 800  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +20,7 @@ class Opening:
     has_stories: bool = False  # beyond doubt: a lone `story` may be a button with a long label
 
 
-def read_opening(document: Document, characters: int) -> Opening:
+def read_opening(document: Document, characters: int, is_announced: bool) -> Opening:
     prose, end = {}, 0
     while end < len(document.lines) and characters >= 0:
         if _is_prose(line := document.lines[end]):
@@ -26,6 +28,8 @@ def read_opening(document: Document, characters: int) -> Opening:
             characters -= len(prose[end])
         end += 1
     anchors = [anchor for anchor in document.anchors if anchor.first < end]
+    if is_announced and _warns(" ".join(prose.values())) and sum(map(is_headline, anchors)) < 2:
+        return Opening(prose, anchors)  # what looks like a story here is a masthead
     stories = _stories(anchors, min(prose, default=end))
     if not (first := next(stories, None)):
         return Opening(prose, anchors)
@@ -33,6 +37,12 @@ def read_opening(document: Document, characters: int) -> Opening:
     if has_stories:
         prose = {number: text for number, text in prose.items() if number <= first.first}
     return Opening(prose, anchors[: anchors.index(first)], first, has_stories)
+
+
+def _warns(text: str) -> bool:
+    """Twice, as in "It expires in an hour. Never share it." A story about passwords may do so once."""
+    text = text[:_WARNING_REACH].lower()
+    return len({*words.IGNORE.findall(text), *words.SHORT_LIVED.findall(text)}) > 1
 
 
 def _is_prose(line: Line) -> bool:

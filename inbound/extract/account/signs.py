@@ -42,7 +42,7 @@ _BACKUP_CODES = re.compile(
     r"(?:[a-z\d]{4,6}[ -]?){2,4}\b[\s,]*(?:\d\d?[.)]\s)?){3}"
 )
 _DIGIT = re.compile(r"\d")
-_SPELT_OUT_PASSWORD = re.compile(r"(?:[:：]|password is)\s*(?=\S*\d)\S{6,40}$", re.MULTILINE)
+_SPELT_OUT_PASSWORD = re.compile(r"(?:[:：]|password is)\s*(?=\S{0,39}\d)\S{6,40}$", re.MULTILINE)
 
 
 def holds_secret(mail: Mail, document: Document) -> bool:
@@ -51,10 +51,10 @@ def holds_secret(mail: Mail, document: Document) -> bool:
         return False
     subject = (mail.subject or "").lower()
     named = bool(words.CREDENTIALS.search(subject)) or asks_to_confirm(subject)
-    is_announced = named or words.CODE.search(subject)
+    is_announced = named or bool(words.CODE.search(subject))
     if length > _MAX_UNANNOUNCED and not is_announced:
         return False
-    opening = read_opening(document, _MAX_CHARACTERS if is_announced else _OPENING_CHARACTERS)
+    opening = read_opening(document, _MAX_CHARACTERS if is_announced else _OPENING_CHARACTERS, is_announced)
     written = "\n".join([mail.subject or "", *opening.prose.values()])
     is_brief = length <= _OPENING_CHARACTERS and not opening.has_stories
     secrets = list(_link_points(mail, document, opening, is_brief, named))

@@ -34,7 +34,8 @@ def find_menus(layout: Layout, anchors: list[AnchorFacts], known: Roles) -> Role
 
 def find_polls(layout: Layout, anchors: list[AnchorFacts]) -> Roles:
     """A few short links in a run, under an unlinked question late in the mail, are its answers."""
-    alone = {a.line: a for a in anchors if a.shape == "alone" and a.line > len(layout.lines) // 2}
+    late = [anchor for anchor in anchors if anchor.line > len(layout.lines) // 2]
+    alone = {a.line: a for a in late if a.shape == "alone" and (a.is_label or not a.look.listed)}
     found: Roles = {}
     for first in [line for line in alone if layout.lines[line - 1].text[-1] in "?？"]:
         run = [alone[line] for line in takewhile(alone.__contains__, range(first, first + _MOST_ANSWERS + 1))]

@@ -72,7 +72,10 @@ async def take_part(connection: Connection, change_id: int) -> tuple[list[State]
            RETURNING link_id, link_id, status, decided_at, inherited""",
         [change_id, list({*link_ids, *(state.id for state in current)})],
     )
-    return [State(*row) for row in await cursor.fetchall()], current
+    recorded = [State(*row) for row in await cursor.fetchall()]
+    stories = len({state.story_id for state in current})
+    await cursor.execute("UPDATE changes SET stories = stories - %s WHERE id = %s", [stories, change_id])
+    return recorded, current
 
 
 async def forget_if_empty(connection: Connection, change_id: int) -> bool:

@@ -23,8 +23,12 @@ async def store_mails(
     connection: Connection, arrivals: Sequence[Arrival], webhook_urls: Sequence[str], statement_seconds: float
 ) -> dict[bytes, int]:
     """In the caller's transaction. Returns the ids by fingerprint, but for mail that was stored before."""
-    await lock_library(connection)  # before the limit, since waiting for it is no mail's fault
-    await connection.execute("SELECT set_config('statement_timeout', %s, true)", [f"{statement_seconds}s"])
+    # Waiting for a lock is no mail's fault. So this one comes before the limit, and others fail sooner.
+    await lock_library(connection)
+    await connection.execute(
+        "SELECT set_config('statement_timeout', %s, true), set_config('lock_timeout', %s, true)",
+        [f"{statement_seconds}s", f"{statement_seconds * 2 / 3:.3f}s"],
+    )
     new = {arrival.fingerprint: arrival for arrival in arrivals}
     for fingerprint in await stored_fingerprints(connection, list(new)):
         del new[fingerprint]

@@ -138,6 +138,16 @@ async def test_a_clearing_that_was_cut_short_can_be_undone(library, in_parts, mo
     assert sorted(await library.names()) == ["a", "b", "c"]
 
 
+async def test_an_undo_that_was_cut_short_leaves_the_rest_to_undo(library, in_parts, monkeypatch):
+    cleared = await library.call(archive_matching, LinkQuery())
+    before_second_part(monkeypatch, AsyncMock(side_effect=ConnectionError))
+    with pytest.raises(ConnectionError):
+        await library.call(undo, cleared.undo, ())
+    assert (cleared.stories, (await library.call(last_clearing)).count) == (2, 1)
+    await library.call(undo, cleared.undo, ())
+    assert sorted(await library.names()) == ["a", "b", "c"]
+
+
 async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):
     monkeypatch.setattr(listing, "COUNT_CAP", 1)
     await library.receive(link("d"), link("e", kind="mention"))

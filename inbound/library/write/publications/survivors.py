@@ -15,6 +15,7 @@ from inbound.mail.body.unsubscribe import unsubscribe_link
 from inbound.mail.parse import parse_mail
 
 _ISSUES_SEARCHED = 5  # for an unsubscribe link
+_LARGEST_SEARCHED = 512 * 1024  # bytes, since the reader waits while they are read
 
 
 async def without_describing_mail(connection: Connection, ids: Sequence[int | None]) -> list[int]:
@@ -81,7 +82,8 @@ async def _claim(connection: Connection, newsletter_id: int, with_body: bool) ->
 def _read_claim(raw: bytes, stored: StoredMail, with_body: bool) -> Claim | None:
     try:
         mail = parse_mail(raw)
-        link = unsubscribe_link(read_document(mail, "html5lib")) if with_body else None
+        is_searched = with_body and len(raw) <= _LARGEST_SEARCHED
+        link = unsubscribe_link(read_document(mail, "html5lib")) if is_searched else None
     except PermanentFailure:  # an earlier release may have had wider limits
         return None
     return claim_of(mail, Contents(unsubscribe_url=link), stored)
