@@ -1,4 +1,4 @@
-"""English words that a search may need, but that are no reason to like a story."""
+"""English words that a search or an interest may need, but that are no reason to like a story."""
 
 _BY_KIND = {
     "amount": """another bit couple either else enough entire five four full half least less little lot lots
@@ -22,7 +22,7 @@ _BY_KIND = {
         haven help helps keep keeps knew know knows let lets look looked looking looks making mean means
         needed needs put puts read said saw say saying see seem seems seen shouldn show shows take taken takes
         taking tell tells think thought told took tried try trying turn turns used uses wanted wants wasn went
-        wouldn""",
+        wouldn due meet meets offer offers provide provides providing set sets showing""",
 }
 
 FILLERS = frozenset(word for words in _BY_KIND.values() for word in words.split())

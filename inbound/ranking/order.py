@@ -25,8 +25,11 @@ PUBLICATIONS_MERIT = 0.4  # each time that the number of publications that carri
 FRESH_MERIT, FRESH_HALF_LIFE_DAYS = 0.1, 7
 # A publication's links stand lower the more of its links are above them, by at most this merit.
 CROWDING_MERIT, HALF_CROWDED_LINKS = 0.6, 4
+# Past so many, each further link loses this much more, so that even a favourite leaves room at the top.
+FAIR_SHARE_LINKS, EXCESS_MERIT, MOST_EXCESS_MERIT = 7, 0.4, 2.5
 LEAST_POINTS = 10  # in hundredths; less is not worth a reason of its own
 
+_TASTE_FACTORS = FACTORS.index("more")  # those before it are learned from decisions
 _WEAKER_SIDE = 0.3  # the least spread on one side of the middle, as a share of that on the other
 _LEAST_SPREAD = 0.01  # so that where nothing is like the judged links, noise is not blown up
 
@@ -87,6 +90,7 @@ def mix(scores: Sequence[Score]) -> list[tuple[float, Score]]:
             seen[source] += 1
     shares = (np.array([one.score for one in ranked]) / NEUTRAL - 1).clip(-0.9999, 0.9999)
     merits = BEND * shares / np.sqrt(1 - shares**2) - CROWDING_MERIT * ahead / (ahead + HALF_CROWDED_LINKS)
+    merits -= (EXCESS_MERIT * (ahead - FAIR_SHARE_LINKS)).clip(0, MOST_EXCESS_MERIT)
     return list(zip((NEUTRAL * (1 + merits / np.hypot(merits, BEND))).tolist(), ranked, strict=True))
 
 
@@ -94,14 +98,15 @@ def _points(merits: dict[Factor, Numbers]) -> list[list[int]]:
     """Each link's score above the neutral, in hundredths, shared among the factors by their merits."""
     each = np.stack([merits[factor] for factor in FACTORS], axis=1)
     exact = 100 * NEUTRAL * each / np.hypot(each.sum(axis=1, keepdims=True), BEND)
-    totals = exact.sum(axis=1, keepdims=True)
-    agreeing = exact * np.sign(totals)
-    chief = np.arange(len(exact)), agreeing.argmax(axis=1)
-    shown = np.abs(exact) >= LEAST_POINTS
-    shown[chief] = True
-    # What is too little to show is shared among the factors that agree with the score, so none changes sign.
+    # A faint pull of taste is put down to a stronger one that agrees with them all, so none changes sign.
+    taste = exact[:, :_TASTE_FACTORS]
+    agreeing = taste * np.sign(taste.sum(axis=1, keepdims=True))
+    shown = np.abs(taste) >= LEAST_POINTS
+    shown[np.arange(len(taste)), agreeing.argmax(axis=1)] = True
     bearers = (agreeing * shown).clip(min=0)
-    hidden = (exact * ~shown).sum(axis=1, keepdims=True)
-    points = np.round(exact * shown + hidden * bearers / bearers.sum(axis=1, keepdims=True).clip(min=1e-9))
-    points[chief] += np.round(totals[:, 0]) - points.sum(axis=1)
+    hidden = (taste * ~shown).sum(axis=1, keepdims=True)
+    taste[:] = taste * shown + hidden * bearers / bearers.sum(axis=1, keepdims=True).clip(min=1e-9)
+    points = np.round(exact)
+    left_over = np.round(exact.sum(axis=1)) - points.sum(axis=1)
+    points[np.arange(len(points)), np.abs(exact).argmax(axis=1)] += left_over
     return list(points.astype(int).tolist())

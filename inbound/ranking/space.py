@@ -7,14 +7,18 @@ from zlib import crc32
 
 import numpy as np
 
+from inbound.ranking.fillers import FILLERS
 from inbound.ranking.model import Factor, Features
-from inbound.ranking.sparse import Keys, Sparse
+from inbound.ranking.sparse import Keys, Sparse, Table
 from inbound.ranking.vectors import Vectors, unit, unpack
+from inbound.ranking.words import numbered_words
 
 # How alike it makes two links to share all of this, where having one meaning makes them 1.
 WEIGHTS: dict[Factor, float] = {"keywords": 3.0, "site": 0.7, "author": 0.7, "publication": 0.3}
 # How much of what its site usually writes about is read into a story.
 SITE_SUBJECT_WEIGHT = 3.0
+# The more publications beyond so many link to a site, as they do to YouTube, the less it says of a story.
+NARROW_REACH = 2
 # Further directions of meaning cost time, and did not improve the order.
 SUBJECT_DIMENSIONS = 64
 # A direction that holds 1/30 of the stories' variance, all of it between publications, counts half.
@@ -24,6 +28,7 @@ _UNSEEN_LINKS = 10
 # These are measured against a link's publication. A like of a publication that always links to one
 # site would else count twice, and lift all its stories above those on the subject that was liked.
 _SOURCES: tuple[Factor, ...] = ("site", "author")
+_FILLERS = np.array([number for word in FILLERS for number in numbered_words(word)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +52,9 @@ class Space:
         for factor in _SOURCES:
             keys[factor] = keys[factor].paired_with(publications)
         self._counts = {factor: found.column_sums() for factor, found in keys.items()}
+
+        sites, reach = np.unique(self._counts["site"].keys & 0xFFFFFFFF, return_counts=True)  # unpaired
+        self._breadth = Table(sites, 1 - NARROW_REACH / reach.clip(min=NARROW_REACH))
 
         read = [link for link in sample if link.vector]
         vectors = unpack([link.vector for link in read], dimensions)
@@ -75,9 +83,13 @@ class Space:
         sites = self._site_subjects[
             [self._site_rows.get(link.site, 0) if link.vector else 0 for link in links]
         ]
+        keys = _keys(links)
+        narrowness = 1 - keys["site"].times(self._breadth[keys["site"].keys]).row_sums()
+        sites *= narrowness[:, np.newaxis]
         lengths = np.linalg.norm(subjects + sites, axis=1, keepdims=True).clip(min=1e-9)
         ids, publications = np.array([link.id for link in links], np.int64), _first_publications(links)
-        sparse = {factor: self._weigh(factor, keys, publications) for factor, keys in _keys(links).items()}
+        sparse = {factor: self._weigh(factor, found, publications) for factor, found in keys.items()}
+        sparse["site"] = sparse["site"].times(narrowness[sparse["site"].rows])
         return Encoded(ids, publications, vectors, subjects / lengths, sites / lengths, sparse)
 
     def _weigh(self, factor: Factor, keys: Sparse, publications: Keys) -> Sparse:
@@ -89,7 +101,7 @@ class Space:
             share = (counts[keys.keys] + 1) / self._size
         if factor == "keywords":
             # With TF-IDF's full weights, a summary's rare words drown the few that name its subject.
-            weighed = keys.times(np.sqrt(-np.log(share))).unit_rows()
+            weighed = keys.times(np.sqrt(-np.log(share)) * ~np.isin(keys.keys, _FILLERS)).unit_rows()
         else:
             weighed = keys.unit_rows().times(1 - share)
         return weighed.times(np.sqrt(WEIGHTS[factor]))

@@ -64,7 +64,7 @@ class Sparse:
         return Table(keys, np.bincount(columns, self.values).astype(np.float64))
 
     def unit_rows(self) -> Self:
-        return self.times(1 / np.sqrt(self.times(self.values).row_sums()[self.rows]))
+        return self.times(1 / np.sqrt(self.times(self.values).row_sums()[self.rows]).clip(min=1e-9))
 
     def greatest_keys(self, count: int) -> list[list[int]]:
         """For each row, the keys of its greatest values above 0."""

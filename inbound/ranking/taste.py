@@ -11,7 +11,7 @@ from inbound.ranking.sparse import Numbers, Sparse, Table
 
 # A discard says less than a like: most stories are unwanted, and for all sorts of reasons.
 TARGETS = {"liked": 1.0, "discarded": -0.5, "discarded_after_review": -0.25}
-LIKE_PENALTY, DISCARD_PENALTY = 1.2, 8.0
+LIKE_PENALTY, DISCARD_PENALTY = 1.2, 4.0
 # A word or source that so many judged stories have counts as fitted; in many more, up to twice that.
 USUAL_STORIES = 2
 # From this cosine on, a reader agrees that two stories are on one subject.

@@ -4,17 +4,12 @@ import struct
 from collections.abc import Sequence
 from zlib import crc32
 
-from inbound.ranking.fillers import FILLERS
 from inbound.text.terms import keywords, singular, terms
 
 
 def numbered_words(*texts: str | None) -> dict[int, str]:
-    words = (word for text in texts for word in keywords(_without_fillers(text or "")))
+    words = (word for text in texts for word in keywords(terms(text or "")))
     return {crc32(singular(word).encode()) >> 1: word for word in words}
-
-
-def _without_fillers(text: str) -> list[str]:
-    return [term for term in terms(text) if term not in FILLERS]
 
 
 def pack_words(*texts: str | None) -> bytes:

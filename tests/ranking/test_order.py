@@ -56,10 +56,20 @@ def test_scores_use_their_range_and_their_points_add_up(topics):
     assert all(round(100 * score.score) == 500 + sum(unpack_numbers(score.points)) for score in scores)
 
 
-def test_no_reason_is_tiny_unless_the_score_is_about_neutral(topics):
+def test_no_reason_of_taste_is_tiny_unless_the_score_is_about_neutral(topics):
     scores = ranked(topics, liked=range(0, 100, 10), discarded=range(1, 100, 10))
-    clear = [unpack_numbers(one.points) for one in scores if abs(one.score - 5) > 1]
+    clear = [unpack_numbers(one.points)[: FACTORS.index("more")] for one in scores if abs(one.score - 5) > 1]
     assert min(abs(points) for each in clear for points in each if points) >= LEAST_POINTS - 2
+
+
+def test_freshness_gets_no_points_of_taste(topics):
+    scores = ranked(topics, liked=[0])
+    assert max(unpack_numbers(one.points)[FACTORS.index("recency")] for one in scores) in (17, 18)
+
+
+def test_a_filler_word_counts_in_an_interest():
+    links = [story(n, title) for n, title in enumerate(["Business news", "A small business", "Lots"])]
+    assert ids(ranked(links, interests=[Interest(1, True, pack_words("small business"), None)])) == [1, 0, 2]
 
 
 def test_a_filler_word_is_no_reason():
@@ -100,6 +110,16 @@ def test_a_site_that_is_all_its_publication_links_to_does_not_count_twice():
     assert points[60][site] > 5 * points[2][site] > 0
 
 
+def test_a_site_that_every_publication_links_to_says_little():
+    sites = ["video.example", "niche.example", *(f"site{n}.example" for n in range(8))]
+    links = [
+        story(n, f"word{n}", publication=n // 10 if n % 10 != 1 else 0, site=sites[n % 10])
+        for n in range(100)
+    ]
+    points = {one.link_id: unpack_numbers(one.points) for one in ranked(links, liked=[10, 11])}
+    assert points[21][FACTORS.index("site")] > 3 * points[20][FACTORS.index("site")]
+
+
 def test_freshness_breaks_ties_and_does_not_drown_taste():
     titles = ["Tide tables", "Tide pools", "Chess openings", "Knitting socks"]
     links = [
@@ -114,6 +134,13 @@ def test_the_top_mixes_publications_unless_taste_says_otherwise():
 
     links[:8] = [story(n, f"tide word{n}", publication=0) for n in range(8)]
     assert ids(ranked(links, liked=[0, 1, 2]))[:5] == [3, 4, 5, 6, 7]
+
+
+def test_even_a_favourite_publication_leaves_room_at_the_top():
+    favourite = [story(n, f"tide word{n}", publication=0) for n in range(40)]
+    others = [story(n, f"word{n}", publication=n % 9 + 1) for n in range(40, 100)]
+    top = ids(ranked(favourite + others, liked=[0, 1, 2]))[:20]
+    assert 7 <= sum(link_id < 40 for link_id in top) <= 12
 
 
 def test_text_that_the_model_cannot_read_ranks_as_by_its_words():
