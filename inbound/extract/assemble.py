@@ -39,6 +39,8 @@ def assemble(targets: dict[Story, Target]) -> Links:
         title, summary, byline, target = best.title, best.summary, best.byline, targets[best]
         for other in repeats:
             title, summary, byline = title or other.title, summary or other.summary, byline or other.byline
+            if title and title[-1] == "…" and other.title and other.title.startswith(title[:-1]):
+                title, summary = other.title, other.summary or summary  # a player or a preview clipped it
         title = _clean_title(title) if title else None
         summary = one_line(clip(without_urls(summary[: 2 * MAX_SUMMARY]), MAX_SUMMARY)) if summary else None
         href, author, site = best.anchor.element.href, attribute(target, byline), target.site

@@ -273,3 +273,13 @@ def test_a_digest_is_not_one_of_its_own_stories():
 def test_a_word_in_smaller_type_stays_in_its_title():
     title = 'Reading <span style="font-size:12px">Tide</span> tables at sea'
     assert articles(f'<h2><a href="{page(0)}">{title}</a></h2>') == ["Reading Tide tables at sea"]
+
+
+def test_a_whole_title_replaces_a_clipped_one():
+    player = f'<p><b><a href="{page(1)}">{TITLES[0][:24]}…</a></b></p>'
+    assert articles(f'{player}<h1><a href="{page(1)}">{TITLES[0]}</a></h1>{PROSE}') == [TITLES[0]]
+
+
+def test_a_summary_does_not_open_with_its_titles_closing_quote():
+    found = links(cards('<p>“<a href="{url}">{title}</a>” {blurb}</p>'))
+    assert [link.summary for link in found] == [BLURB] * 4

@@ -5,7 +5,7 @@ from inbound.extract.roles import Owners, Story
 
 _LINES_ABOVE, _LINES_BELOW = 3, 12
 _SHORTEST_SUMMARY, _LONGEST_CAPTION = 20, 60  # characters
-_SEPARATORS = " -–—―:：|/·•.,*"
+_SEPARATORS = " -–—―:：|/·•.,*”’"
 
 
 def find_cards(layout: Layout, stories: list[Story]) -> Owners:
