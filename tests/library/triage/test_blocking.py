@@ -1,0 +1,43 @@
+from inbound.library.triage.interests import Interests, write_interests
+from tests.support.library import link
+
+STORIES = {
+    "dotnet": ("What is new in .Net Core", "a.example"),
+    "asp": ("Routing in ASP.NET", "a.example"),
+    "fishing": ("Mending a net, by elixirweekly.net", "a.example"),
+    "elixir": ("Pattern matching", "elixirweekly.net"),
+    "country": ("Tariffs in the US", "a.example"),
+    "pronoun": ("Tell us about USB", "us.shop.co.uk"),
+    "zoom": ("Meetings", "zoom.us"),
+    "cpp": ("Modules in C++20", "a.example"),
+    "c": ("Pointers in C", "ann.substack.com"),
+    "tokens": ("Selling NFTs on Disney+", "a.example"),
+    "park": ("A day at Disney", "disney.com"),
+}
+HIDDEN = {
+    ".NET": ["asp", "dotnet"],
+    ".net": ["asp", "dotnet"],
+    "net": ["asp", "dotnet", "fishing"],
+    "US": ["country"],
+    "us": ["country", "pronoun"],
+    "C++": ["cpp"],
+    "NFT": ["tokens"],
+    "Disney+": ["tokens"],
+    "ZOOM": ["zoom"],
+    "elixirweekly.net": ["elixir", "fishing"],
+    "shop": ["pronoun"],
+    "shop.co.uk": ["pronoun"],
+    "co.uk": [],
+    "com": [],
+    "ann": ["c"],
+    "substack.com": ["c"],
+}
+
+
+async def test_a_phrase_keeps_its_signs_and_capitals_and_is_no_suffix_of_a_site(library):
+    await library.receive(*[link(name, title)._replace(site=site) for name, (title, site) in STORIES.items()])
+    hidden = {}
+    for phrase in HIDDEN:
+        await library.call(write_interests, Interests([], [], [phrase]))
+        hidden[phrase] = sorted(await library.names(blocked=True))
+    assert hidden == HIDDEN
