@@ -3,35 +3,66 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from math import isclose
 from zlib import crc32
 
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.roles import Story
 from inbound.mail.model import Mail
+from inbound.text.terms import terms
 
 DIGITS = re.compile(r"\d+")  # dates and counts, which differ from issue to issue
 _LONGEST_HEADING = 40  # characters
-_MAIN_SERIES, _MAIN_SHARE = 3, 0.7  # articles, and their share of all
+# A series is large with the first number of articles, or with the second if they are that share of all.
+_ALWAYS_LARGE, _LEAST_LARGE, _LARGE_SHARE = 5, 3, 1 / 3
+_UNNOTICED_SIZE, _UNNOTICED_SHADE = 0.09, 16  # a share of the size, and steps of red, green or blue
+_HEX_COLOUR = re.compile("#[0-9a-f]{6}")
 
 
 def mark_places(mail: Mail, layout: Layout, stories: list[Story]) -> None:
-    """A signature of each story's style and section. Stored, so its value must not change."""
+    """A signature of style and section, then the size and the two colours. Stored, so it must not change."""
     titles = {story.line for story in stories if story.form == "card"}
     names = {i: text for i in layout.heading_lines if len(text := layout.lines[i].text) <= _LONGEST_HEADING}
     headings = [index for index in names if index not in titles and names[index] not in (mail.subject or "")]
     sections = ["", *[names[index] for index in headings]]
     numbers = [bisect_right(headings, story.line) for story in stories]
-    undated = {number: DIGITS.sub("", sections[number]) for number in set(numbers)}
-    series: defaultdict[tuple[object, ...], list[Story]] = defaultdict(list)
+    undated = {number: _name(sections[number]) for number in set(numbers)}
+    series: defaultdict[tuple[tuple[object, ...], str], list[Story]] = defaultdict(list)
     for story, number in zip(stories, numbers, strict=True):
-        look, section = story.anchor.look, undated[number]
-        style = (*story.anchor.style, look.listed, look.colour, look.background)
-        series[story.kind, story.form, *style, section].append(story)
-    main = max(_MAIN_SERIES, _MAIN_SHARE * sum(story.kind == "article" for story in stories))
-    for key, members in series.items():
+        look = story.anchor.look
+        shades, named = "", []
+        for colour in look.colour, look.background:
+            is_hex = _HEX_COLOUR.fullmatch(colour)
+            shades += colour[1:] if is_hex else "000000"
+            named.append("" if is_hex else colour)
+        style = (story.kind, story.form, look.bold, look.listed, *named, undated[number])
+        series[style, f"{look.size:.1f} {shades}"].append(story)
+    articles = sum(story.kind == "article" for story in stories)
+    large = min(_ALWAYS_LARGE, max(_LEAST_LARGE, _LARGE_SHARE * articles))
+    for (key, measures), members in series.items():
         signature = f"{crc32(ascii(key).encode()):08x}"
-        # One correction must not empty every later issue, so in the main series each position is a place.
-        is_main = members[0].kind == "article" and len(members) >= main
+        # One correction must not hide many stories, so in a large series each position is a place.
+        is_large = members[0].kind == "article" and len(members) >= large
         for number, story in enumerate(members):
             position = "last" if story is members[-1] else number
-            story.place = f"{signature}/{position}" if is_main else signature
+            story.place = f"{signature}/{position} {measures}" if is_large else f"{signature} {measures}"
+
+
+def is_same_place(one: str, other: str) -> bool:
+    """Sizes and colours are compared, not rounded: the least difference can cross a rounding's edge."""
+    if one.partition(" ")[0] != other.partition(" ")[0] or " " not in one or " " not in other:
+        return False
+    (size, shades), (other_size, other_shades) = _measures(one), _measures(other)
+    return isclose(size, other_size, rel_tol=_UNNOTICED_SIZE) and all(
+        abs(a - b) <= _UNNOTICED_SHADE for a, b in zip(shades, other_shades, strict=True)
+    )
+
+
+def _measures(place: str) -> tuple[float, bytes]:
+    _, size, shades = place.split()
+    return float(size), bytes.fromhex(shades)
+
+
+def _name(heading: str) -> str:
+    undated = DIGITS.sub("", heading)
+    return " ".join(terms(undated)) or undated

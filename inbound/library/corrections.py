@@ -11,8 +11,11 @@ from inbound.library.write.newsletters import mails_by_id
 from inbound.library.write.refresh import refresh_links
 
 
-async def correct(connection: Connection, link_id: int, kind: Kind) -> bool:
-    """It also holds for that place in the publication's later issues. False if there is no such link."""
+async def correct(connection: Connection, link_id: int, kind: Kind) -> list[int]:
+    """It also holds for that place in the publication's later issues.
+
+    Gives the link and the others whose kind changed with it, or nothing if there is no such link.
+    """
     async with connection.transaction():
         await lock_library(connection)
         cursor = await connection.execute(
@@ -22,28 +25,30 @@ async def correct(connection: Connection, link_id: int, kind: Kind) -> bool:
                RETURNING newsletter_id""",
             [kind, link_id],
         )
-        if row := await cursor.fetchone():
-            await _learn_again(connection, link_id, row[0])
-            await connection.execute("UPDATE links SET kind = %s WHERE id = %s", [kind, link_id])
-    return row is not None
+        if not (row := await cursor.fetchone()):
+            return []
+        others = await _learn_again(connection, link_id, row[0])
+        await connection.execute("UPDATE links SET kind = %s WHERE id = %s", [kind, link_id])
+    return [link_id, *others]
 
 
-async def forget(connection: Connection, link_id: int) -> bool:
-    """Undoes a correction, and all that was learned from it. False if the link has none."""
+async def forget(connection: Connection, link_id: int) -> list[int]:
+    """Undoes a correction, and all that was learned from it. Gives the links as `correct` does."""
     async with connection.transaction():
         await lock_library(connection)
         cursor = await connection.execute(
             "DELETE FROM corrections WHERE link_id = %s RETURNING newsletter_id", [link_id]
         )
-        if row := await cursor.fetchone():
-            await _learn_again(connection, link_id, row[0])
-            # Refreshing leaves a decided link as the reader saw it.
-            await connection.execute(
-                """UPDATE links SET kind = said.kind FROM newsletter_links said
-                   WHERE id = %s AND status <> 'awaiting' AND link_id = id AND newsletter_id = source_id""",
-                [link_id],
-            )
-    return row is not None
+        if not (row := await cursor.fetchone()):
+            return []
+        others = await _learn_again(connection, link_id, row[0])
+        # Refreshing leaves a decided link as the reader saw it.
+        await connection.execute(
+            """UPDATE links SET kind = said.kind FROM newsletter_links said
+               WHERE id = %s AND status <> 'awaiting' AND link_id = id AND newsletter_id = source_id""",
+            [link_id],
+        )
+    return [link_id, *others]
 
 
 async def correction_of(connection: Connection, link_id: int) -> Kind | None:
@@ -52,8 +57,8 @@ async def correction_of(connection: Connection, link_id: int) -> Kind | None:
     return row[0] if row else None
 
 
-async def _learn_again(connection: Connection, link_id: int, newsletter_id: int | None) -> None:
-    """For the mail of the corrected link, and the stored issues that have a link in its place."""
+async def _learn_again(connection: Connection, link_id: int, newsletter_id: int | None) -> list[int]:
+    """For the mail of the corrected link, and the stored issues that may have a link in its place."""
     cursor = await connection.execute(
         """SELECT link_id, kind, newsletter_id, position, (SELECT url_hash FROM links WHERE id = link_id),
                   url, site, coalesce(found_kind, kind), title, summary, place, reading_minutes
@@ -61,7 +66,8 @@ async def _learn_again(connection: Connection, link_id: int, newsletter_id: int 
                SELECT issue.id FROM newsletter_links corrected
                JOIN newsletters mail ON mail.id = corrected.newsletter_id
                JOIN newsletters issue ON issue.publication_id = mail.publication_id
-               JOIN newsletter_links said ON said.newsletter_id = issue.id AND said.place = corrected.place
+               JOIN newsletter_links said ON said.newsletter_id = issue.id
+                AND split_part(said.place, ' ', 1) = split_part(corrected.place, ' ', 1)
                WHERE corrected.link_id = %s AND mail.id = %s AND issue.received_at >= mail.received_at
                  AND (issue.id = mail.id OR said.place <> ''))""",
         [link_id, newsletter_id],
@@ -82,4 +88,12 @@ async def _learn_again(connection: Connection, link_id: int, newsletter_id: int 
         "UPDATE newsletter_links SET kind = %s, found_kind = %s WHERE newsletter_id = %s AND link_id = %s",
         changes,
     )
-    await refresh_links(connection, {link_id, *(its_id for *_, its_id in changes)})
+    others = list({its_id for *_, its_id in changes} - {link_id})
+    before = await _kinds(connection, others)
+    await refresh_links(connection, [link_id, *others])
+    return [its_id for its_id, _ in sorted(await _kinds(connection, others) - before)]
+
+
+async def _kinds(connection: Connection, link_ids: list[int]) -> set[tuple[int, Kind]]:
+    cursor = await connection.execute("SELECT id, kind FROM links WHERE id = ANY(%s)", [link_ids])
+    return set(await cursor.fetchall())

@@ -121,3 +121,46 @@ async def test_the_api_corrects_and_undoes(api, library):
     assert (await api.put(path, json={"kind": "chrome"})).status_code == 400
     assert (await api.delete(path)).json()["kind"] == "article"
     assert (await api.put("/api/links/404/kind", json={"kind": "mention"})).status_code == 404
+
+
+def sections(number, style="", **sizes):
+    return links(
+        "".join(
+            f"<h1>{name}</h1>"
+            + "".join(
+                f'<p><a style="font-weight:bold;{style}" href="https://a.example/{name}-{number}-{n}">'
+                f"{name} item {n} of week {number}</a><br>{BLURB}</p>"
+                for n in range(size)
+            )
+            for name, size in sizes.items()
+        )
+    )
+
+
+@pytest.mark.parametrize(("first", "later", "gone"), [(6, 12, 1), (2, 12, 0), (2, 4, 4)])
+async def test_one_correction_takes_few_stories_from_any_section(library, first, later, gone):
+    await library.receive(*sections(1, Reading=12, Clouds=first), days_ago=2)
+    await library.receive(*sections(2, Reading=17, Clouds=later), days_ago=1)
+    link_id = (await library.get("Clouds-1-0")).id
+    changed = await library.call(corrections.correct, link_id, "mention")
+    assert changed == [link_id, *[(await library.get(f"Clouds-2-{n}")).id for n in range(gone)]]
+    assert list((await kinds(library)).values()).count("mention") == 1 + gone
+    assert await library.call(corrections.forget, link_id) == changed
+
+
+@pytest.mark.parametrize(
+    ("style", "kind"),
+    [
+        ("font-size:1.05em;color:#3366aa", "mention"),
+        ("font-size:15px;color:#3568a8", "mention"),
+        ("font-size:20px;color:#3366aa", "article"),
+        ("color:#aa3333", "article"),
+        ("color:rebeccapurple", "article"),
+    ],
+)
+async def test_a_place_survives_only_what_a_reader_would_not_notice(library, style, kind):
+    await library.receive(*sections(1, "color:#3366aa", Reading=6, Clouds=2), days_ago=3)
+    await library.receive(*sections(2, style, Reading=6, Clouds=2), days_ago=2)
+    await correct(library, "Clouds item 0 of week 1", "mention")
+    await library.receive(*sections(3, style, Reading=6, CLOUDS=2))
+    assert [(await library.get(name)).kind for name in ("Clouds-2-1", "CLOUDS-3-1")] == [kind, kind]

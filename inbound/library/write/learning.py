@@ -11,7 +11,7 @@ from psycopg.rows import args_row
 from inbound.db.pool import Connection
 from inbound.db.rows import copy_rows, id_array
 from inbound.extract.model import Kind
-from inbound.extract.signatures import DIGITS
+from inbound.extract.signatures import DIGITS, is_same_place
 from inbound.library.write.model import Appearance, StoredMail
 
 ISSUES_COMPARED = 3
@@ -54,19 +54,21 @@ async def apply_learning(
 def _learned(
     mail: StoredMail, said: Sequence[Appearance], earlier: list[set[int]], corrections: list[_Correction]
 ) -> list[Appearance]:
-    by_place, by_page = {}, {}
-    for one in corrections:
+    by_place: list[_Correction] = []  # the latest first
+    by_page = {}
+    for one in reversed(corrections):
         if one.newsletter_id == mail.id:
             by_page[one.url_hash] = one.kind
-        elif one.place and one.publication_id == mail.publication_id and one.is_before(mail):
-            by_place[one.place] = one.kind
+        elif one.publication_id == mail.publication_id and one.is_before(mail):
+            by_place.append(one)
     recurring = [_recurs(link, earlier) for link in said]
     is_resent = sum(recurring) == sum(link.kind == "article" for link in said)
     learned = []
     for link, recurs in zip(said, recurring, strict=True):
         kind = link.kind
         if link.reading_minutes is None:  # only its own correction takes the issue itself off the list
-            kind = by_place.get(link.place) or ("mention" if recurs and not is_resent else kind)
+            taught = next((one.kind for one in by_place if is_same_place(one.place, link.place)), None)
+            kind = taught or ("mention" if recurs and not is_resent else kind)
         kind = by_page.get(link.url_hash, kind)
         learned.append(link if kind == link.kind else link._replace(kind=kind, found_kind=link.kind))
     return learned

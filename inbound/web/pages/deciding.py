@@ -1,5 +1,7 @@
 """What the list's script asks for. Each answer says how the link stands now, and how to undo the change."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -22,7 +24,8 @@ class Decision(ById):
     status: Status
 
 
-class Undoing(ById):
+class Undoing(Input):
+    id: Id | None = None  # None after Archive many
     change: Id
 
 
@@ -61,7 +64,7 @@ async def correct(request: Request) -> Response:
             changed = await corrections.correct(connection, given.id, given.kind)
         else:
             changed = await corrections.forget(connection, given.id)
-        return await _outcome(connection, given.id, changed, ("/correct", before))
+        return await _outcome(connection, given.id, bool(changed), ("/correct", before), others=changed[1:])
 
 
 async def split(request: Request) -> Response:
@@ -92,11 +95,18 @@ async def entry(request: Request) -> Response:
 
 
 async def _outcome(
-    connection: Connection, link_id: int, changed: bool, back: tuple[str, Input] | None = None
+    connection: Connection,
+    link_id: int | None,
+    changed: bool,
+    back: tuple[str, Input] | None = None,
+    others: Sequence[int] = (),
 ) -> Response:
-    found = await links_by_id(connection, [link_id], brief=True)
+    """`others` are the links that changed with it."""
+    found = await links_by_id(connection, [link_id, *others], brief=True) if link_id else []
+    states = {link.id: _state(link) for link in found}
+    own = states.pop(link_id, None) if link_id else None
     undoing = back and {"url": back[0], "body": back[1].model_dump()}
-    return JSONResponse({"changed": changed, "link": _state(found[0]) if found else None, "undo": undoing})
+    return JSONResponse({"changed": changed, "link": own, "others": list(states.values()), "undo": undoing})
 
 
 def _state(link: StoredLink) -> dict[str, object]:

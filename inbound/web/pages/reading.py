@@ -119,13 +119,14 @@ async def _issues(connection: Connection, query: LinkQuery, after: str | None) -
 async def _surroundings(
     request: Request, query: LinkQuery, after: str | None, now: datetime
 ) -> dict[str, object]:
-    frame = await frame_of(request)
+    frame, has_archived = await frame_of(request), request.query_params.get("did") == "archive"
     async with request.app.state.pool.connection() as connection:
         return frame | {
             "issues": await _issues(connection, query, after),
             "publications": await publication_names(connection),
             "confirmations": await waiting_confirmations(connection),
-            "clearing": await _clearing_to_offer(connection, query, now),
+            "clearing": await _clearing_to_offer(connection, query, now, has_archived),
+            "has_archived": has_archived,
         }
 
 
@@ -148,8 +149,11 @@ async def _is_muted(pool: Pool, query: LinkQuery) -> bool:
     return bool(found and (found.muted or found.rule == "mute"))
 
 
-async def _clearing_to_offer(connection: Connection, query: LinkQuery, now: datetime) -> Clearing | None:
-    clearing = await last_clearing(connection) if query.status in ("awaiting", "archived") else None
+async def _clearing_to_offer(
+    connection: Connection, query: LinkQuery, now: datetime, has_archived: bool
+) -> Clearing | None:
+    is_wanted = has_archived or query.status in ("awaiting", "archived")
+    clearing = await last_clearing(connection) if is_wanted else None
     is_old = clearing and query.status == "awaiting" and now - clearing.at > CLEARING_SHOWN
     return None if is_old else clearing
 

@@ -76,6 +76,23 @@ async def test_an_older_tab_changes_only_what_it_saw(page, pipeline):
     await decided(pipeline, **{first: "liked", second: "liked"})
 
 
+async def test_archiving_many_is_a_step_of_undo(page, pipeline):
+    rows = await stock(pipeline, page)
+    first, *_ = await topics_of(rows)
+    await button(rows.first, "Like").click()
+    await expect(page.get_by_role("status")).to_contain_text("Liked")
+    for path, undo in ("/archive-many?status=all", "#undo"), ("/archive-many", "#clearing button"):
+        await page.goto(path)
+        await button(page, "Archive 4 stories").click()
+        await page.wait_for_url(lambda url: "archive" not in url)
+        await page.locator(undo).click()
+        await expect(page.locator("[data-count=awaiting]")).to_have_text("4")
+        await expect(page.get_by_role("status")).to_contain_text("Undone")
+        await decided(pipeline, **{first: "liked"})
+    await page.locator("#undo").click()
+    await decided(pipeline)
+
+
 async def test_undo_restores_what_the_server_had_and_spares_later_decisions(page, pipeline, api):
     rows = await stock(pipeline, page)
     first, second, *_ = await topics_of(rows)
@@ -267,6 +284,20 @@ async def test_a_link_is_corrected_from_the_list_and_from_its_issue(page, pipeli
     for kind in ("mention", "article"):
         await page.keyboard.press("u")
         await expect(rows.first).to_have_attribute("data-kind", kind)
+
+
+async def test_a_correction_shows_what_went_with_it(page, pipeline):
+    rows = await stock(pipeline, page, digest(["queues"]), digest(["gardens", "bridges"], subject="Issue 2"))
+    waiting = page.locator("[data-count=awaiting]")
+    await rows.filter(has_text="bridges").evaluate("row => row.remove()")  # as if on a later page
+    await rows.filter(has_text="queues").press("x")
+    await expect(page.get_by_role("status")).to_contain_text("with 2 other links now")
+    await expect(waiting).to_have_text("0")
+    await expect(rows.get_by_text("Marked as not a story")).to_have_count(2)
+
+    await button(rows.filter(has_text="gardens"), "Undo").click()
+    await expect(waiting).to_have_text("3")
+    await expect(page.locator(".link[data-kind=article]")).to_have_count(3)
 
 
 async def test_a_newcomer_is_offered_interests_and_can_block_a_phrase(page, pipeline):

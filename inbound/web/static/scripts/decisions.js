@@ -8,12 +8,15 @@ import { say } from "./toast.js";
 
 const DOUBLE_TAP_MS = 600;
 const UNDO_STEPS = 200;
+const PATIENCE_FOR_MANY_MS = 300_000;
 
 let turn = Promise.resolve();
 let unanswered = 0;
 let lastPress = {};
+let isListOld = false;
 
 const steps = () => recall("undo", []);
+const isAbout = (step, id) => step.id === id || step.others?.includes(id);
 const titleOf = (row) => document.getElementById(`title-${row.dataset.id}`).textContent;
 const failure = (error) => `${error instanceof NoAnswer ? "Not confirmed" : "Not saved"}. ${error.message}`;
 
@@ -25,7 +28,13 @@ function keep(steps) {
 /** One request at a time, so that an undo cannot overtake its decision. */
 function inTurn(step) {
   unanswered += 1;
-  turn = turn.then(step).catch((error) => say(failure(error))).finally(() => --unanswered || recountNew());
+  turn = turn.then(step).catch((error) => say(failure(error))).finally(() => --unanswered || afterLastAnswer());
+}
+
+function afterLastAnswer() {
+  if (!isListOld) return recountNew();
+  remember("notice", document.querySelector("#toast span").textContent);
+  location.reload();
 }
 
 function change(row, step) {
@@ -41,10 +50,10 @@ function change(row, step) {
   );
 }
 
-function settle(row, { link, undo: step }, isAsAsked, words) {
+function settle(row, { link, others, undo: step }, isAsAsked, words) {
   if (!link) throw new Error("The story has been deleted.");
-  show(link);
-  if (step) keep([...steps(), { ...step, id: link.id, title: titleOf(row) }]);
+  for (const one of [link, ...others]) show(one);
+  if (step) keep([...steps(), { ...step, id: link.id, others: others.map(({ id }) => id), title: titleOf(row) }]);
   if (isAsAsked) say(`${words}: ${titleOf(row)}`, step && (() => undo(link.id)));
   else say(`Not changed. It was decided elsewhere, and is now: ${STATUS_NAMES[link.status]}.`);
 }
@@ -52,7 +61,7 @@ function settle(row, { link, undo: step }, isAsAsked, words) {
 function decide(row, button) {
   const id = Number(row.dataset.id);
   const isOn = button.ariaPressed === "true";
-  if (isOn && row.dataset.phase === "done" && steps().findLast((step) => step.id === id)?.url === "/undo") return undo(id);
+  if (isOn && row.dataset.phase === "done" && steps().findLast((step) => isAbout(step, id))?.url === "/undo") return undo(id);
   const pressed = button.dataset.decide === "discarded" && wasOpened(row) ? "discarded_after_review" : button.dataset.decide;
   const status = isOn ? "awaiting" : pressed;
   change(row, async () => {
@@ -63,8 +72,15 @@ function decide(row, button) {
 
 function correct(row) {
   const kind = row.dataset.kind === "article" ? "mention" : "article";
-  const words = `${kindName(kind)}, as are links like it in this publication's later issues`;
-  change(row, async () => settle(row, await post("/correct", { id: row.dataset.id, kind }), true, words));
+  change(row, async () => {
+    const outcome = await post("/correct", { id: row.dataset.id, kind });
+    const { length } = outcome.others;
+    const words = length
+      ? `with ${length} other link${length > 1 ? "s" : ""} now, and more as issues arrive`
+      : "as are links like it in this publication's later issues";
+    settle(row, outcome, true, `${kindName(kind)}, ${words}`);
+    if (length) await catchUp(outcome).catch(() => {}); // it is saved all the same
+  });
 }
 
 function split(row, item) {
@@ -86,19 +102,21 @@ function showRejoined(other) {
   own?.remove();
 }
 
-/** The list was loaded after the decision, so it lacks the row. That goes on top, since its rank may be pages down by now. */
-async function showReturned({ id, status }) {
+/** Takes the counts from the server, and the rows that the list lacks. Those go on top, since their rank may be pages down by now. */
+async function catchUp({ link, others }) {
   const list = document.querySelector("#rows[data-kind]");
   if (!list) return;
   const page = await load(location.href);
-  const listed = (place) => parseInt(place.querySelector(`[aria-current] > [data-count="${status}"]`)?.textContent);
-  const belongs = page.getElementById(`link-${id}`) || listed(page) > listed(document);
+  const listed = (place) => parseInt(place.querySelector(`[aria-current] > [data-count="${link.status}"]`)?.textContent);
+  const belongs = page.getElementById(`link-${link.id}`) || listed(page) > listed(document);
   for (const number of page.querySelectorAll("[data-count]")) {
     document.querySelector(`[data-count="${number.dataset.count}"]`)?.replaceWith(number);
   }
-  if (!belongs) return;
+  const rows = others.map(({ id }) => !rowOf(id) && page.getElementById(`link-${id}`)).filter(Boolean);
+  if (belongs && !rowOf(link.id)) rows.unshift((await load(`/entry/${link.id}`)).querySelector(".row"));
+  if (!rows.length) return;
   if (!document.querySelector("#new")) list.before(...page.querySelectorAll("#new"));
-  list.prepend((await load(`/entry/${id}`)).querySelector(".row"));
+  list.prepend(...rows);
   document.querySelector(".empty")?.remove();
   markOpened();
 }
@@ -106,17 +124,28 @@ async function showReturned({ id, status }) {
 /** Takes back the last step, or the last one on the link with this id. */
 export function undo(id) {
   inTurn(async () => {
-    const place = steps().findLastIndex((step) => !id || step.id === id);
+    const place = steps().findLastIndex((step) => !id || isAbout(step, id));
     if (place < 0) return say("Nothing to undo here.");
     const step = steps()[place];
-    const outcome = await post(step.url, step.body);
+    const outcome = await post(step.url, step.body, step.id ? undefined : PATIENCE_FOR_MANY_MS);
     keep(steps().toSpliced(place, 1));
-    if (outcome.link) show(outcome.link);
-    if (outcome.changed && step.url === "/rejoin") showRejoined(step.body.other);
-    if (outcome.changed && !rowOf(step.id)) await showReturned(outcome.link).catch(() => {}); // it is undone all the same
-    rowOf(step.id)?.focus({ preventScroll: Boolean(id) });
-    say(outcome.changed ? `Undone: ${step.title}` : `Not undone, because it has changed since: ${step.title}`);
+    const { changed, link, others } = outcome;
+    if (link) for (const one of [link, ...others]) show(one);
+    if (changed && step.url === "/rejoin") showRejoined(step.body.other);
+    if (changed && link && (others.length || !rowOf(link.id))) await catchUp(outcome).catch(() => {}); // it is undone all the same
+    if (changed && !step.id && document.querySelector("#rows")) isListOld = true;
+    rowOf(id ?? step.id)?.focus({ preventScroll: Boolean(id) });
+    say(changed ? `Undone: ${step.title}` : `Not undone, because it has changed since: ${step.title}`);
   });
+}
+
+/** Archive many is a form, so its step is taken from the page that follows it. That step has no link. */
+function noteClearing(notice) {
+  const change = Number(notice.dataset.change);
+  const isOther = (step) => step.body.change !== change;
+  const title = notice.dataset.step;
+  if (title && steps().every(isOther)) keep([...steps(), { url: "/undo", body: { change }, title }]);
+  notice.addEventListener("submit", () => keep(steps().filter(isOther)));
 }
 
 function isDoubleTap(button, { detail, timeStamp }) {
@@ -143,3 +172,4 @@ document.addEventListener("click", (event) => {
 
 addEventListener("beforeunload", (event) => unanswered && event.preventDefault());
 keep(steps());
+document.querySelectorAll("#clearing").forEach(noteClearing);

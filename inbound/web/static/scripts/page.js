@@ -3,9 +3,11 @@ import "./keys.js";
 import "./place.js";
 import "./reader.js";
 import "./uploads.js";
+import { recall, remember } from "./memory.js";
 import { say } from "./toast.js";
 
-const { notice } = document.querySelector("#toast").dataset;
+const notice = document.querySelector("#toast").dataset.notice || recall("notice");
+remember("notice", null);
 if (notice) say(notice);
 
 // A menu stays open only while it is in use.
