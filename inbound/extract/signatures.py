@@ -11,10 +11,9 @@ from inbound.extract.roles import Story
 from inbound.mail.model import Mail
 from inbound.text.terms import terms
 
-DIGITS = re.compile(r"\d+")  # dates and counts, which differ from issue to issue
+_DIGITS = re.compile(r"\d+")  # dates and counts, which differ from issue to issue
 _LONGEST_HEADING = 40  # characters
-# A series is large with the first number of articles, or with the second if they are that share of all.
-_ALWAYS_LARGE, _LEAST_LARGE, _LARGE_SHARE = 5, 3, 1 / 3
+_MAIN_SERIES, _MAIN_SHARE = 3, 0.7  # articles, and their share of all
 _UNNOTICED_SIZE, _UNNOTICED_SHADE = 0.09, 16  # a share of the size, and steps of red, green or blue
 _HEX_COLOUR = re.compile("#[0-9a-f]{6}")
 
@@ -37,15 +36,14 @@ def mark_places(mail: Mail, layout: Layout, stories: list[Story]) -> None:
             named.append("" if is_hex else colour)
         style = (story.kind, story.form, look.bold, look.listed, *named, undated[number])
         series[style, f"{look.size:.1f} {shades}"].append(story)
-    articles = sum(story.kind == "article" for story in stories)
-    large = min(_ALWAYS_LARGE, max(_LEAST_LARGE, _LARGE_SHARE * articles))
+    main = max(_MAIN_SERIES, _MAIN_SHARE * sum(story.kind == "article" for story in stories))
     for (key, measures), members in series.items():
         signature = f"{crc32(ascii(key).encode()):08x}"
-        # One correction must not hide many stories, so in a large series each position is a place.
-        is_large = members[0].kind == "article" and len(members) >= large
+        # One correction must not empty every later issue, so in the main series each position is a place.
+        is_main = members[0].kind == "article" and len(members) >= main
         for number, story in enumerate(members):
             position = "last" if story is members[-1] else number
-            story.place = f"{signature}/{position} {measures}" if is_large else f"{signature} {measures}"
+            story.place = f"{signature}/{position} {measures}" if is_main else f"{signature} {measures}"
 
 
 def is_same_place(one: str, other: str) -> bool:
@@ -64,5 +62,5 @@ def _measures(place: str) -> tuple[float, bytes]:
 
 
 def _name(heading: str) -> str:
-    undated = DIGITS.sub("", heading)
+    undated = _DIGITS.sub("", heading)
     return " ".join(terms(undated)) or undated

@@ -137,8 +137,8 @@ def sections(number, style="", **sizes):
     )
 
 
-@pytest.mark.parametrize(("first", "later", "gone"), [(6, 12, 1), (2, 12, 0), (2, 4, 4)])
-async def test_one_correction_takes_few_stories_from_any_section(library, first, later, gone):
+@pytest.mark.parametrize(("first", "later", "gone"), [(6, 12, 12), (2, 12, 12), (2, 4, 4), (30, 40, 1)])
+async def test_a_correction_takes_a_section_of_any_size_but_not_the_main_series(library, first, later, gone):
     await library.receive(*sections(1, Reading=12, Clouds=first), days_ago=2)
     await library.receive(*sections(2, Reading=17, Clouds=later), days_ago=1)
     link_id = (await library.get("Clouds-1-0")).id

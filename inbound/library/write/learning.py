@@ -11,7 +11,7 @@ from psycopg.rows import args_row
 from inbound.db.pool import Connection
 from inbound.db.rows import copy_rows, id_array
 from inbound.extract.model import Kind
-from inbound.extract.signatures import DIGITS, is_same_place
+from inbound.extract.signatures import is_same_place
 from inbound.library.write.model import Appearance, StoredMail
 
 ISSUES_COMPARED = 3
@@ -84,7 +84,8 @@ def _recurs(link: Appearance, issues: list[set[int]]) -> bool:
 
 def _wording(link: Appearance) -> int:
     """Equal for the same title and blurb, whatever the address."""
-    return crc32(f"{link.title}\n{DIGITS.sub('', link.summary or '')}".encode())
+    undated = (link.summary or "").encode().translate(None, b"0123456789")
+    return crc32(f"{link.title}\n".encode() + undated)
 
 
 async def _earlier_issues(connection: Connection, newsletter_ids: list[int]) -> dict[int, list[set[int]]]:
