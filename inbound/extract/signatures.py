@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from functools import lru_cache
 from math import isclose
 from zlib import crc32
 
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.roles import Story
+from inbound.mail.body.document import Look
 from inbound.mail.model import Mail
 from inbound.text.terms import terms
 
@@ -28,14 +30,8 @@ def mark_places(mail: Mail, layout: Layout, stories: list[Story]) -> None:
     undated = {number: _name(sections[number]) for number in set(numbers)}
     series: defaultdict[tuple[tuple[object, ...], str], list[Story]] = defaultdict(list)
     for story, number in zip(stories, numbers, strict=True):
-        look = story.anchor.look
-        shades, named = "", []
-        for colour in look.colour, look.background:
-            is_hex = _HEX_COLOUR.fullmatch(colour)
-            shades += colour[1:] if is_hex else "000000"
-            named.append("" if is_hex else colour)
-        style = (story.kind, story.form, look.bold, look.listed, *named, undated[number])
-        series[style, f"{look.size:.1f} {shades}"].append(story)
+        style, measures = _described(story.anchor.look)
+        series[(story.kind, story.form, *style, undated[number]), measures].append(story)
     main = max(_MAIN_SERIES, _MAIN_SHARE * sum(story.kind == "article" for story in stories))
     for (key, measures), members in series.items():
         signature = f"{crc32(ascii(key).encode()):08x}"
@@ -54,6 +50,15 @@ def is_same_place(one: str, other: str) -> bool:
     return isclose(size, other_size, rel_tol=_UNNOTICED_SIZE) and all(
         abs(a - b) <= _UNNOTICED_SHADE for a, b in zip(shades, other_shades, strict=True)
     )
+
+
+@lru_cache(maxsize=1024)
+def _described(look: Look) -> tuple[tuple[object, ...], str]:
+    """What must be equal in two places, and what need only be close."""
+    colours = (look.colour, look.background)
+    named = ["" if _HEX_COLOUR.fullmatch(colour) else colour for colour in colours]
+    shades = [colour[1:] if _HEX_COLOUR.fullmatch(colour) else "000000" for colour in colours]
+    return (look.bold, look.listed, *named), f"{look.size:.1f} {''.join(shades)}"
 
 
 def _measures(place: str) -> tuple[float, bytes]:

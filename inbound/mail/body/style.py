@@ -32,7 +32,7 @@ _HEX = re.compile(r"#[0-9a-f]{6}")
 _UNSEEN_CONTRAST = 8
 _OFF_SCREEN = -500
 _LEGIBLE_SIZE = 3
-_LONGEST_STYLE = 2_000  # bounds what the memo below holds
+_LONGEST_STYLE, _LONGEST_SHEET = 2_000, 40_000  # these bound what the memos below hold
 
 # The attributes that `restyle` reads, besides "style" and "class".
 OTHER_STYLING = frozenset({"id", "size", "color", "bgcolor", "background", "hidden"})
@@ -69,8 +69,13 @@ def is_unseen(look: Look, linked: bool) -> bool:
     return look.removed or look.invisible or look.size < _LEGIBLE_SIZE or (look.faint and not linked)
 
 
-def read_sheet(css: str) -> dict[str, str]:
+def read_sheet(css: str) -> Mapping[str, str]:
     """Declarations, each after a ";", by simple selector. Media queries may not hold, and are left out."""
+    return _rules(css) if len(css) <= _LONGEST_SHEET else _rules.__wrapped__(css)
+
+
+@lru_cache(maxsize=128)  # a publication sends the same sheet with every issue
+def _rules(css: str) -> Mapping[str, str]:
     rules: dict[str, str] = {}
     depth = 0
     css = _STATEMENT.sub("", _COMMENT.sub("", css).lower()).replace("<!--", "").replace("-->", "")
