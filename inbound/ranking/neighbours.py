@@ -10,7 +10,7 @@ from inbound.ranking.vectors import unit
 # A story's nearness is how far its cosine is above the first. Sharing a publication adds the second.
 NEAR, SAME_PUBLICATION = 0.25, 0.2
 # The most that neighbours count, and the nearness of them all at which they count half of that.
-NEIGHBOURS_SHARE, HALF_SURROUNDED = 0.58, 0.15
+NEIGHBOURS_SHARE, HALF_SURROUNDED = 0.7, 0.15
 # Neighbours are looked for among so many. Each thousand adds 0.1 s to ranking 20,000 links.
 LATEST_STORIES = 2000
 

@@ -26,7 +26,7 @@ FRESH_MERIT, FRESH_HALF_LIFE_DAYS = 0.1, 7
 # A publication's links stand lower the more of its links are above them, by at most this merit.
 CROWDING_MERIT, HALF_CROWDED_LINKS = 0.6, 4
 # Past so many, each further link loses this much more, so that even a favourite leaves room at the top.
-FAIR_SHARE_LINKS, EXCESS_MERIT, MOST_EXCESS_MERIT = 7, 0.4, 2.5
+FAIR_SHARE_LINKS, EXCESS_MERIT, MOST_EXCESS_MERIT = 11, 0.4, 2.5
 LEAST_POINTS = 10  # in hundredths; less is not worth a reason of its own
 
 _TASTE_FACTORS = FACTORS.index("more")  # those before it are learned from decisions
