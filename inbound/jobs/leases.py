@@ -10,25 +10,19 @@ from inbound.db.pool import Connection
 from inbound.jobs.kinds import JobKind
 
 LEASE_SECONDS = 10
-# Of more jobs than this, a lease takes half at most, so that the workers finish a backlog together.
-FEW_JOBS = 16
-
-_NEVER_RUN = """FROM procrastinate_jobs WHERE status = 'todo' AND priority = %(priority)s
-                AND task_name = %(task)s AND attempts = 0 AND scheduled_at IS NULL ORDER BY id"""
 
 
 async def lease(connection: Connection, kind: JobKind, limit: int) -> dict[int, int]:
     """Lease the first in line of the jobs that have never run. Returns their ids by intake id."""
     cursor = await connection.execute(
-        f"""UPDATE procrastinate_jobs
-            SET priority = %(lowered)s, scheduled_at = now() + make_interval(secs => {LEASE_SECONDS})
-            WHERE id = ANY(ARRAY(
-                SELECT id {_NEVER_RUN}
-                LIMIT (SELECT least(%(limit)s, greatest({FEW_JOBS}, count(*) / 2))
-                       FROM (SELECT {_NEVER_RUN} LIMIT 2 * %(limit)s) waiting)
-                FOR UPDATE SKIP LOCKED))
-            RETURNING (args->>'intake_id')::bigint, id""",
-        {"lowered": kind.unbatched().priority, "priority": kind.priority, "task": kind.task, "limit": limit},
+        """UPDATE procrastinate_jobs SET priority = %s, scheduled_at = now() + make_interval(secs => %s)
+           WHERE id = ANY(ARRAY(
+               SELECT id FROM procrastinate_jobs
+               WHERE status = 'todo' AND priority = %s AND task_name = %s
+                 AND attempts = 0 AND scheduled_at IS NULL
+               ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED))
+           RETURNING (args->>'intake_id')::bigint, id""",
+        [kind.unbatched().priority, LEASE_SECONDS, kind.priority, kind.task, limit],
     )
     return dict(await cursor.fetchall())
 

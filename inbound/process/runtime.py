@@ -21,7 +21,7 @@ WARM_UP_MAIL = b"Content-Type: text/html\n\n<a href=https://example.org/story>ex
 # More are cheaper, but even a slow machine must read them within the sandbox's patience.
 _MAILS_AT_ONCE = {"html5lib": 8, "lexbor": 32}
 # A backlog can build before the planner's statistics know that the tables are no longer empty. Without
-# these, one fetch behind 50,000 jobs then takes minutes (benchmarks.backlog).
+# these, each fetch then reads all of it, and mail behind a large import is slower (benchmarks.backlog).
 _FOR_MAIL = "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan"
 # The queue need not wait for the disk: a job whose start or end a crash forgets finds its mail stored.
 _FOR_THE_QUEUE = f"{_FOR_MAIL}; SET enable_sort = off; SET synchronous_commit = off"

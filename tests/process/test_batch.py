@@ -48,15 +48,6 @@ async def test_a_job_stores_waiting_mail_in_one_commit_and_deletes_its_jobs(pipe
     assert await pipeline.rows(f"SELECT args['intake_id'] FROM {MAIL_JOBS} ORDER BY id") == [(1,), (4,)]
 
 
-async def test_a_job_leaves_half_of_a_backlog_to_other_workers(pipeline, monkeypatch):
-    monkeypatch.setattr("inbound.jobs.leases.FEW_JOBS", 2)
-    await accept(pipeline, *"ABCDEFG")
-
-    await work(pipeline)
-
-    assert await pipeline.value(STORED) == [*"ABCD"]
-
-
 async def test_large_mail_imports_and_retries_are_not_taken_along_with_live_mail(pipeline):
     await accept(pipeline, "Own", "Retry")
     await pipeline.rows("UPDATE procrastinate_jobs SET attempts = 1 WHERE args['intake_id'] = '2'")
