@@ -10,6 +10,7 @@ from zlib import crc32
 from inbound.extract.anchors.layout import Layout
 from inbound.extract.roles import Story
 from inbound.mail.body.document import Look
+from inbound.mail.body.style import HEX_COLOUR
 from inbound.mail.model import Mail
 from inbound.text.terms import terms
 
@@ -17,7 +18,6 @@ _DIGITS = re.compile(r"\d+")  # dates and counts, which differ from issue to iss
 _LONGEST_HEADING = 40  # characters
 _MAIN_SERIES, _MAIN_SHARE = 3, 0.7  # articles, and their share of all
 _UNNOTICED_SIZE, _UNNOTICED_SHADE = 0.09, 16  # a share of the size, and steps of red, green or blue
-_HEX_COLOUR = re.compile("#[0-9a-f]{6}")
 
 
 def mark_places(mail: Mail, layout: Layout, stories: list[Story]) -> None:
@@ -56,8 +56,8 @@ def is_same_place(one: str, other: str) -> bool:
 def _described(look: Look) -> tuple[tuple[object, ...], str]:
     """What must be equal in two places, and what need only be close."""
     colours = (look.colour, look.background)
-    named = ["" if _HEX_COLOUR.fullmatch(colour) else colour for colour in colours]
-    shades = [colour[1:] if _HEX_COLOUR.fullmatch(colour) else "000000" for colour in colours]
+    named = ["" if HEX_COLOUR.fullmatch(colour) else colour for colour in colours]
+    shades = [colour[1:] if HEX_COLOUR.fullmatch(colour) else "000000" for colour in colours]
     return (look.bold, look.listed, *named), f"{look.size:.1f} {''.join(shades)}"
 
 

@@ -4,6 +4,8 @@ from functools import cache
 
 from publicsuffixlist import PublicSuffixList
 
+from inbound.urls.resolve import domain_of
+
 _RESERVED_SUFFIXES = ("example", "test", "invalid")
 
 # Here each address has an owner of its own, and so has each subdomain.
@@ -13,7 +15,7 @@ SHARED_DOMAINS = frozenset(
     fastmail.com proton.me protonmail.com gmx.de gmx.net web.de mail.ru yandex.ru qq.com 163.com
     send.mailchimpapp.com shared1.ccsend.com""".split()  # noqa: SIM905
 )
-_SHARED_PARENTS = {".".join(domain.split(".")[-2:]) for domain in SHARED_DOMAINS}
+_SHARED_PARENTS = frozenset(map(domain_of, SHARED_DOMAINS))
 
 
 def publishes_on(address: str | None, site: str | None) -> bool:

@@ -28,7 +28,7 @@ _SIZE_WORDS = {
 }
 _FONT_TAG_SIZES = {"1": "10", "2": "13", "3": "16", "4": "18", "5": "24", "6": "32", "7": "48"}
 _COLOUR_WORDS = {"white": "#ffffff", "black": "#000000"}
-_HEX = re.compile(r"#[0-9a-f]{6}")
+HEX_COLOUR = re.compile(r"#[0-9a-f]{6}")
 _UNSEEN_CONTRAST = 8
 _OFF_SCREEN = -500
 _LEGIBLE_SIZE = 3
@@ -138,7 +138,7 @@ def _inherit(look: Look, style: _Style, heading: bool, listed: bool, region: str
 
 
 def _blend(colour: str, background: str) -> bool:
-    if not (_HEX.fullmatch(colour) and _HEX.fullmatch(background)):
+    if not (HEX_COLOUR.fullmatch(colour) and HEX_COLOUR.fullmatch(background)):
         return colour in (background, "transparent")
     channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(background[1:]), strict=True)
     return all(abs(ink - paper) <= _UNSEEN_CONTRAST for ink, paper in channels)
