@@ -11,8 +11,6 @@ from inbound.ranking.vectors import unit
 NEAR, SAME_PUBLICATION = 0.25, 0.2
 # The most that neighbours count, and the nearness of them all at which they count half of that.
 NEIGHBOURS_SHARE, HALF_SURROUNDED = 0.7, 0.15
-# Neighbours are looked for among so many. Each thousand adds 0.1 s to ranking 20,000 links.
-LATEST_STORIES = 2000
 
 _ROWS_AT_ONCE = 64  # so that their cosines stay in the processor's cache
 
@@ -22,8 +20,7 @@ Pulls = dict[Factor, Numbers]
 class Neighbours:
     def __init__(self, sample: Encoded, pulls: Pulls) -> None:
         """`pulls` are those of the sample."""
-        latest = np.argsort(sample.ids)[-LATEST_STORIES:]
-        order = latest[np.argsort(sample.publications[latest], kind="stable")]
+        order = np.argsort(sample.publications, kind="stable")
         self._publications = sample.publications[order]
         self._columns = {link_id: column for column, link_id in enumerate(sample.ids[order].tolist())}
         self._subjects = np.ascontiguousarray(unit(sample.subjects[order]).T)

@@ -14,10 +14,11 @@ from inbound.ranking.interests import nearest_interests
 from inbound.ranking.model import FACTORS, NEUTRAL, Example, Factor, Features, Interest, Score
 from inbound.ranking.neighbours import Neighbours
 from inbound.ranking.space import Space
-from inbound.ranking.sparse import Numbers
+from inbound.ranking.sparse import Keys, Numbers
 from inbound.ranking.taste import Taste
-from inbound.ranking.words import pack_numbers
 
+# Neighbours are looked for among so many. Each thousand adds 0.1 s to ranking 20,000 links.
+LATEST_STORIES = 2000
 BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 HALF_SURE_DECISIONS = 2  # after so many, taste counts half
 INTEREST_MERIT = 7.0  # for a nearness of 1
@@ -46,11 +47,12 @@ class Scorer:
 
         # How far taste usually pulls a link up, and down. Each side has its own, so both use their range.
         judged = {example.link.id for example in examples}
-        encoded = self._space.encode(sample)
+        latest = sorted(sample, key=lambda link: link.id)[-LATEST_STORIES:]
+        encoded = self._space.encode(latest)
         own = self._taste.pulls(encoded)
         self._neighbours = Neighbours(encoded, own)
         usual = np.sum([*self._neighbours.blend(encoded, own).values()], axis=0)
-        pulls = np.hstack([0.0, usual[[link.id not in judged for link in sample]]])
+        pulls = np.hstack([0.0, usual[[link.id not in judged for link in latest]]])
         above, below = (float(np.sqrt(2 * np.mean(side.clip(min=0) ** 2))) for side in (pulls, -pulls))
         least = max(_WEAKER_SIDE * max(above, below), _LEAST_SPREAD)
         self._spreads = max(above, least), max(below, least)
@@ -70,12 +72,20 @@ class Scorer:
             "recency": FRESH_MERIT * 0.5 ** (days / FRESH_HALF_LIFE_DAYS),
         }
         evidence = self._taste.evidence(encoded, pulls)
-        named = zip(map(pack_numbers, evidence.words), evidence.similar_ids, more_ids, less_ids, strict=True)
-        return [
-            Score(link.id, (100 * NEUTRAL + sum(points)) / 100, pack_numbers(points), *names,
-                  link.kind, link.first_seen, link.publication_ids)
-            for link, points, names in zip(links, _points(merits), named, strict=True)
-        ]  # fmt: skip
+        points = _points(merits)
+        columns = (
+            encoded.ids.tolist(),
+            ((100 * NEUTRAL + points.sum(axis=1)) / 100).tolist(),
+            _packed(points, np.full(len(links), len(FACTORS))),
+            _packed(evidence.words, (evidence.words >= 0).sum(axis=1)),
+            evidence.similar_ids,
+            more_ids,
+            less_ids,
+            [link.kind for link in links],
+            [link.first_seen for link in links],
+            [link.publication_ids for link in links],
+        )
+        return list(map(Score._make, zip(*columns, strict=True)))
 
 
 def mix(scores: Sequence[Score]) -> list[tuple[float, Score]]:
@@ -94,7 +104,15 @@ def mix(scores: Sequence[Score]) -> list[tuple[float, Score]]:
     return list(zip((NEUTRAL * (1 + merits / np.hypot(merits, BEND))).tolist(), ranked, strict=True))
 
 
-def _points(merits: dict[Factor, Numbers]) -> list[list[int]]:
+def _packed(rows: Keys, lengths: Keys) -> list[bytes]:
+    """The first so many numbers of each row, as `words.pack_numbers` would give them."""
+    whole, starts = rows.astype("<i4").tobytes(), 4 * rows.shape[1] * np.arange(len(rows))
+    return [
+        whole[start:end] for start, end in zip(starts.tolist(), (starts + 4 * lengths).tolist(), strict=True)
+    ]
+
+
+def _points(merits: dict[Factor, Numbers]) -> Keys:
     """Each link's score above the neutral, in hundredths, shared among the factors by their merits."""
     each = np.stack([merits[factor] for factor in FACTORS], axis=1)
     exact = 100 * NEUTRAL * each / np.hypot(each.sum(axis=1, keepdims=True), BEND)
@@ -109,4 +127,4 @@ def _points(merits: dict[Factor, Numbers]) -> list[list[int]]:
     points = np.round(exact)
     left_over = np.round(exact.sum(axis=1)) - points.sum(axis=1)
     points[np.arange(len(points)), np.abs(exact).argmax(axis=1)] += left_over
-    return list(points.astype(int).tolist())
+    return np.asarray(points, np.int64)

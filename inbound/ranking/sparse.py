@@ -42,7 +42,10 @@ class Sparse:
     @classmethod
     def of_words(cls, rows: Sequence[bytes]) -> Self:
         keys = np.frombuffer(b"".join(rows), "<i4")
-        return cls._ones([len(row) // keys.itemsize for row in rows], keys.astype(np.int64))
+        found = cls._ones([len(row) // keys.itemsize for row in rows], keys.astype(np.int64))
+        # In the order of their keys, they are looked up in a table several times as fast.
+        entries = np.sort(found.keys << 32 | found.rows)
+        return replace(found, keys=entries >> 32, rows=entries & 0xFFFFFFFF)
 
     @classmethod
     def _ones(cls, lengths: list[int], keys: Keys) -> Self:
@@ -66,10 +69,14 @@ class Sparse:
     def unit_rows(self) -> Self:
         return self.times(1 / np.sqrt(self.times(self.values).row_sums()[self.rows]).clip(min=1e-9))
 
-    def greatest_keys(self, count: int) -> list[list[int]]:
-        """For each row, the keys of its greatest values above 0."""
-        entries = np.flatnonzero(self.values > 0)
-        entries = entries[np.lexsort((-self.values[entries], self.rows[entries]))]
-        starts = np.searchsorted(self.rows[entries], np.arange(self.height + 1)).tolist()
-        keys = self.keys[entries].tolist()
-        return [keys[starts[row] : min(starts[row] + count, starts[row + 1])] for row in range(self.height)]
+    def greatest_keys(self, count: int) -> Keys:
+        """For each row, the keys of its greatest values above 0, and then -1 where it has too few."""
+        greatest, values = np.full((self.height, count), -1), self.values.copy()
+        for place in range(count):
+            tops = np.zeros(self.height)
+            np.maximum.at(tops, self.rows, values)
+            entries = np.flatnonzero((values > 0) & (values == tops[self.rows]))
+            rows, firsts = np.unique(self.rows[entries], return_index=True)
+            greatest[rows, place] = self.keys[entries[firsts]]
+            values[entries[firsts]] = 0
+        return greatest

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from inbound.ranking import neighbours, taste
+from inbound.ranking import order, taste
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
 from inbound.ranking.model import FACTORS, Example, Features, Interest
 from inbound.ranking.order import LEAST_POINTS, Scorer, mix
@@ -81,7 +81,7 @@ def test_a_filler_word_is_no_reason():
 @pytest.mark.parametrize("latest", [60, 2000])
 def test_a_link_gains_from_its_neighbours_and_names_nothing_of_theirs(monkeypatch, latest):
     """Link n is on subject n % 10. Those on subject 0 have a word that was liked, except link 70."""
-    monkeypatch.setattr(neighbours, "LATEST_STORIES", latest)
+    monkeypatch.setattr(order, "LATEST_STORIES", latest)
     axes = np.eye(64, dtype=np.float32)
     links = [
         story(n, "tide" if n % 10 == 0 and n != 70 else f"w{n}", vector=pack(axes[n % 10])) for n in range(99)

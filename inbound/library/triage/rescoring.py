@@ -39,16 +39,15 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
 
     async with pool.connection() as connection:
         await find_blocked(connection)
-        scorer = await asyncio.to_thread(
-            Scorer,
-            await _examples(connection, model),
-            await _interests(connection, model),
-            await _sample(connection, model),
-        )
         waiting, scores = await select_ids(connection, WAITING), []
-        rows = await _read(connection, waiting[:LINKS_AT_ONCE], model)
+        examples, sample = await _examples(connection, model), await _sample(connection, model)
+        # The database reads the next links while a thread computes.
+        scorer, rows = await asyncio.gather(
+            asyncio.to_thread(Scorer, examples, await _interests(connection, model), sample),
+            _read(connection, waiting[:LINKS_AT_ONCE], model),
+        )
+        del examples, sample
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
-            # The database reads the next links while these are scored.
             scored, rows = await asyncio.gather(
                 asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now),
                 _read(connection, waiting[start : start + LINKS_AT_ONCE], model),
