@@ -21,6 +21,8 @@ from inbound.ranking.taste import Taste
 LATEST_STORIES = 2000
 BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 HALF_SURE_DECISIONS = 2  # after so many, taste counts half
+# Being unlike the discards is a weak reason to read a story, and being unlike the likes a weak one not to.
+UNLIKENESS_SHARE = 0.25
 INTEREST_MERIT = 7.0  # for a nearness of 1
 PUBLICATIONS_MERIT = 0.4  # each time that the number of publications that carried a story doubles
 FRESH_MERIT, FRESH_HALF_LIFE_DAYS = 0.1, 7
@@ -43,7 +45,7 @@ class Scorer:
         self._space = Space(sample)
         self._taste = Taste(self._space, examples)
         self._interests = interests
-        self._sureness = len(examples) / (len(examples) + HALF_SURE_DECISIONS)
+        likes = sum(example.status == "liked" for example in examples)
 
         # How far taste usually pulls a link up, and down. Each side has its own, so both use their range.
         judged = {example.link.id for example in examples}
@@ -55,12 +57,15 @@ class Scorer:
         pulls = np.hstack([0.0, usual[[link.id not in judged for link in latest]]])
         above, below = (float(np.sqrt(2 * np.mean(side.clip(min=0) ** 2))) for side in (pulls, -pulls))
         least = max(_WEAKER_SIDE * max(above, below), _LEAST_SPREAD)
-        self._spreads = max(above, least), max(below, least)
+        self._scales = (
+            _sureness(likes, len(examples)) / max(above, least),
+            _sureness(len(examples) - likes, len(examples)) / max(below, least),
+        )
 
     def score(self, links: Sequence[Features], now: datetime) -> list[Score]:
         encoded = self._space.encode(links)
         pulls = self._neighbours.blend(encoded, self._taste.pulls(encoded))
-        scale = self._sureness / np.where(sum(pulls.values()) > 0, *self._spreads)
+        scale = np.where(sum(pulls.values()) > 0, *self._scales)
         more, more_ids = nearest_interests(encoded, [one for one in self._interests if one.wanted])
         less, less_ids = nearest_interests(encoded, [one for one in self._interests if not one.wanted])
         days = np.array([max((now - link.first_seen).days, 0) for link in links])
@@ -102,6 +107,12 @@ def mix(scores: Sequence[Score]) -> list[tuple[float, Score]]:
     merits = BEND * shares / np.sqrt(1 - shares**2) - CROWDING_MERIT * ahead / (ahead + HALF_CROWDED_LINKS)
     merits -= (EXCESS_MERIT * (ahead - FAIR_SHARE_LINKS)).clip(0, MOST_EXCESS_MERIT)
     return list(zip((NEUTRAL * (1 + merits / np.hypot(merits, BEND))).tolist(), ranked, strict=True))
+
+
+def _sureness(agreeing: int, decisions: int) -> float:
+    """How far taste may lift a link, given so many likes; or lower it, given so many discards."""
+    by_agreeing, by_all = (count / (count + HALF_SURE_DECISIONS) for count in (agreeing, decisions))
+    return (1 - UNLIKENESS_SHARE) * by_agreeing + UNLIKENESS_SHARE * by_all
 
 
 def _packed(rows: Keys, lengths: Keys) -> list[bytes]:

@@ -50,6 +50,16 @@ def test_likes_alone_teach_and_so_do_discards(topics):
     assert {n % 10 for n in ids(ranked(topics, discarded=range(0, 50, 10)))[-10:]} == {0}
 
 
+def test_discards_alone_make_nothing_a_favourite_and_likes_alone_condemn_nothing():
+    """There are two subjects, so each link is either like the judged ones or their very opposite."""
+    axes = np.eye(64, dtype=np.float32)
+    links = [story(n, f"word{n}", vector=pack(axes[n % 2] + 0.1)) for n in range(100)]
+    after_discards = [one.score for one in ranked(links, discarded=range(0, 20, 2))]
+    after_likes = [one.score for one in ranked(links, liked=range(0, 20, 2))]
+    assert min(after_discards) < 4 and 5.2 < max(after_discards) < 5.7
+    assert max(after_likes) > 6 and 4.6 < min(after_likes) < 5
+
+
 def test_scores_use_their_range_and_their_points_add_up(topics):
     scores = ranked(topics, liked=range(0, 100, 10), discarded=range(1, 100, 10))
     assert 0 <= scores[-1].score < 2.5 and 7.5 < scores[0].score <= 10
