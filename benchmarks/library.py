@@ -96,15 +96,29 @@ def until_rescored(service: Service) -> float:
 
 
 def time_deciding(service: Service) -> None:
-    decisions, rescorings = [], []
-    for number in range(DECISIONS):
+    link_ids, decisions = itertools.count(499_999, -101), []
+
+    def decide() -> None:
         with service.connect() as client:
-            path = f"/api/links/{499_999 - 101 * number}/status"
-            decisions.append(ask(client, path, {"status": ("liked", "discarded")[number % 2]})[0])
-        rescorings.append(until_rescored(service))
+            status = ("liked", "discarded")[len(decisions) % 2]
+            decisions.append(ask(client, f"/api/links/{next(link_ids)}/status", {"status": status})[0])
+
+    wait_for_jobs(service)  # those of its start
+    alone, behind = [], []
+    for _ in range(DECISIONS):
+        decide()
+        alone.append(until_rescored(service))
+        # The worst moment for a decision: the list has just begun to be ranked without it.
+        decide()
+        wait_until(
+            lambda: service.count("procrastinate_jobs WHERE task_name = 'rescore' AND status = 'doing'")
+        )
+        decide()
+        behind.append(until_rescored(service))
     report("decision, median", median(decisions), "ms", under=GOAL_MS)
-    report("the order follows a decision, median", median(rescorings), "s", under=2)
-    report("the order follows a decision, slowest", max(rescorings), "s")
+    for name, times in (("a decision", alone), ("one right behind another", behind)):
+        report(f"the order follows {name}, median", median(times), "s", under=2)
+        report(f"the order follows {name}, slowest", max(times), "s", under=2)
 
 
 def time_bulk_changes(service: Service) -> None:

@@ -4,7 +4,8 @@
 
 FOLDER holds .eml files. TASTES is a JSON object that gives each reader's name a list of the titles that they
 want. Without it tastes are rule-made: a reader wants the stories whose title, summary or publication has
-one of some words. Rules are easier to learn than a person's taste.
+one of some words. Rules are easier to learn than a person's taste. Plain TF-IDF gets the same decisions,
+which shows how hard each taste is.
 """
 
 import json
@@ -14,12 +15,15 @@ import sys
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
+
 from benchmarks.library import ask, wait_for_jobs
 from benchmarks.support.large_library import MODEL
 from benchmarks.support.report import finish, report
 from benchmarks.support.service import Service, scratch_service
+from inbound.ranking.words import numbered_words
 
-DECISIONS, TOP, ROUNDS = 20, 20, 3
+DECISIONS, TOP, ROUNDS = 20, 20, 10
 RULES = {
     "security": r"secur|sec ?list|vulnerab|attack|malware|privacy|encrypt|exploit|breach|threat",
     "AI": r"\bai\b|llm|gpt|openai|machine learning|neural|claude|gemini|anthropic|deep learning",
@@ -61,9 +65,39 @@ def wanted_on_top(service: Service, wanted: set[int], sort: str = "best") -> int
     return sum(link["id"] in wanted for link in listed(service, f"sort={sort}")[:TOP])
 
 
-def after_deciding(service: Service, wanted: set[int], others: set[int], seed: int) -> int:
+class TfIdf:
+    """Ranks by words and publication: the likes' mean less the discards'."""
+
+    def __init__(self, links: list[dict]) -> None:
+        self._ids = np.array([link["id"] for link in links])
+        rows = [
+            [
+                *numbered_words(link["title"], link["summary"]),
+                *(one["publication"] for one in link["newsletters"]),
+            ]
+            for link in links
+        ]
+        columns = {term: column for column, term in enumerate({term for row in rows for term in row})}
+        weights = np.zeros((len(rows), len(columns)), np.float32)
+        for row, terms in zip(weights, rows, strict=True):
+            row[[columns[term] for term in terms]] = 1
+        weights *= np.log(len(rows) / weights.sum(axis=0))
+        self._weights = weights / np.linalg.norm(weights, axis=1, keepdims=True).clip(min=1e-9)
+
+    def wanted_on_top(self, wanted: set[int], liked: list[int], discarded: list[int]) -> int:
+        likes, discards = (np.isin(self._ids, ids) for ids in (liked, discarded))
+        scores = self._weights @ (self._weights[likes].mean(axis=0) - self._weights[discards].mean(axis=0))
+        scores[likes | discards] = -np.inf
+        return len(wanted.intersection(self._ids[np.argsort(-scores)[:TOP]].tolist()))
+
+
+def draw(wanted: set[int], others: set[int], seed: int) -> list[list[int]]:
+    """What is liked, and what is discarded."""
     chance = random.Random(seed)
-    liked, discarded = (chance.sample(sorted(ids), DECISIONS) for ids in (wanted, others))
+    return [chance.sample(sorted(ids), DECISIONS) for ids in (wanted, others)]
+
+
+def after_deciding(service: Service, wanted: set[int], liked: list[int], discarded: list[int]) -> int:
     put(service, "/api/links/status", {"ids": liked, "status": "liked"})
     put(service, "/api/links/status", {"ids": discarded, "status": "discarded"})
     found = wanted_on_top(service, wanted)
@@ -90,7 +124,8 @@ def main(folder: str, tastes_file: str | None = None) -> None:
             "",
         )
 
-        by_date, by_interest, by_taste = [], [], []
+        baseline = TfIdf(links)
+        by_date, by_interest, by_baseline, by_taste = [], [], [], []
         for name, wanted in tastes.items():
             if len(wanted) < DECISIONS + TOP:
                 continue
@@ -98,14 +133,16 @@ def main(folder: str, tastes_file: str | None = None) -> None:
             put(service, "/api/interests", {"more": [name]})
             by_interest.append(wanted_on_top(service, wanted))
             put(service, "/api/interests", {"more": []})
-            by_taste.append(
-                mean(after_deciding(service, wanted, ids - wanted, seed) for seed in range(ROUNDS))
-            )
+            draws = [draw(wanted, ids - wanted, seed) for seed in range(ROUNDS)]
+            by_taste.append(mean(after_deciding(service, wanted, *decided) for decided in draws))
+            by_baseline.append(mean(baseline.wanted_on_top(wanted, *decided) for decided in draws))
             report(f"{name}: of {len(wanted)} wanted, in the first 20", by_taste[-1], "stories")
+            report("  by TF-IDF", by_baseline[-1], "stories")
     if not by_taste:
         raise SystemExit(f"No reader wants {DECISIONS + TOP} of these stories. Give a larger inbox.")
     report("wanted in the first 20 by date", mean(by_date), "stories")
     report("wanted in the first 20, with the taste's name as an interest", mean(by_interest), "stories")
+    report("wanted in the first 20 by TF-IDF, after 40 decisions", mean(by_baseline), "stories")
     report("wanted in the first 20 after 40 decisions", mean(by_taste), "stories", over=16)
 
 
