@@ -42,15 +42,16 @@ _CONDITIONS = {
     "until": "first_seen < %(until)s",
     "added_after": "added_at > %(added_after)s",
     "up_to": "id <= %(up_to)s",
-    "min_score": """CASE WHEN status = 'awaiting' AND id IN (SELECT link_id FROM scores)
-                         THEN id IN (SELECT link_id FROM scores WHERE value >= %(min_score)s)
-                         ELSE score >= %(min_score)s END""",
+    "min_score": """CASE WHEN status <> 'awaiting' THEN score >= %(min_score)s
+                         ELSE id IN (SELECT link_id FROM scores WHERE value >= %(min_score)s)
+                           OR score >= %(min_score)s AND NOT EXISTS (SELECT FROM scores WHERE link_id = id)
+                    END""",
 }
 # Of a story's links, the first in this order stands for it. One that came after the decision never does.
 # Then comes trust, which is the top bits of source_rank, and then a direct address.
 PRECEDENCE = """coalesce(added_at > decided_at, false), source_rank >> 4 DESC, site IS NULL, inherited,
                 source_rank DESC, id"""
-_IS_BLOCKED = "(status = 'awaiting' AND id IN (SELECT link_id FROM blocked_links))"
+_IS_BLOCKED = "(id IN (SELECT link_id FROM blocked_links) AND status = 'awaiting')"
 
 
 @dataclass(frozen=True, slots=True)

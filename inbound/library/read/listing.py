@@ -1,6 +1,7 @@
 """The one listing behind the page, the API, the feeds and `inbound links`: which links, in what order."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, get_args
 
 from inbound.db.pool import Connection
@@ -22,6 +23,12 @@ _MATCHES = "FROM links WHERE status = ANY(%(statuses)s) AND kind = ANY(%(kinds)s
 class Count:
     count: int
     up_to: int  # as a filter, this leaves out the links that arrive after the count
+
+
+@dataclass(frozen=True, slots=True)
+class Tabs:
+    counts: dict[Status, int]  # empty for a search that finds too many
+    new: int = 0  # of the waiting; not counted for a search
 
 
 async def first_link_ids(connection: Connection, query: LinkQuery, limit: int | None) -> list[int]:
@@ -54,32 +61,44 @@ async def find_link_ids(
 
 
 async def count_links(connection: Connection, query: LinkQuery) -> Count:
-    wanted = filter_of(query, await look_up(connection, query.q))
-    sql = f"SELECT count(*), (SELECT coalesce(max(id), 0) FROM links) {_MATCHES.format(wanted.sql)}"
+    wanted = filter_of(replace(query, group=None), await look_up(connection, query.q))
+    sql = f"SELECT {_entries(query)}, (SELECT coalesce(max(id), 0) FROM links) {_MATCHES.format(wanted.sql)}"
     [counted] = await wanted.fetch(connection, sql)
     return Count(*counted)
 
 
-async def count_by_status(connection: Connection, query: LinkQuery, search: LinkSearch) -> dict[Status, int]:
-    """For the tabs. Only the waiting are counted past COUNT_CAP, and a search that finds more not at all."""
+async def count_tabs(
+    connection: Connection, query: LinkQuery, search: LinkSearch, new_since: datetime | None = None
+) -> Tabs:
+    """Only the waiting are counted past COUNT_CAP, and a search that finds more not at all."""
     if search.matches > 2 * COUNT_CAP:
-        return {}
+        return Tabs({})
     wanted = filter_of(replace(query, status="awaiting"), search)
     # Hiding the kind keeps the planner from fetching the archive by date to look for a large publication.
     kind = "kind || ''" if query.publication else "kind"
-    matches = f"SELECT status FROM links WHERE {kind} = ANY(%(kinds)s) AND {wanted.sql}"
-    found = f"{matches} LIMIT {COUNT_CAP}"
+    sql = f"""SELECT status, count(*), 0 FROM (
+                  SELECT status FROM links WHERE {kind} = ANY(%(kinds)s) AND {wanted.sql}
+                  {"" if query.q else "AND status = 'archived'"} LIMIT {COUNT_CAP}) found GROUP BY status"""
     if not query.q:  # Only the archive is so large that counting it must stop early.
-        found = f"""SELECT status {_MATCHES.format(wanted.sql)}
-                    UNION ALL ({matches} AND status = 'archived' LIMIT {COUNT_CAP})"""
-    # To GROUP BY, PostgreSQL would sort them all first.
-    each = ", ".join(f"count(*) FILTER (WHERE status = '{status}')" for status in get_args(Status))
+        every = filter_of(replace(query, status="awaiting", group=None), search)
+        sql += f""" UNION ALL
+            SELECT status, {_entries(query)}, {_entries(query, "added_at > %(new_since)s")}
+            {_MATCHES.format(every.sql)} GROUP BY status"""
     statuses = [status for status in get_args(Status) if status != "archived"]
-    [counted] = await wanted.fetch(connection, f"SELECT {each} FROM ({found}) found", statuses=statuses)
-    counts = dict(zip(get_args(Status), counted, strict=True))
-    if query.q and sum(counts.values()) == COUNT_CAP:
-        return {}
-    return {status: n if status == "awaiting" else min(n, COUNT_CAP) for status, n in counts.items()}
+    rows = await wanted.fetch(connection, sql, statuses=statuses, new_since=new_since)
+    if query.q and sum(count for _, count, _ in rows) == COUNT_CAP:
+        return Tabs({})
+    counts = {status: count if status == "awaiting" else min(count, COUNT_CAP) for status, count, _ in rows}
+    new = sum(new for status, _, new in rows if status == "awaiting")
+    return Tabs(dict.fromkeys(get_args(Status), 0) | counts, new)
+
+
+def _entries(query: LinkQuery, condition: str = "true") -> str:
+    """The links of a story have one status, so counting it needs no choice of the link that stands for it."""
+    if not query.group:
+        return f"count(*) FILTER (WHERE {condition})"
+    return f"""count(*) FILTER (WHERE story_id IS NULL AND {condition})
+               + count(DISTINCT story_id) FILTER (WHERE story_id IS NOT NULL AND {condition})"""
 
 
 def _without(wanted: Filter, ids: list[int], by_story: bool) -> Filter:

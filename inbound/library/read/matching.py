@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from inbound.db.pool import Connection
-from inbound.library.read.search import Search, spaced_terms
-from inbound.library.texts.search import matching_issue_ids
+from inbound.library.read.search import Search
+from inbound.library.texts.search import matching_entries, publications_named
 
 _SAMPLE_ROWS = 3000
 
@@ -20,20 +20,21 @@ class LinkSearch:
     """Its numbers are for the whole library, judged by the newest links."""
 
     values: dict[str, Any]  # for MATCHES
+    share: float  # of links that match
     matches: float
     with_any_word: float  # the index of words must read an entry for each of these
 
 
 async def look_up(connection: Connection, text: str | None) -> LinkSearch:
     if not text or text.isspace():
-        return LinkSearch({"q": None}, 0, 0)
-    search = Search.parse(text)
+        return LinkSearch({"q": None}, 1, 0, 0)
+    search, named = Search.parse(text), await publications_named(connection, text)
     # A null drops its test from the plan, where an empty array would be tried on every link.
     values = {
         "q": search.tsquery(),
         "unordered": search.tsquery(between="&"),
-        "named": await _publications_named(connection, text) or None,
-        "issues": await _issues_with_an_entry(connection, text) or None,
+        "named": named.in_full or None,
+        "issues": await matching_entries(connection, search, named) or None,
     }
     cursor = await connection.execute(
         f"""SELECT count(*) FILTER (WHERE {MATCHES}), count(*) FILTER (WHERE words @@ %(any)s::text::tsquery),
@@ -42,18 +43,4 @@ async def look_up(connection: Connection, text: str | None) -> LinkSearch:
         values | {"any": search.tsquery(between="&").replace(" & ", " | ")},
     )
     [(matches, with_any_word, scale)] = await cursor.fetchall()
-    return LinkSearch(values, matches * scale, with_any_word * scale)
-
-
-async def _issues_with_an_entry(connection: Connection, text: str) -> list[int]:
-    issue_ids = await matching_issue_ids(connection, text)
-    cursor = await connection.execute(
-        "SELECT text_in FROM links WHERE text_in = ANY(%b::bigint[])", [issue_ids]
-    )
-    return [issue_id for (issue_id,) in await cursor.fetchall()]
-
-
-async def _publications_named(connection: Connection, text: str) -> list[int]:
-    """By the whole name, or "ruby" would find every link of Ruby Weekly."""
-    cursor, wanted = await connection.execute("SELECT id, name FROM publications"), spaced_terms(text)
-    return [number for number, name in await cursor.fetchall() if spaced_terms(name) == wanted != "  "]
+    return LinkSearch(values, matches / _SAMPLE_ROWS, matches * scale, with_any_word * scale)

@@ -7,8 +7,9 @@ sought in up to three steps, each cheap where the one before gives up:
 2. If the walk met a fair number, walk further.
 3. Fetch every match through the filter's index, and sort them.
 
-No index holds the scores of waiting links, so those are always sorted. Nor does any hold relevance, so a
-common word gives the most relevant of its recent matches, and later pages give the rest.
+No index holds the scores of waiting links, since every decision rewrites them: a walk first picks the best
+from their narrow table. Nor does any hold relevance, so a common word gives the most relevant of its recent
+matches, and later pages give the rest.
 """
 
 from collections.abc import Sequence
@@ -19,9 +20,12 @@ from typing import NamedTuple
 from inbound.db.pool import Connection
 from inbound.library.model import Status
 from inbound.library.read.filters import Filter, Sort
+from inbound.ranking.model import NEUTRAL
 
 WALK_ROWS = 1000
 FURTHER_ROWS = 10_000
+MOST_SCORES = 4000  # to walk more of the waiting links takes as long as sorting them all
+_SCORES_MARGIN = 4  # for other kinds, other links of a story, and chance
 # With fewer matches than this, fetching them all costs less than walking further.
 _COMMON_SHARE = 0.008
 COMMON_MATCHES = 2000  # of a search. To fetch and sort more links takes too long for a page
@@ -36,6 +40,8 @@ _KEYS: dict[Sort, str] = {
     "relevance": "coalesce(ts_rank(words, %(q)s::text::tsquery), 0)::float8",
 }
 _WAITING_KEYS: dict[Sort, str] = {"best": "position", "score": "value"}
+# These filters leave few of the waiting links, or have an index that finds them sooner than a walk.
+_NARROWING = ("publication", "author", "newsletter", "since", "until", "added_after", "blocked")
 
 
 class Row(NamedTuple):
@@ -64,16 +70,26 @@ async def _with_waiting(
     connection: Connection, wanted: Filter, sort: Sort, count: int | None, rows: list[Row]
 ) -> list[Row]:
     key, waiting = _WAITING_KEYS[sort], _within(wanted, ["awaiting"])
-    if wanted.search.with_any_word > COMMON_WORDS and rows and len(rows) == count:
-        # Only those that could displace one of these need their words read.
+    depth = _depth_of_scores(wanted, count)
+    if rows and len(rows) == count and (depth or wanted.search.with_any_word > COMMON_WORDS):
+        # Only those that could displace one of these need to be read.
         sql = f"""{waiting.sql} AND id IN (
             SELECT link_id FROM scores WHERE {key} >= %(least)s
             UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s)"""
         waiting = replace(waiting, sql=sql, values=wanted.values | {"least": rows[-1].key})
-    rows += await _Search(connection, waiting, sort, count, None).sort_all(
-        f"coalesce({key}, score)", "links LEFT JOIN scores ON link_id = id"
-    )
-    return sorted(rows, key=lambda row: (row.key, row.first_seen, -row.id), reverse=True)[:count]
+        depth = None
+    search = _Search(connection, waiting, sort, count, None)
+    if not depth or len(found := await search.walk_scores(key, depth)) != count:
+        found = await search.sort_all(f"coalesce({key}, score)", "links LEFT JOIN scores ON link_id = id")
+    return sorted(rows + found, key=lambda row: (row.key, row.first_seen, -row.id), reverse=True)[:count]
+
+
+def _depth_of_scores(wanted: Filter, count: int | None) -> int | None:
+    """How many of the best scores should hold enough links that pass, if walking them is worth it."""
+    if not count or "article" not in wanted.kinds or any(wanted.values[name] for name in _NARROWING):
+        return None
+    needed, share = _SCORES_MARGIN * (count + len(wanted.values.get("shown", ()))), wanted.search.share
+    return max(WALK_ROWS, round(needed / share)) if needed <= share * MOST_SCORES else None
 
 
 def _within(wanted: Filter, statuses: Sequence[Status]) -> Filter:
@@ -122,6 +138,30 @@ class _Search:
             f"""SELECT {key} AS key, first_seen, id, -id AS earliness, status FROM {tables}
                 WHERE status = ANY(%(statuses)s) AND kind = ANY(%(kinds)s)
                   AND {self._onward} AND {self._wanted.sql}"""
+        )
+
+    async def walk_scores(self, key: str, rows: int) -> list[Row]:
+        """Leaves out the last score of the walk, whose ties it may have cut.
+
+        A link that is not scored yet goes by its own score. That is above neutral only if it has come back
+        to the list, so a walk that stops there has few of them to look for.
+        """
+        waiting = "status = 'awaiting' AND kind = ANY(%(kinds)s)"
+        # Fetches a link by its id, and only when the walk comes to it.
+        passing = f"""LATERAL (SELECT first_seen, id, -id AS earliness, status FROM links
+                               WHERE id = link_id AND ({waiting} AND {self._wanted.sql}) IS TRUE OFFSET 0)"""
+        return await self._first(
+            f"""WITH best AS (
+                    SELECT link_id, {key} AS key FROM scores WHERE {key} > {NEUTRAL}
+                    ORDER BY key DESC LIMIT {rows}
+                ), scored AS (
+                    SELECT key, link.* FROM (SELECT * FROM best ORDER BY key DESC) walk, {passing} link
+                    WHERE key > (SELECT min(key) FROM best) {_order(["key", *self._ties])} LIMIT %(count)s
+                ), unscored AS MATERIALIZED (
+                    SELECT id AS link_id, score AS key FROM links
+                    WHERE {waiting} AND score > {NEUTRAL} AND score >= (SELECT min(key) FROM scored)
+                      AND (SELECT link_id FROM scores WHERE link_id = id) IS NULL)
+                TABLE scored UNION ALL SELECT key, link.* FROM unscored, {passing} link"""
         )
 
     async def _walk(self, rows: int) -> list[Row]:

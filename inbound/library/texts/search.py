@@ -22,38 +22,51 @@ _MOST_IDS = 1000
 _USUAL_CHARACTERS = 8000  # of an issue, against which BM25 weighs a text's length
 _FEW = 3000  # so many issues are fetched by id sooner than they are met on a walk
 
-# Each index is read once. A few matches are then fetched and sorted; for more, the mail is walked by date
-# until the page is full, so a word that every issue has costs little more than a rare one.
+_IN_SCOPE = """id <= %(newest)s AND (%(private)s OR (verdict <> 'held' AND NOT account AND NOT muted))
+    AND (%(publication)s::bigint IS NULL OR publication_id = %(publication)s)
+    AND (%(verdict)s::text IS NULL OR verdict = %(verdict)s)"""
+_NEWEST_FIRST = "ORDER BY received_at DESC, id DESC"
+# Each index is read once. A few matches of the text are then fetched and sorted; for more, the mail is walked
+# by date until the page is full, so a word that every issue has costs little more than a rare one.
 # Both ways are in order already, so that no more texts are read for a phrase than the page needs.
-_MATCHES = """
+_MATCHES = f"""
     WITH named AS (
-        SELECT id FROM newsletters WHERE publication_id = ANY(%(publications)s) OR words @@ %(query)s::tsquery
+        SELECT id, received_at FROM newsletters
+        WHERE (publication_id = ANY(%(publications)s) OR words @@ %(query)s::tsquery)
+          AND ({_IN_SCOPE}) IS TRUE
     ), worded AS (
         SELECT newsletter_id AS id FROM newsletter_texts WHERE %(by_text)s AND search_keys(terms) @@ (
             SELECT concat_ws(' & ', %(keys)s::text, string_agg(pair, ' & '))::tsquery
             FROM unnest(%(pairs)s::text[]) phrase, unnest(pair_keys(phrase)) pair)
-    ), found AS (TABLE named UNION ALL SELECT id FROM worded WHERE id NOT IN (TABLE named) LIMIT %(few)s)
+          AND newsletter_id NOT IN (SELECT id FROM named)
+    ), found AS (TABLE worded LIMIT %(few)s)
     SELECT id FROM (
-        (SELECT * FROM newsletters WHERE (SELECT count(*) < %(few)s FROM found)
-           AND id IN (TABLE found) ORDER BY received_at DESC, id DESC)
+        (SELECT id, received_at FROM named WHERE %(by_name)s {_NEWEST_FIRST} LIMIT %(limit)s)
         UNION ALL
-        (SELECT * FROM newsletters WHERE (SELECT count(*) = %(few)s FROM found)
-         ORDER BY received_at DESC, id DESC)) newsletters
-    WHERE id <= %(newest)s AND (%(private)s OR (verdict <> 'held' AND NOT account AND NOT muted))
-      AND (%(publication)s::bigint IS NULL OR publication_id = %(publication)s)
-      AND (%(verdict)s::text IS NULL OR verdict = %(verdict)s)
-      AND CASE WHEN id IN (TABLE named) THEN %(by_name)s
-               WHEN id IN (TABLE worded)
-               THEN %(phrases)s::text[] = '{}' OR (SELECT ' ' || terms || ' ' FROM newsletter_texts
-                                                   WHERE newsletter_id = id) LIKE ALL(%(phrases)s)
-          END
-    ORDER BY received_at DESC, id DESC LIMIT %(limit)s"""
+        (SELECT id, received_at FROM (
+            (SELECT * FROM newsletters WHERE (SELECT count(*) < %(few)s FROM found)
+               AND id = ANY(array(TABLE found)) {_NEWEST_FIRST})
+            UNION ALL
+            (SELECT * FROM newsletters WHERE (SELECT count(*) = %(few)s FROM found)
+             {_NEWEST_FIRST})) newsletters
+         WHERE {_IN_SCOPE} AND CASE WHEN id IN (TABLE worded)
+             THEN %(phrases)s::text[] = '{{}}' OR (SELECT ' ' || terms || ' ' FROM newsletter_texts
+                                                  WHERE newsletter_id = id) LIKE ALL(%(phrases)s) END
+         {_NEWEST_FIRST} LIMIT %(limit)s)) matches
+    {_NEWEST_FIRST} LIMIT %(limit)s"""
+_WITH_AN_ENTRY = f"SELECT text_in FROM links WHERE text_in = ANY(array({_MATCHES}))"
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     newsletter: Newsletter
     passage: list[Piece]  # empty until the later job has stored the text
+
+
+@dataclass(frozen=True, slots=True)
+class NamedPublications:
+    in_part: list[int]  # their issues match
+    in_full: list[int]  # their links match too. By a part, "ruby" would find every link of Ruby Weekly
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +92,9 @@ async def search_issues(
     after: str | None = None,
 ) -> Page[Hit]:
     """Only a `private` search, which is the owner's own, finds held, muted and account mail."""
-    search = Search.parse(q)
+    search, named = Search.parse(q), await publications_named(connection, q)
     offset, newest = read_cursor(after, order, _read_offset) if after else (0, await _newest(connection))
-    scope = _Scope(await _publications_named(connection, search), private, publication, verdict, newest)
+    scope = _Scope(named.in_part, private, publication, verdict, newest)
     if order == "relevance":
         ids = await _most_relevant(connection, search, scope, offset, limit + 1)
     else:
@@ -96,19 +109,29 @@ async def search_issues(
     return Page(hits, page.next)
 
 
-async def matching_issue_ids(connection: Connection, q: str) -> list[int]:
-    """The newest issues that a search finds."""
-    search = Search.parse(q)
-    return await _matches(
-        connection, search, _Scope(await _publications_named(connection, search)), _MOST_IDS
+async def matching_entries(connection: Connection, search: Search, named: NamedPublications) -> list[int]:
+    """Of the newest issues that a search finds, those that are an entry of the reading list themselves."""
+    return await _matches(connection, search, _Scope(named.in_part), _MOST_IDS, _WITH_AN_ENTRY)
+
+
+async def publications_named(connection: Connection, q: str) -> NamedPublications:
+    """By the names that they have now, which the reader may have changed."""
+    cursor = await connection.execute("SELECT id, name FROM publications")
+    names = [(number, spaced_terms(name)) for number, name in await cursor.fetchall()]
+    needles, whole = Search.parse(q).needles(), spaced_terms(q)
+    return NamedPublications(
+        [number for number, name in names if all(map(name.__contains__, needles))],
+        [number for number, name in names if name == whole != "  "],
     )
 
 
-async def _matches(connection: Connection, search: Search, scope: _Scope, limit: int) -> list[int]:
+async def _matches(
+    connection: Connection, search: Search, scope: _Scope, limit: int, sql: str = _MATCHES
+) -> list[int]:
     if not (limit and (search.words or search.phrases)):
         return []
     cursor = await connection.execute(
-        _MATCHES,
+        sql,
         asdict(scope)
         | {
             "keys": search.tsquery(between="&"),
@@ -122,13 +145,6 @@ async def _matches(connection: Connection, search: Search, scope: _Scope, limit:
         },
     )
     return [mail for (mail,) in await cursor.fetchall()]
-
-
-async def _publications_named(connection: Connection, search: Search) -> list[int]:
-    """By the names that they have now, which the reader may have changed."""
-    cursor = await connection.execute("SELECT id, name FROM publications WHERE name IS NOT NULL")
-    names, needles = await cursor.fetchall(), search.needles()
-    return [number for number, name in names if all(map(spaced_terms(name).__contains__, needles))]
 
 
 async def _most_relevant(

@@ -10,10 +10,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from inbound.db.pool import Connection, Pool
-from inbound.library.model import Status, StoredLink
+from inbound.library.model import StoredLink
 from inbound.library.paging import Page
 from inbound.library.read.links import LinkQuery, find_links
-from inbound.library.read.listing import COUNT_CAP, count_by_status, count_links
+from inbound.library.read.listing import COUNT_CAP, Tabs, count_tabs
 from inbound.library.read.matching import look_up
 from inbound.library.read.newsletters import NewsletterQuery, find_newsletters
 from inbound.library.read.publications import get_publication, publication_names
@@ -61,23 +61,23 @@ async def reading_list(request: Request) -> Response:
     last_visit = visits.last_visit(request, now)
     pool = request.app.state.pool
     # Side by side, since each takes most of a page's time in a large library.
-    (page, (counts, new_count)), surroundings = await asyncio.gather(
+    (page, tabs), surroundings = await asyncio.gather(
         _results(pool, query, after, last_visit if is_whole_list else None),
         _surroundings(request, query, after, now),
     )
-    decisions = sum(counts.get(status, 0) for status in ("liked", "discarded", "discarded_after_review"))
+    decisions = sum(tabs.counts.get(status, 0) for status in ("liked", "discarded", "discarded_after_review"))
     is_newcomer = is_whole_list and decisions < NEWCOMER_DECISIONS
     response = render(
         request,
         "reading.html" if page.items or await _has_mail(pool) else "welcome.html",
         query=query,
         page=page,
-        counts=counts,
+        counts=tabs.counts,
         count_cap=COUNT_CAP,
         blocked=await _blocked(pool, page) if query.status == "all" else (),
         is_muted=not page.items and await _is_muted(pool, query),
         last_visit=last_visit,
-        new_count=new_count,
+        new_count=tabs.new,
         is_newcomer=is_newcomer and not await _has_interests(pool),
         **surroundings,
     )
@@ -87,7 +87,7 @@ async def reading_list(request: Request) -> Response:
 
 async def _results(
     pool: Pool, query: LinkQuery, after: str | None, new_since: datetime | None
-) -> tuple[Page[StoredLink], tuple[dict[Status, int], int]]:
+) -> tuple[Page[StoredLink], Tabs]:
     async with pool.connection() as connection:
         search = await look_up(connection, query.q)
 
@@ -95,12 +95,11 @@ async def _results(
         async with pool.connection() as connection:
             return await find_links(connection, query, LINKS_PER_PAGE, after, search)
 
-    async def counts() -> tuple[dict[Status, int], int]:
+    async def tabs() -> Tabs:
         async with pool.connection() as connection:
-            new = new_since and await count_links(connection, replace(query, added_after=new_since))
-            return await count_by_status(connection, query, search), new.count if new else 0
+            return await count_tabs(connection, query, search, new_since)
 
-    return await asyncio.gather(links(), counts())
+    return await asyncio.gather(links(), tabs())
 
 
 async def _has_mail(pool: Pool) -> bool:

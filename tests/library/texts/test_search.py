@@ -4,11 +4,12 @@ from inbound.extract.issue.text import SharedText
 from inbound.library.paging import BadCursor
 from inbound.library.read.search import passage
 from inbound.library.texts import search
-from inbound.library.texts.search import matching_issue_ids, search_issues
+from inbound.library.texts.search import search_issues
 from inbound.library.texts.write import add_text, next_unindexed
 from inbound.library.write.deleting import delete_newsletter
 from inbound.library.write.editing import rename
 from inbound.process.searchable import search_terms
+from tests.support.library import link
 
 
 async def index(library, texts):
@@ -53,7 +54,14 @@ async def test_words_and_phrases_of_the_body(library, monkeypatch, few):
         '"': set(),
     }
     assert {q: set(await found(library, q)) for q in expected} == expected
-    assert await library.call(matching_issue_ids, "creme") == [second, first]
+
+
+async def test_an_issue_that_is_an_entry_is_found_among_the_links_by_its_text(library):
+    otters = await library.receive(link("otters", "One"), reading_minutes=3)
+    herons = await library.receive(link("herons", "Two"), reading_minutes=3)
+    roundup = await library.receive(link("cited", "Three"))
+    await index(library, {otters: "By the weir", herons: "On the bank", roundup: "By the weir"})
+    assert await library.names(q="weir") == ["otters"]
 
 
 async def test_relevance_puts_the_subject_first_and_then_the_most_mentions(library):

@@ -7,7 +7,7 @@ import pytest
 
 from inbound.jobs.kinds import RESCORE, RESCORE_IF_CUT_SHORT
 from inbound.library.read import listing
-from inbound.library.read.listing import LinkQuery, count_by_status, count_links
+from inbound.library.read.listing import LinkQuery, count_links, count_tabs
 from inbound.library.read.matching import look_up
 from inbound.library.triage import changes, decisions
 from inbound.library.triage.changes import last_clearing
@@ -199,7 +199,7 @@ async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):
     await library.decide("saved", "a", "b")
 
     async def counted(query):
-        return await library.call(count_by_status, query, await library.call(look_up, query.q))
+        return (await library.call(count_tabs, query, await library.call(look_up, query.q))).counts
 
     counts = await counted(LinkQuery(status="liked"))
     assert {status: count for status, count in counts.items() if count} == {"awaiting": 2, "saved": 1}
