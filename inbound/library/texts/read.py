@@ -7,14 +7,17 @@ from inbound.db.pool import Connection
 from inbound.errors import PermanentFailure
 from inbound.extract.issue.text import IssueText, SharedText, issue_text
 from inbound.library.originals import original_of
+from inbound.mail.body.tree import Parser
 from inbound.mail.model import Mail
 
 
-async def text_of(connection: Connection, newsletter_id: int) -> IssueText | None:
+async def text_of(
+    connection: Connection, newsletter_id: int, parser: Parser = "html5lib"
+) -> IssueText | None:
     """Of any stored mail, for its owner."""
     raw = await original_of(connection, newsletter_id)
     try:
-        return None if raw is None else await asyncio.to_thread(issue_text, raw)
+        return None if raw is None else await asyncio.to_thread(issue_text, raw, parser)
     except PermanentFailure:  # stored by a release that had other limits
         return IssueText(Mail(), [], [])
 

@@ -27,7 +27,7 @@ class Wishes(Input):
 
 
 async def reader(request: Request) -> Response:
-    wishes = read(Wishes, request.query_params)
+    wishes, parser = read(Wishes, request.query_params), request.app.state.settings.html_parser
     async with request.app.state.pool.connection() as connection:
         mail = await get_newsletter(connection, path_id(request))
         if mail is None:
@@ -35,7 +35,7 @@ async def reader(request: Request) -> Response:
         # Account mail is there for its button or its code, which a reading text may leave out.
         view = wishes.view or ("original" if mail.account else "text")
         is_doubtful = mail.verdict != "accepted"
-        text = await text_of(connection, mail.id) if view == "text" or is_doubtful else None
+        text = await text_of(connection, mail.id, parser) if view == "text" or is_doubtful else None
         publication = await get_profile(connection, mail.publication_id) if mail.publication_id else None
         entry = await get_link(connection, mail.entry_id) if mail.entry_id else None
         link_ids = [one for one in await link_ids_of(connection, [mail.id]) if one != mail.entry_id]
