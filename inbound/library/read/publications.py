@@ -133,22 +133,28 @@ async def issue_ids(connection: Connection, publication_id: int) -> list[int]:
 
 async def _read(connection: Connection, condition: str, values: list[object]) -> list[Publication]:
     cursor = connection.cursor(row_factory=class_row(Publication))
-    # MATERIALIZED starts from the few judged links. The planner would start from every link of these issues.
+    # MATERIALIZED starts from the few judged links, and one pass over the issues counts them and finds those.
     await cursor.execute(
         f"""WITH listed AS ({_LISTED} WHERE {condition}), judged AS MATERIALIZED (
-                SELECT newsletter_id, link_id, status FROM links JOIN newsletter_links ON link_id = id
-                WHERE status IN ('liked', 'discarded', 'discarded_after_review')
+                SELECT newsletter_id, link_id,
+                       link_id IN (SELECT id FROM links WHERE status = 'liked') AS liked
+                FROM newsletter_links WHERE link_id = ANY(array(
+                    SELECT id FROM links WHERE status IN ('liked', 'discarded', 'discarded_after_review')))
+            ), counted AS (
+                SELECT id, issues, judged_in FROM listed, LATERAL (
+                    SELECT count(*) AS issues,
+                           array_agg(id) FILTER (WHERE id IN (SELECT newsletter_id FROM judged)) AS judged_in
+                    {_ITS_ISSUES}) its
             ), decisions AS (
-                SELECT publication_id AS id, count(DISTINCT link_id) FILTER (WHERE status = 'liked') AS liked,
-                       count(DISTINCT link_id) FILTER (WHERE status <> 'liked') AS discarded
-                FROM newsletters JOIN judged ON newsletter_id = id
-                WHERE publication_id IN (SELECT id FROM listed) GROUP BY publication_id)
-            SELECT listed.*, coalesce(liked, 0) AS liked, coalesce(discarded, 0) AS discarded,
+                SELECT id, count(DISTINCT link_id) FILTER (WHERE liked) AS liked,
+                       count(DISTINCT link_id) FILTER (WHERE NOT liked) AS discarded
+                FROM (SELECT id, unnest(judged_in) AS newsletter_id FROM counted) issue
+                JOIN judged USING (newsletter_id) GROUP BY id)
+            SELECT listed.*, issues, coalesce(liked, 0) AS liked, coalesce(discarded, 0) AS discarded,
                    liked::float8 / nullif(liked + discarded, 0) AS like_rate,
-                   (SELECT count(*) {_ITS_ISSUES}) AS issues,
                    coalesce((SELECT sender_address {_ITS_ISSUES} AND NOT forwarded
                              ORDER BY received_at DESC, id DESC LIMIT 1), address) AS latest_address
-            FROM listed LEFT JOIN decisions USING (id) {_ORDER}""",
+            FROM listed JOIN counted USING (id) LEFT JOIN decisions USING (id) {_ORDER}""",
         values,
     )
     found = await cursor.fetchall()

@@ -8,7 +8,7 @@ from inbound.db.pool import Connection
 from inbound.intake.imap.report import mailbox_problems, mailbox_progress
 from inbound.intake.refusals import refusal_problems
 from inbound.library.read.newsletters import count_outdated
-from inbound.library.read.publications import quiet_publications
+from inbound.library.read.publications import QuietPublication, quiet_publications
 from inbound.library.triage.meaning_model import why_no_meaning
 from inbound.operations.status.gauges import Gauges
 from inbound.process.screening_failures import screening_failure
@@ -52,15 +52,18 @@ class Trouble:
 
 
 async def find_troubles(connection: Connection, settings: Settings, gauges: Gauges) -> list[Trouble]:
+    quiet = await quiet_publications(connection, datetime.now(UTC))
     return [
-        *await troubles_with_mail(connection, gauges),
+        *await troubles_with_mail(connection, gauges, quiet),
         *await _of_screening(connection),
         *await _of_the_library(connection),
         *await _of_ranking(connection, settings),
     ]
 
 
-async def troubles_with_mail(connection: Connection, gauges: Gauges) -> list[Trouble]:
+async def troubles_with_mail(
+    connection: Connection, gauges: Gauges, quiet: list[QuietPublication]
+) -> list[Trouble]:
     """Those that may keep mail from the reader, which every page looks for."""
     return [
         *_of_the_queues(gauges),
@@ -70,7 +73,7 @@ async def troubles_with_mail(connection: Connection, gauges: Gauges) -> list[Tro
         ),
         *(Trouble("mailbox", problem) for problem in await mailbox_problems(connection)),
         *(Trouble("sync", progress) for progress in await mailbox_progress(connection)),
-        *await _of_publications(connection),
+        *map(_of_silence, quiet[:MAX_QUIET]),
     ]
 
 
@@ -88,13 +91,10 @@ async def _of_ranking(connection: Connection, settings: Settings) -> list[Troubl
     return [Trouble("meaning", text, "INBOUND_MEANING_MODEL names it: a hub name, a folder, or off.")]
 
 
-async def _of_publications(connection: Connection) -> list[Trouble]:
-    found = []
-    for one in (await quiet_publications(connection, datetime.now(UTC)))[:MAX_QUIET]:
-        rhythm = "every day" if one.usual_days == 1 else f"every {one.usual_days} days"
-        text = f"It wrote about {rhythm}, last on {one.last_issue_at:%Y-%m-%d}."
-        found.append(Trouble("quiet", f"“{printable(one.name)}” has gone quiet. {text}"))
-    return found
+def _of_silence(one: QuietPublication) -> Trouble:
+    rhythm = "every day" if one.usual_days == 1 else f"every {one.usual_days} days"
+    text = f"It wrote about {rhythm}, last on {one.last_issue_at:%Y-%m-%d}."
+    return Trouble("quiet", f"“{printable(one.name)}” has gone quiet. {text}")
 
 
 async def _of_the_library(connection: Connection) -> list[Trouble]:

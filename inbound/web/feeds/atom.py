@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 # XML 1.0 cannot hold these, escaped or not.
@@ -11,7 +12,7 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     id: str
     title: str
@@ -22,10 +23,10 @@ class Entry:
     footer: str
     text_in: int | None  # the mail whose whole text may take the place of `html`
 
-    @property
+    @cached_property
     def size(self) -> int:
         """In bytes, as written."""
-        return len(tostring(_element(self), encoding="utf-8"))
+        return len(tostring(_element(self), encoding="unicode").encode())
 
 
 def atom_feed(feed_id: str, title: str, home: str, address: str, entries: Sequence[Entry]) -> bytes:

@@ -19,6 +19,7 @@ MAX_ENTRIES = 50
 MAX_ENTRIES_OF_PUBLICATION = 20
 MAX_LINKS_PER_ISSUE = 50
 MAX_BYTES = 2_000_000  # of all entries; hosted feed readers give up on a few megabytes
+TEXTS_AT_ONCE = 10  # bounds memory
 
 _LINKS = {
     "top": LinkQuery(group="story"),
@@ -44,7 +45,10 @@ async def _with_full_texts(connection: Connection, brief: list[Entry]) -> list[E
             room -= entry.size
     with_images = await mail_with_images(connection, [entry.text_in for entry in entries if entry.text_in])
     for number, entry in enumerate(entries):
-        if entry.text_in and (text := (await shared_texts(connection, [entry.text_in])).get(entry.text_in)):
+        if number % TEXTS_AT_ONCE == 0:
+            ids = [one.text_in for one in entries[number : number + TEXTS_AT_ONCE] if one.text_in]
+            texts = await shared_texts(connection, ids) if ids else {}
+        if entry.text_in and (text := texts.get(entry.text_in)):
             full = replace(entry, html=text.with_images if entry.text_in in with_images else text.html)
             if full.html.strip() and (growth := full.size - entry.size) <= room:
                 entries[number] = full

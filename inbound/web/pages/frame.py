@@ -1,10 +1,14 @@
 """What surrounds every view: the marks of trouble, and the notice of what a form has just done."""
 
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from inbound.library.read.publications import quiet_publications
 from inbound.operations.status.gauges import read_gauges
-from inbound.operations.status.troubles import troubles_with_mail
+from inbound.operations.status.troubles import Trouble, troubles_with_mail
 from inbound.web.rendering import render
 
 # The rest are shown under Pipeline alone: they keep no mail from the reader.
@@ -44,7 +48,12 @@ async def show(request: Request, template: str, /, **context: object) -> HTMLRes
 async def frame_of(request: Request) -> dict[str, object]:
     """For a slow view to read beside its own queries, and pass to `render`."""
     async with request.app.state.pool.connection() as connection:
-        troubles = await troubles_with_mail(connection, await read_gauges(connection))
+        quiet = await quiet_publications(connection, datetime.now(UTC))
+        troubles = await troubles_with_mail(connection, await read_gauges(connection), quiet)
+    return frame_with(request, troubles) | {"quiet": {publication.id for publication in quiet}}
+
+
+def frame_with(request: Request, troubles: Sequence[Trouble]) -> dict[str, object]:
     return {
         "troubles": [trouble for trouble in troubles if trouble.kind in _READERS_TROUBLES],
         "syncs": [trouble.text for trouble in troubles if trouble.kind == "sync"],

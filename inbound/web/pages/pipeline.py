@@ -15,10 +15,11 @@ from inbound.library.write.deleting import delete_dead_letter
 from inbound.operations.status.report import read_status
 from inbound.web.api.inputs import ById, Id, Input
 from inbound.web.forms import go_back, read_form
-from inbound.web.pages.frame import show
+from inbound.web.pages.frame import frame_with
 from inbound.web.pages.mail import NO_SUCH_MAIL
 from inbound.web.pages.original import as_file
 from inbound.web.pages.parameters import path_id, read
+from inbound.web.rendering import render
 
 SHOWN = 20
 
@@ -33,7 +34,8 @@ async def pipeline(request: Request) -> Response:
         days = await mail_per_day(connection, datetime.now(UTC).date())
         held = await find_newsletters(connection, NewsletterQuery(verdict="held"), SHOWN)
         dead = await labelled(connection, await dead_letters(connection, SHOWN, with_dismissed=False))
-    return await show(request, "pipeline.html", status=status, days=days, held=held, dead=dead)
+    frame = frame_with(request, status.troubles)
+    return render(request, "pipeline.html", status=status, days=days, held=held, dead=dead, **frame)
 
 
 async def retry(request: Request) -> Response:

@@ -1,7 +1,6 @@
 """Publications, each one's issues, and the rules for their senders."""
 
 import asyncio
-from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -112,9 +111,8 @@ async def _page(request: Request) -> Page[publications.Publication]:
 async def _surroundings(request: Request) -> dict[str, object]:
     async with request.app.state.pool.connection() as connection:
         rules = await list_rules(connection)
-        quiet = {found.id for found in await publications.quiet_publications(connection, datetime.now(UTC))}
     allowed = {found.sender for found in rules if found.rule == "allow"}
-    return await frame_of(request) | {"rules": rules, "allowed": allowed, "quiet": quiet}
+    return await frame_of(request) | {"rules": rules, "allowed": allowed}
 
 
 def _need(is_found: bool) -> None:
