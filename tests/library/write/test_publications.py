@@ -114,16 +114,34 @@ async def test_a_stranger_cannot_forward_or_post_into_an_allowed_publication(
     assert sorted(subjects for (subjects,) in grouped) == [["fake", "fake"], ["real", "real"]]
 
 
-async def test_a_forward_joins_signed_mail_if_its_forwarder_is_allowed_or_was_merged_in(library):
+@pytest.mark.parametrize("merged", [(2, 1), (1, 2)])
+async def test_a_forward_joins_signed_mail_if_its_forwarder_is_allowed_or_was_merged_in(library, merged):
     await library.receive(**TIDE)
     await library.receive(**TIDE, forwarded_by="me@home.example")
     assert await sizes(library) == [("Tide Notes", 1)] * 2
 
-    await library.call(merge, 2, 1)
+    await library.call(merge, *merged)
     await library.call(set_rule, "me@work.example", "allow")
     for forwarder in ("me@home.example", "me@work.example"):
         await library.receive(**TIDE, forwarded_by=forwarder)
     assert await sizes(library) == [("Tide Notes", 4)]
+
+
+@pytest.mark.parametrize("in_one_batch", [False, True])
+async def test_a_forwarder_who_joined_unchecked_mail_is_not_believed_once_it_passes(library, in_one_batch):
+    forward = TIDE | {"forwarded_by": "x@evil.example"}
+    mails = [TIDE | {"dmarc": "unchecked"}, forward | {"dmarc": "unchecked"}, TIDE, forward, forward]
+    for batch in [mails] if in_one_batch else [[mail] for mail in mails]:
+        await library.store(*(arrival(**mail) for mail in batch))
+    assert await sizes(library) == [("Tide Notes", 2), ("Tide Notes", 3)]
+
+
+async def test_a_forwarder_who_joined_a_publication_is_not_believed_once_it_is_allowed(library):
+    await library.receive(**TIDE, dmarc="none")
+    await library.receive(**TIDE, forwarded_by="x@evil.example")
+    await library.call(set_rule, TIDE["sender"], "allow")
+    await library.receive(**TIDE, forwarded_by="x@evil.example")
+    assert await sizes(library) == [("Tide Notes", 1), ("Tide Notes", 2)]
 
 
 async def test_a_discussion_stays_one_when_a_poster_is_allowed_later(library):

@@ -29,7 +29,7 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
     known = await _senders_like(connection, [claim for claim in claims if claim])
     stored = await _descriptions(connection, {found for _, found in known})
     described = dict(stored)
-    writers: dict[int, list[str | None]] = defaultdict(list)  # of this batch, which is not stored yet
+    unstored: dict[int, list[Claim]] = defaultdict(list)
     ids: list[int | None] = []
     for claim in claims:
         if claim is None:
@@ -37,7 +37,7 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
             continue
         refused: set[int] = set()
         for found in matches(claim, known):
-            if found not in refused and await _admits(connection, described[found], claim, writers[found]):
+            if found not in refused and await _admits(connection, described[found], claim, unstored[found]):
                 break
             refused.add(found)
         else:
@@ -48,7 +48,7 @@ async def assign_publications(connection: Connection, claims: Sequence[Claim | N
             known.append((claim.sender, found))
         is_aside = not claim.sender.list_id and any(sender.list_id for sender, one in known if one == found)
         described[found] = _described(described[found], claim, is_aside)
-        writers[found].append(claim.writer)
+        unstored[found].append(claim)
         ids.append(found)
     await _describe(connection, [one for one in described.values() if one != stored.get(one.id)])
     return ids
@@ -68,7 +68,7 @@ async def describe_by(connection: Connection, publication_id: int, claim: Claim)
 
 
 async def _admits(
-    connection: Connection, publication: _Description, claim: Claim, unstored: Sequence[str | None]
+    connection: Connection, publication: _Description, claim: Claim, unstored: Sequence[Claim]
 ) -> bool:
     # A From that fails DMARC is forged if the publication's own mail passes. Lists break signatures.
     if claim.dmarc == "fail" and claim.verdict == "flagged" and not claim.is_post and publication.verified:
@@ -77,12 +77,18 @@ async def _admits(
     if is_direct and publication.described_at and same_owner(claim.address, publication.address, claim.dmarc):
         return True
     cursor = await connection.execute(
-        """SELECT CASE WHEN forwarded THEN forwarded_by ELSE sender_address END FROM newsletters
-           WHERE publication_id = %s ORDER BY received_at DESC LIMIT %s""",
+        """SELECT CASE WHEN forwarded THEN forwarded_by ELSE sender_address END, forwarded AND NOT vouched_for
+           FROM newsletters WHERE publication_id = %s ORDER BY received_at DESC LIMIT %s""",
         [publication.id, _ISSUES_WEIGHED],
     )
-    writers = set(filter(None, [*unstored, *(writer for (writer,) in await cursor.fetchall())]))
-    allowed = await allowed_among(connection, [claim.writer, *writers])
+    earlier = {*((one.writer, one.forwarded) for one in unstored), *await cursor.fetchall()}
+    allowed = await allowed_among(connection, [claim.writer, *(writer for writer, _ in earlier)])
+    # Anyone's forward gets in until the publication is allowed or verified, so it is no proof for the next.
+    writers = {
+        writer
+        for writer, is_unproven in earlier
+        if writer and (writer in allowed or not (is_unproven and claim.forwarded))
+    }
     return is_believed(claim, writers, allowed, publication.verified)
 
 
