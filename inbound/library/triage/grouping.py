@@ -17,19 +17,29 @@ RARE_WORD_LINKS = 100
 
 _HEADLINE = "id, coalesce(story_id, id), title, summary, url, site, publication_ids, first_seen"
 _CAN_JOIN = "kind = 'article' AND title IS NOT NULL AND NOT muted"
+# From the new link that is nearest in time, since those of an archive may be years apart.
+_BEFORE = "width_bucket(first_seen, %(seen)s::timestamptz[])"
+_DISTANCE = f"least(first_seen - (%(seen)s)[{_BEFORE}], (%(seen)s)[{_BEFORE} + 1] - first_seen)"
 _IN_WINDOW = f"""status = ANY(%(statuses)s) AND {_CAN_JOIN}
-    AND first_seen BETWEEN %(first)s - %(window)s AND %(last)s + %(window)s
-    AND (story_id IS NOT NULL OR id NOT IN (SELECT link_id FROM link_features WHERE NOT grouped))"""
-_NEAREST_FIRST = "ORDER BY greatest(%(first)s - first_seen, first_seen - %(last)s), id DESC"
+    AND first_seen BETWEEN %(first)s - %(window)s AND %(last)s + %(window)s AND {_DISTANCE} <= %(window)s
+    AND (story_id IS NOT NULL OR NOT EXISTS (SELECT FROM link_features WHERE link_id = id AND NOT grouped))"""
+_NEAREST_FIRST = f"SELECT {_HEADLINE} FROM links WHERE {_IN_WINDOW} ORDER BY {_DISTANCE}, id DESC"
+_WORDS = "SELECT DISTINCT unnest(tsvector_to_array(words)) FROM links WHERE id = ANY(%(new)s::bigint[])"
+# One grouping and no join: the planner expects few rare words, and would count them anew for each new link.
 _FURTHER = f"""
-    WITH sought AS (SELECT id, word FROM links, unnest(tsvector_to_array(words)) word
-                    WHERE id = ANY(%(new)s::bigint[])),
-    further AS (SELECT id, words FROM links WHERE {_IN_WINDOW} AND id <> ALL(%(known)s::bigint[])),
-    rare AS (SELECT word, array_agg(id) AS ids FROM further, unnest(tsvector_to_array(words)) word
-             GROUP BY word HAVING count(*) <= {RARE_WORD_LINKS}),
+    WITH compared AS (
+        SELECT true AS is_new, id, first_seen, words FROM links WHERE id = ANY(%(new)s::bigint[]) UNION ALL
+        SELECT false, id, first_seen, words FROM links WHERE {_IN_WINDOW} AND id <> ALL(%(known)s::bigint[])),
+    rare AS (SELECT array_agg(id) FILTER (WHERE is_new) AS new_ids,
+                    array_agg(first_seen) FILTER (WHERE is_new) AS new_dates,
+                    array_agg(id) FILTER (WHERE NOT is_new) AS ids,
+                    array_agg(first_seen) FILTER (WHERE NOT is_new) AS dates
+             FROM compared, unnest(tsvector_to_array(words)) word WHERE word = ANY(%(words)s::text[])
+             GROUP BY word HAVING count(*) FILTER (WHERE NOT is_new) <= {RARE_WORD_LINKS}),
     alike AS (SELECT other, row_number() OVER (
                   PARTITION BY id ORDER BY sum(1 / sqrt(cardinality(ids))) DESC, other) AS place
-              FROM sought JOIN rare USING (word), unnest(ids) other GROUP BY id, other),
+              FROM rare, unnest(new_ids, new_dates) new (id, seen), unnest(ids, dates) old (other, other_seen)
+              WHERE other_seen BETWEEN seen - %(window)s AND seen + %(window)s GROUP BY id, other),
     best AS (SELECT id, story_id FROM links
              WHERE id = ANY(array(SELECT other FROM alike WHERE place <= {FURTHER_FOR_EACH})))
     SELECT {_HEADLINE} FROM links
@@ -60,16 +70,18 @@ async def next_chunk(connection: Connection) -> Chunk:
         return Chunk(link_ids, [], [])
     values = {
         "statuses": [*get_args(Status)],
+        "seen": [link.seen for link in new],
+        "new": [link.id for link in new],
         "first": new[0].seen,
         "last": new[-1].seen,
         "window": ARTICLE_WINDOW,
     }
-    nearest = f"SELECT {_HEADLINE} FROM links WHERE {_IN_WINDOW} {_NEAREST_FIRST} LIMIT {NEAREST_LINKS}"
-    await cursor.execute(nearest, values, prepare=False)
+    await cursor.execute(f"{_NEAREST_FIRST} LIMIT {NEAREST_LINKS}", values, prepare=False)
     known = [_headline(row) for row in await cursor.fetchall()]
     if len(known) == NEAREST_LINKS:
-        ids = {"new": [link.id for link in new], "known": [link.id for link in known]}
-        await cursor.execute(_FURTHER, values | ids, prepare=False)
+        await cursor.execute(_WORDS, values, prepare=False)
+        values |= {"words": [word async for (word,) in cursor], "known": [link.id for link in known]}
+        await cursor.execute(_FURTHER, values, prepare=False)
         known += map(_headline, await cursor.fetchall())
     return Chunk(link_ids, new, known)
 

@@ -7,7 +7,7 @@ from inbound.library.read.listing import LinkQuery, count_links
 from inbound.library.triage import grouping
 from inbound.library.triage.decisions import undo
 from inbound.library.triage.expiry import archive_expired
-from inbound.library.triage.features import read_texts, write_words
+from inbound.library.triage.features import outdated_links, read_texts, write_words
 from inbound.library.triage.stories import join, rejoin, split
 from tests.support.library import link
 
@@ -139,3 +139,25 @@ async def test_beyond_the_nearest_links_a_new_one_meets_those_that_share_its_wor
     assert known == ["Turbines", "Elections", TITLE, "Why cats", "Why dogs"]
     await library.rescore()
     assert (await library.get("imported")).story_id == (await library.get("60")).story_id
+
+
+async def known_after_importing(library, titles_by_age):
+    await library.rescore()
+    for days, title in titles_by_age.items():
+        await library.receive(link(f"imported {days}", title), sender="b@two.example", days_ago=days)
+    await library.call(write_words, await library.call(read_texts, await library.call(outdated_links)))
+    return [one.title for one in (await library.call(grouping.next_chunk)).known]
+
+
+async def test_new_links_that_are_years_apart_meet_none_from_the_years_between(library):
+    for days in (30, 100, 500, 900, 990):
+        await library.receive(link(f"{days}"), days_ago=days)
+    assert await known_after_importing(library, {0: "Cellos", 1000: "Bread"}) == ["990", "30"]
+
+
+async def test_links_of_another_year_do_not_crowd_out_one_that_a_new_link_may_join(library, monkeypatch):
+    monkeypatch.setattr(grouping, "NEAREST_LINKS", 1)
+    await library.receive(*(link(f"{n}", f"{TITLE}, part {n}") for n in range(4)), days_ago=960)
+    await library.receive(link("alike", "Lighthouse keepers"), days_ago=30)
+    await library.receive(link("nearest"), days_ago=1)
+    assert "Lighthouse keepers" in await known_after_importing(library, {0: TITLE, 1000: "Bread"})
