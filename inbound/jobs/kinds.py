@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-# Higher runs first. Retries go last, so that a fetch never steps over those that are not yet due.
+# Higher runs first. A fetch steps over jobs that are not yet due, so an import's many retries go last.
 UPKEEP, LIVE, BULK, LATER, RETRY = 10, 0, -10, -15, -20
 
 # Every job ends within this time, or the reconciler takes it for lost.

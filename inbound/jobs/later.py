@@ -49,7 +49,7 @@ async def mail_is_flowing(connection: Connection) -> bool:
     """Whether any mail waits for its first attempt, or the latest has only just gone through."""
     cursor = await connection.execute(
         """SELECT EXISTS (SELECT FROM procrastinate_jobs
-                          WHERE status = 'todo' AND priority > %s AND task_name = %s)
+                          WHERE status = 'todo' AND priority > %s AND task_name = %s AND attempts = 0)
                OR (SELECT coalesce(processed_at, accepted_at) > now() - make_interval(secs => %s)
                    FROM inbound_intake ORDER BY id DESC LIMIT 1)""",
         [LATER, PROCESS.task, QUIET_SECONDS],

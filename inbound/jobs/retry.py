@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from procrastinate import BaseRetryStrategy, RetryDecision
 from procrastinate.jobs import Job
 
-from inbound.jobs.kinds import RETRY
+from inbound.jobs.kinds import BULK, PROCESS, RETRY
 
 OUTAGE_RETRY_SECONDS = 5.0
 
@@ -21,4 +21,5 @@ class RetryWhenAsked(BaseRetryStrategy):
 
     def get_retry_decision(self, *, exception: BaseException, job: Job) -> RetryDecision:
         seconds = exception.seconds if isinstance(exception, TryAgain) else OUTAGE_RETRY_SECONDS
-        return RetryDecision(retry_at=datetime.now(UTC) + timedelta(seconds=seconds), priority=RETRY)
+        priority = PROCESS.unbatched().priority if job.priority > BULK else RETRY
+        return RetryDecision(retry_at=datetime.now(UTC) + timedelta(seconds=seconds), priority=priority)
