@@ -13,11 +13,9 @@ from inbound.db.rows import columns
 from inbound.jobs.kinds import PROCESS, PROCESS_IMPORT, JobKind
 from inbound.jobs.queue import defer, new_job
 from inbound.library.originals import compress
-from inbound.mail.model import Envelope
+from inbound.mail.model import LARGE_MAIL_BYTES, Envelope
 
 MAX_ENVELOPE_CHARACTERS = 320
-# A larger mail shares neither a commit nor a job, which bounds both in bytes.
-LARGE_BYTES = 512 * 1024
 
 # Not `= 'accepted'`: planned while the queue was empty, that reads the whole backlog by its status index.
 _UNFINISHED = "status NOT IN ('processed', 'failed')"
@@ -51,7 +49,7 @@ class NewIntake:
 
     @property
     def is_large(self) -> bool:
-        return len(self.raw) > LARGE_BYTES
+        return len(self.raw) > LARGE_MAIL_BYTES
 
 
 @dataclass(frozen=True, slots=True)

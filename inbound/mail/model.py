@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+# A larger mail is committed and read by itself, to bound memory, and not read while the reader waits.
+LARGE_MAIL_BYTES = 512 * 1024
+
 # "Ann from Tide Notes", "Ann Lee @ Tide Notes"; but not "Notes from Underground".
 _WRITER_FROM = re.compile(
     r"(?!(?i:the|an?|news|notes?|letters?|dispatch(?:es)?|postcards?|updates?|views?|tales|stories|lessons|live"

@@ -15,14 +15,13 @@ from inbound.library.write.model import Contents
 from inbound.mail.body.document import Document
 from inbound.mail.body.read import Parser, read_document
 from inbound.mail.body.unsubscribe import unsubscribe_link
-from inbound.mail.model import Address, Mail
+from inbound.mail.model import LARGE_MAIL_BYTES, Address, Mail
 from inbound.mail.parse import parse_mail
 from inbound.text.clean import may_have_tags, without_tags
 from inbound.trust.screening.evidence import Evidence, gather_evidence
 from inbound.urls.resolve import resolve
 
 WORDS_A_MINUTE = 230
-LARGE_MAIL_BYTES = 512 * 1024
 
 
 @dataclass(frozen=True)  # with slots it would be slow to pickle
@@ -43,7 +42,7 @@ def read(raw: bytes, parser: Parser, with_text: bool = False) -> Reading:
 
 def read_in_steps(raw: bytes, parser: Parser, with_text: bool) -> Generator[None, None, Reading]:
     """Mails that take each step together find its code in the CPU's cache."""
-    pause = [None] if len(raw) < LARGE_MAIL_BYTES else []  # large ones must not be in memory together
+    pause = [None] if len(raw) <= LARGE_MAIL_BYTES else []  # large ones must not be in memory together
     mail = parse_mail(raw)
     yield from pause
     document = read_document(mail, parser)

@@ -3,8 +3,7 @@ import asyncio
 import pytest
 
 from inbound.errors import Refusal
-from inbound.intake.store import LARGE_BYTES
-from inbound.mail.model import Envelope
+from inbound.mail.model import LARGE_MAIL_BYTES, Envelope
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
 
@@ -27,7 +26,9 @@ async def test_concurrent_mails_share_a_commit_and_each_has_its_own_row_and_job(
 
 
 async def test_a_large_mail_has_a_commit_of_its_own(pipeline):
-    await asyncio.gather(pipeline.accept(newsletter(extra_html=" " * LARGE_BYTES)), *accepting(pipeline, "a"))
+    await asyncio.gather(
+        pipeline.accept(newsletter(extra_html=" " * LARGE_MAIL_BYTES)), *accepting(pipeline, "a")
+    )
 
     assert await pipeline.value(COMMITS) == 2
 

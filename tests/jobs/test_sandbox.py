@@ -10,7 +10,8 @@ import pytest
 
 from inbound.errors import Crash, PermanentFailure
 from inbound.jobs.sandbox import MAX_SLOW_CALLS, Overloaded, Sandbox
-from inbound.process.reading import LARGE_MAIL_BYTES, read, read_in_steps
+from inbound.mail.model import LARGE_MAIL_BYTES
+from inbound.process.reading import read, read_in_steps
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from inbound.intake.store import LARGE_BYTES
+from inbound.mail.model import LARGE_MAIL_BYTES
 from inbound.process.batch import IMPORT_BATCH_SIZE
 from tests.support.mails import newsletter
 from tests.support.processes import eventually
@@ -51,7 +51,7 @@ async def test_a_job_stores_waiting_mail_in_one_commit_and_deletes_its_jobs(pipe
 async def test_large_mail_imports_and_retries_are_not_taken_along_with_live_mail(pipeline):
     await accept(pipeline, "Own", "Retry")
     await pipeline.rows("UPDATE procrastinate_jobs SET attempts = 1 WHERE args['intake_id'] = '2'")
-    await pipeline.accept(newsletter("Large", extra_html=" " * LARGE_BYTES))
+    await pipeline.accept(newsletter("Large", extra_html=" " * LARGE_MAIL_BYTES))
     await pipeline.accept(newsletter("Import"), imported=True)
 
     await work(pipeline)

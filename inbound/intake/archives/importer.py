@@ -15,10 +15,9 @@ from inbound.intake.archives.files import files_under
 from inbound.intake.archives.formats import Found, Message, Refused, Skipped
 from inbound.intake.selection import Skip, reason_to_skip
 from inbound.mail import headers
-from inbound.mail.model import Envelope
+from inbound.mail.model import LARGE_MAIL_BYTES, Envelope
 
 COMMITS_AT_ONCE = 3  # so that reading goes on while the database waits for its disk
-LARGE_BYTES = 1024 * 1024  # past this, one at a time, to bound memory
 MAX_SUBJECT_SHOWN = 80
 
 
@@ -64,7 +63,7 @@ async def import_found(
                         on_skip(item)
                 elif isinstance(item, Refused):
                     tally.refused.append(item)
-                elif len(item.raw) > LARGE_BYTES:
+                elif len(item.raw) > LARGE_MAIL_BYTES:
                     await _accept(pool, item, tally, max_bytes)
                 else:
                     await room.acquire()

@@ -12,10 +12,10 @@ from inbound.library.write.publications.assign import describe_by
 from inbound.library.write.publications.identity import Claim, claim_of
 from inbound.mail.body.read import read_document
 from inbound.mail.body.unsubscribe import unsubscribe_link
+from inbound.mail.model import LARGE_MAIL_BYTES
 from inbound.mail.parse import parse_mail
 
 _ISSUES_SEARCHED = 5  # for an unsubscribe link
-_LARGEST_SEARCHED = 512 * 1024  # bytes, since the reader waits while they are read
 
 
 async def without_describing_mail(connection: Connection, ids: Sequence[int | None]) -> list[int]:
@@ -82,7 +82,7 @@ async def _claim(connection: Connection, newsletter_id: int, with_body: bool) ->
 def _read_claim(raw: bytes, stored: StoredMail, with_body: bool) -> Claim | None:
     try:
         mail = parse_mail(raw)
-        is_searched = with_body and len(raw) <= _LARGEST_SEARCHED
+        is_searched = with_body and len(raw) <= LARGE_MAIL_BYTES
         link = unsubscribe_link(read_document(mail, "html5lib")) if is_searched else None
     except PermanentFailure:  # an earlier release may have had wider limits
         return None
