@@ -134,3 +134,8 @@ def test_a_byline_is_not_lent_to_the_next_card():
 
 def test_a_reference_number_is_no_name():
     assert names(cards('<h2><a href="{url}">{title} (KB3202{n})</a></h2><p>{blurb}</p>')) == [None] * 4
+
+
+def test_the_headings_of_a_table_under_one_title_are_no_series_of_names():
+    table = "<table><tr><td>Port</td><td>Spring Tide</td><td>Neap Tide</td></tr></table>"
+    assert names(f'<h1><a href="https://a.example/1">How high it comes</a></h1>{PROSE}{table}') == [None]

@@ -15,9 +15,12 @@ def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
     """A name counts on its own evidence, or because other stories have a name in the same slot."""
     options = [(story, each) for story in stories for each in possible_bylines(layout, story) if each]
     slots: defaultdict[object, list[Byline]] = defaultdict(list)
-    for _, byline in options:
+    named: defaultdict[object, set[Story]] = defaultdict(set)
+    for story, byline in options:
         slots[byline.slot].append(byline)
-    verdicts = {slot: _holds_names(bylines, len(stories)) for slot, bylines in slots.items()}
+        if byline.likely:
+            named[byline.slot].add(story)
+    verdicts = {slot: _holds_names(found, len(named[slot]), len(stories)) for slot, found in slots.items()}
     # Of two slots, the one whose text varies more holds the writer, and the other a publication.
     variety = {slot: len({each.name for each in bylines if each.likely}) for slot, bylines in slots.items()}
     options.sort(key=lambda one: (-variety[one[1].slot], -one[1].evidence))
@@ -31,14 +34,14 @@ def find_bylines(layout: Layout, stories: list[Story]) -> dict[Story, Byline]:
     return chosen
 
 
-def _holds_names(slot: list[Byline], stories: int) -> bool | None:
-    """None where there is too little to tell."""
+def _holds_names(slot: list[Byline], named: int, stories: int) -> bool | None:
+    """None where there is too little to tell. `named` counts stories: one card's lines may be a table."""
     names = [byline.name for byline in slot if byline.likely]
     if slot[0].evidence is Evidence.AGAINST:
         return len(set(names)) > 2 and len(names) >= max(len(slot) * _NEARLY_ALL, stories * _MOST)
     if len(slot) >= _LARGE_SAMPLE and len(names) < len(slot) * _LEAST_SHARE_OF_SLOT:
         return False
-    return len(names) >= (2 if stories < _MANY_STORIES else 3) or None
+    return named >= (2 if stories < _MANY_STORIES else 3) or None
 
 
 def byline_links(anchors: list[AnchorFacts], bylines: dict[Story, Byline]) -> Roles:
