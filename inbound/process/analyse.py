@@ -26,9 +26,9 @@ from inbound.trust.screening.remote import RemoteDetector
 
 # A local model may first have to be loaded, so it gets all of a job's time that storing can spare.
 MODEL_SECONDS = TIME_LIMIT_SECONDS - 10
-# So that a slow model leaves one of a worker's four jobs free for other work. A fourth mail has a few
-# seconds to get a turn or an answer, and is then postponed.
-MAX_MODEL_REQUESTS, MODEL_TURN_SECONDS = 3, 3.0
+# So that a slow model leaves one of a worker's four jobs free for other work. A fourth mail waits a little
+# for its turn, and is then postponed unasked: a server may go on with a request that was given up.
+MAX_MODEL_REQUESTS, MODEL_TURN_SECONDS = 3, 2.0
 
 
 class Analyser:
@@ -36,7 +36,6 @@ class Analyser:
         self._pool, self._settings, self._sandbox = pool, settings, sandbox
         self._resolver = None if settings.dns_servers == "off" else Resolver(settings.dns_servers)
         self._model, self._model_turns = None, asyncio.Semaphore(MAX_MODEL_REQUESTS)
-        self._model_is_slow = False
         if settings.screening_url and settings.screening_model:
             self._model = RemoteDetector(
                 settings.screening_url, settings.screening_model, settings.screening_key
@@ -81,10 +80,6 @@ class Analyser:
     async def _ask_in_turn(self, model: RemoteDetector, evidence: Evidence, deadline: float) -> Judgement:
         try:
             async with asyncio.timeout(MODEL_TURN_SECONDS):
-                # The model may be stuck on those mails alone. One whose last answer was slow is not asked
-                # out of turn, since its server may go on with a request that was given up.
-                if self._model_turns.locked() and not self._model_is_slow:
-                    return await self._ask(model, evidence, deadline)
                 await self._model_turns.acquire()
         except TimeoutError:
             raise Overloaded(f"The screening model is slow over {MAX_MODEL_REQUESTS} other mails") from None
@@ -95,14 +90,12 @@ class Analyser:
 
     async def _ask(self, model: RemoteDetector, evidence: Evidence, deadline: float) -> Judgement:
         """A model that fails has no say in the verdict."""
-        began = time.monotonic()
         try:
-            judgement = await model.examine(evidence, deadline - began)
+            judgement = await model.examine(evidence, deadline - time.monotonic())
         except DetectorFailure as failure:
             async with self._pool.connection() as connection:
                 await note_failure(connection, str(failure))
             return Judgement("accepted", (f"The remote detector failed and was skipped: {failure}.",))
-        self._model_is_slow = time.monotonic() - began > MODEL_TURN_SECONDS
         async with self._pool.connection() as connection:
             await clear_failure(connection)
         return judgement

@@ -1,5 +1,4 @@
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
 
@@ -37,61 +36,31 @@ async def test_a_failing_model_is_skipped_and_reported_until_it_answers_again(pi
     ]
 
 
-@pytest.fixture
-async def requests(pipeline, monkeypatch):
-    """Those of one worker, to a model that hangs on some mails and answers the others at once."""
-    monkeypatch.setattr("inbound.process.analyse.MODEL_TURN_SECONDS", 0.5)
-    monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
+async def test_a_slow_model_leaves_a_job_free_and_gets_no_request_that_is_given_up(pipeline, monkeypatch):
+    monkeypatch.setattr("inbound.process.analyse.MODEL_TURN_SECONDS", 0.1)
     async with model_server(lambda mail: None if "Hang" in mail else FLAGGED) as (url, requests):
         pipeline.configure(screening_url=url, screening_model="small")
         pipeline.batcher = pipeline.new_batcher(32)
-        yield requests
+        monkeypatch.setattr("inbound.process.batch.PATIENCE_SECONDS", 0.1)
+        hanging = [await pipeline.accept(newsletter(f"Hang {n}")) for n in range(MAX_MODEL_REQUESTS)]
+        jobs = [asyncio.create_task(pipeline.attempt(intake_id)) for intake_id in hanging]
 
+        async def all_are_asked():
+            return len(requests) == len(jobs)
 
-@asynccontextmanager
-async def every_turn_taken(pipeline, requests):
-    expected = len(requests) + MAX_MODEL_REQUESTS
-    hanging = [await pipeline.accept(newsletter(f"Hang {n}")) for n in range(MAX_MODEL_REQUESTS)]
-    jobs = [asyncio.create_task(pipeline.attempt(intake_id)) for intake_id in hanging]
-    try:
-        await eventually(lambda: len(requests) == expected)
-        yield jobs
-    finally:
-        for job in jobs:
-            job.cancel()
-        await asyncio.wait(jobs)
-
-
-async def test_mails_that_the_model_is_stuck_on_hold_none_that_it_answers(pipeline, requests):
-    async with every_turn_taken(pipeline, requests):
-        for n in range(2):
-            assert (
-                await pipeline.attempt(await pipeline.accept(newsletter(f"Hang too {n}")))
-                == OUTAGE_RETRY_SECONDS
-            )
-        await pipeline.deliver(newsletter("Quick"))
-
-    assert await pipeline.rows("SELECT subject, verdict FROM newsletters") == [("Quick", "flagged")]
-    assert await pipeline.value("SELECT sum(failed_attempts) FROM inbound_intake") == 0
-
-
-async def test_a_slow_model_leaves_a_job_free_and_gets_no_request_that_is_given_up(
-    pipeline, requests, monkeypatch
-):
-    with monkeypatch.context() as patch:
-        patch.setattr("inbound.process.analyse.MODEL_TURN_SECONDS", 0)
-        await pipeline.deliver(newsletter("Answered too slowly"))
-
-    async with every_turn_taken(pipeline, requests) as jobs:
+        await eventually(all_are_asked)
         quick = await pipeline.accept(newsletter("Quick"))
         assert await pipeline.attempt(quick) == OUTAGE_RETRY_SECONDS
-        assert len(requests) == 1 + len(jobs)
+        assert await all_are_asked()
 
         jobs[0].cancel()
         await asyncio.wait(jobs[:1])
         assert await pipeline.attempt(quick) is None
+        for job in jobs:
+            job.cancel()
+        await asyncio.wait(jobs)
 
-    assert await pipeline.value("SELECT verdict FROM newsletters WHERE subject = 'Quick'") == "flagged"
+    assert await pipeline.rows("SELECT subject, verdict FROM newsletters") == [("Quick", "flagged")]
     assert await pipeline.value("SELECT sum(failed_attempts) FROM inbound_intake") == 0
 
 
