@@ -17,7 +17,7 @@ with without_rich():
 from inbound.intake.reconcile import reconcile
 from inbound.jobs import kinds
 from inbound.jobs.connector import Connector
-from inbound.jobs.later import enqueue_once, run_in_chunks, run_while_wanted
+from inbound.jobs.later import run_in_chunks, run_while_wanted
 from inbound.jobs.rescue import HEARTBEAT_SECONDS, SILENT_WORKER_SECONDS
 from inbound.jobs.retry import RetryWhenAsked, TryAgain
 from inbound.library.triage.expiry import archive_expired, forget_old_records
@@ -91,13 +91,6 @@ async def reconcile_periodically(timestamp: int) -> None:
 async def rescore_links(timestamp: int | None = None) -> None:
     pool, model = runtime.upkeep_pool, runtime.settings.meaning_model
     await run_while_wanted(pool, kinds.RESCORE, lambda: rescore(pool, model, datetime.now(UTC)))
-
-
-# A kind of its own, since a delayed `rescore` would hold up those that are enqueued after it.
-@_runs(kinds.RESCORE_IF_CUT_SHORT)
-async def ask_for_rescoring() -> None:
-    async with runtime.upkeep_pool.connection() as connection:
-        await enqueue_once(connection, kinds.RESCORE)
 
 
 @_runs_later(kinds.FEATURES)

@@ -34,17 +34,6 @@ async def enqueue_once(connection: Connection, kind: JobKind, delay: float = 0) 
         await defer(connection, [new_job(kind, delay, lock=kind.task)])
 
 
-async def call_off(connection: Connection, kind: JobKind) -> bool:
-    """Delete the waiting jobs of this kind. Says whether there were any."""
-    deleted = await connection.execute(
-        """DELETE FROM procrastinate_jobs WHERE id IN (
-               SELECT id FROM procrastinate_jobs WHERE queue_name = %s AND task_name = %s
-               AND status = 'todo' FOR UPDATE SKIP LOCKED)""",
-        [kind.queue, kind.task],
-    )
-    return bool(deleted.rowcount)
-
-
 async def mail_is_flowing(connection: Connection) -> bool:
     """Whether any mail waits for its first attempt, or the latest has only just gone through."""
     cursor = await connection.execute(
@@ -78,8 +67,14 @@ async def run_while_wanted(pool: Pool, kind: JobKind, work: Callable[[], Awaitab
     await work()
     while time.monotonic() < deadline:
         async with pool.connection() as connection:
-            if not await call_off(connection, kind):
-                return
+            taken = await connection.execute(
+                """DELETE FROM procrastinate_jobs WHERE id IN (
+                       SELECT id FROM procrastinate_jobs WHERE queue_name = %s AND task_name = %s
+                       AND status = 'todo' FOR UPDATE SKIP LOCKED)""",
+                [kind.queue, kind.task],
+            )
+        if not taken.rowcount:
+            return
         await work()
 
 

@@ -28,9 +28,8 @@ class RecordedChange:
 @dataclass(frozen=True, slots=True)
 class Clearing:
     undo: int
-    count: int  # of the stories that are left to put back
+    count: int  # of stories
     at: datetime
-    partly_undone: bool
 
 
 async def begin_change(connection: Connection, status: Status, by_filter: bool) -> RecordedChange:
@@ -75,9 +74,7 @@ async def take_part(connection: Connection, change_id: int) -> tuple[list[State]
     )
     recorded = [State(*row) for row in await cursor.fetchall()]
     stories = len({state.story_id for state in current})
-    await cursor.execute(
-        "UPDATE changes SET stories = stories - %s, partly_undone = true WHERE id = %s", [stories, change_id]
-    )
+    await cursor.execute("UPDATE changes SET stories = stories - %s WHERE id = %s", [stories, change_id])
     return recorded, current
 
 
@@ -90,10 +87,9 @@ async def forget_if_empty(connection: Connection, change_id: int) -> bool:
 
 
 async def last_clearing(connection: Connection) -> Clearing | None:
-    """The latest archiving of many links that has not been undone in full."""
+    """The latest archiving of many links that has not been undone."""
     cursor = await connection.execute(
-        """SELECT id, stories, made_at, partly_undone FROM changes
-           WHERE status = 'archived' AND (by_filter OR stories > 1 OR partly_undone)
+        """SELECT id, stories, made_at FROM changes WHERE status = 'archived' AND (by_filter OR stories > 1)
            ORDER BY id DESC LIMIT 1"""
     )
     row = await cursor.fetchone()

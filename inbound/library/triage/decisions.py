@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from inbound.db.pool import Connection
 from inbound.events.outbox import NewEvent, publish_all
-from inbound.jobs.kinds import FEATURES, RESCORE, RESCORE_IF_CUT_SHORT
-from inbound.jobs.later import call_off, enqueue_once
+from inbound.jobs.kinds import FEATURES, RESCORE
+from inbound.jobs.later import enqueue_once
 from inbound.library.model import Status
 from inbound.library.read.links import links_by_id, shared
 from inbound.library.read.listing import LinkQuery, first_link_ids
@@ -15,7 +15,6 @@ from inbound.library.triage.statuses import LINKS_AT_ONCE, State, story_states, 
 from inbound.library.write.locks import lock_library
 
 MAX_BULK = 1000
-CUT_SHORT_SECONDS = 5  # with no further part by then, a change is taken to have stopped
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +66,8 @@ async def archive_matching(connection: Connection, query: LinkQuery) -> Change:
             done = {state.story_id for state in states if state.id in replaced}
             if before := [one for one in states if one.status == "awaiting" and one.story_id not in done]:
                 await _apply(connection, change, before, named)
-            replaced |= {state.id: state for state in before}
-            await _follow_up(connection, len(replaced), is_last=start + LINKS_AT_ONCE >= len(link_ids))
+        replaced |= {state.id: state for state in before}
+    await _follow_up(connection, len(replaced))
     return _summary(change, sorted(replaced.values()))
 
 
@@ -85,9 +84,8 @@ async def undo(connection: Connection, change_id: int, webhook_urls: Sequence[st
             if not change.by_filter:
                 await _announce(connection, before, after, webhook_urls)
             restored += [Restored(state.id, state.status) for state in after]
-            is_last = await changes.forget_if_empty(connection, change_id)
-            await _follow_up(connection, len(restored), is_last)
-            if is_last:
+            if await changes.forget_if_empty(connection, change_id):
+                await _follow_up(connection, len(restored))
                 return restored
 
 
@@ -118,13 +116,9 @@ async def _apply(
     return after
 
 
-async def _follow_up(connection: Connection, changed: int, is_last: bool) -> None:
-    """Only the last part rescores, or the order would wait for a rescoring that began out of date."""
-    is_owed = await call_off(connection, RESCORE_IF_CUT_SHORT)
-    if not is_last:
-        await enqueue_once(connection, RESCORE_IF_CUT_SHORT, CUT_SHORT_SECONDS)
-        return
-    if changed or is_owed:
+async def _follow_up(connection: Connection, changed: int) -> None:
+    """Only after the last part, or the order would wait for a rescoring that was out of date as it began."""
+    if changed:
         await enqueue_once(connection, RESCORE)
     if changed > LINKS_AT_ONCE:  # It sorts their words into the index again, which searches would wait for.
         await enqueue_once(connection, FEATURES)

@@ -5,7 +5,6 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from inbound.jobs.kinds import RESCORE, RESCORE_IF_CUT_SHORT
 from inbound.library.read import listing
 from inbound.library.read.listing import LinkQuery, count_links, count_tabs
 from inbound.library.read.matching import look_up
@@ -16,7 +15,6 @@ from inbound.library.triage.expiry import archive_expired, forget_old_records
 from inbound.library.triage.stories import join
 from inbound.library.write.locks import lock_library
 from tests.support.library import link
-from tests.support.processes import WORKER, eventually, started
 
 
 @pytest.fixture
@@ -140,57 +138,14 @@ async def test_a_clearing_that_was_cut_short_can_be_undone(library, in_parts, mo
     assert sorted(await library.names()) == ["a", "b", "c"]
 
 
-async def rescorings(pipeline):
-    """The waiting ones, and whether each is delayed."""
-    return await pipeline.rows(
-        "SELECT task_name, scheduled_at IS NOT NULL FROM procrastinate_jobs WHERE task_name ~ 'rescore'"
-    )
-
-
-async def test_repeating_a_clearing_that_was_cut_short_completes_it(library, in_parts, pipeline, monkeypatch):
-    await pipeline.rows("DELETE FROM procrastinate_jobs")
-    before_second_part(monkeypatch, AsyncMock(side_effect=ConnectionError))
-    with pytest.raises(ConnectionError):
-        await library.call(archive_matching, LinkQuery())
-    assert await rescorings(pipeline) == [(RESCORE_IF_CUT_SHORT.task, True)]
-
-    await library.call(archive_matching, LinkQuery())
-    assert await library.names() == []
-    assert await rescorings(pipeline) == [(RESCORE.task, False)]
-
-
-async def test_a_worker_rescores_after_a_clearing_that_was_cut_short(
-    library, in_parts, pipeline, monkeypatch, tmp_path
-):
-    await library.rescore()
-    await pipeline.rows("DELETE FROM procrastinate_jobs")
-    monkeypatch.setattr(decisions, "CUT_SHORT_SECONDS", 0.1)
-    before_second_part(monkeypatch, AsyncMock(side_effect=ConnectionError))
-    with pytest.raises(ConnectionError):
-        await library.call(archive_matching, LinkQuery())
-
-    async def only_b_is_scored():
-        return await pipeline.count("scores") == 1
-
-    assert not await only_b_is_scored()
-    with started(WORKER, tmp_path / "log"):
-        await eventually(only_b_is_scored)
-
-
-async def test_an_undo_that_was_cut_short_leaves_the_rest_to_undo(library, in_parts, pipeline, monkeypatch):
+async def test_an_undo_that_was_cut_short_leaves_the_rest_to_undo(library, in_parts, monkeypatch):
     cleared = await library.call(archive_matching, LinkQuery())
-    assert not (await library.call(last_clearing)).partly_undone
-    await pipeline.rows("DELETE FROM procrastinate_jobs")
     before_second_part(monkeypatch, AsyncMock(side_effect=ConnectionError))
     with pytest.raises(ConnectionError):
         await library.call(undo, cleared.undo, ())
-    left = await library.call(last_clearing)
-    assert (cleared.stories, left.count, left.partly_undone) == (2, 1, True)
-    assert await rescorings(pipeline) == [(RESCORE_IF_CUT_SHORT.task, True)]
-
+    assert (cleared.stories, (await library.call(last_clearing)).count) == (2, 1)
     await library.call(undo, cleared.undo, ())
     assert sorted(await library.names()) == ["a", "b", "c"]
-    assert await rescorings(pipeline) == [(RESCORE.task, False)]
 
 
 async def test_tabs_count_the_waiting_in_full(library, ids, monkeypatch):

@@ -215,11 +215,3 @@ async def test_bad_input_is_named_and_never_a_server_error(api, pipeline):
 )
 async def test_a_bad_form_is_refused(api, path, content, status):
     assert (await api.post(path, content=content)).status_code == status
-
-
-async def test_an_undo_that_stopped_part_way_says_so(api, pipeline):
-    await pipeline.deliver(newsletter())
-    await api.post("/api/links/archive", json={})
-    assert "You archived 1 story" in (await api.get("/")).text
-    await pipeline.rows("UPDATE changes SET partly_undone = true")
-    assert "Undo stopped part-way, with 1 story still archived" in (await api.get("/")).text
