@@ -43,13 +43,6 @@ async def merge(connection: Connection, source_id: int, into_id: int) -> bool:
         )
         if not cursor.rowcount:
             return False
-        # A side with no direct issue is merged for the sake of its forwards, so later ones must follow.
-        await connection.execute(
-            """UPDATE newsletters SET vouched_for = true
-               WHERE forwarded AND publication_id IN (%(source)s, %(into)s)
-                 AND (SELECT described_at IS NULL FROM publications WHERE id = publication_id)""",
-            ids,
-        )
         await connection.execute(
             "UPDATE publication_senders SET publication_id = %(into)s WHERE publication_id = %(source)s", ids
         )

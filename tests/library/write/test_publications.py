@@ -114,17 +114,26 @@ async def test_a_stranger_cannot_forward_or_post_into_an_allowed_publication(
     assert sorted(subjects for (subjects,) in grouped) == [["fake", "fake"], ["real", "real"]]
 
 
-@pytest.mark.parametrize("merged", [(2, 1), (1, 2)])
-async def test_a_forward_joins_signed_mail_if_its_forwarder_is_allowed_or_was_merged_in(library, merged):
+async def test_a_forward_joins_signed_mail_only_if_its_forwarder_is_allowed(library):
+    """A merge takes in everyone's forwards of a publication, so it speaks for no forwarder."""
     await library.receive(**TIDE)
-    await library.receive(**TIDE, forwarded_by="me@home.example")
-    assert await sizes(library) == [("Tide Notes", 1)] * 2
-
-    await library.call(merge, *merged)
-    await library.call(set_rule, "me@work.example", "allow")
-    for forwarder in ("me@home.example", "me@work.example"):
+    for forwarder in ("me@home.example", "x@evil.example"):
         await library.receive(**TIDE, forwarded_by=forwarder)
-    assert await sizes(library) == [("Tide Notes", 4)]
+    assert await sizes(library) == [("Tide Notes", 1), ("Tide Notes", 2)]
+
+    await library.call(merge, 2, 1)
+    await library.call(set_rule, "me@home.example", "allow")
+    for forwarder in ("me@home.example", "x@evil.example"):
+        await library.receive(**TIDE, forwarded_by=forwarder)
+    assert await sizes(library) == [("Tide Notes", 1), ("Tide Notes", 4)]
+
+
+async def test_a_strangers_forward_opens_no_discussion_to_other_strangers(library):
+    await library.receive(**TALK, sender="a@a.example", dmarc="none")
+    await library.receive(**TALK, sender="a@a.example", forwarded_by="x@evil.example")
+    await library.call(set_rule, "a@a.example", "allow")
+    await library.receive(**TALK, sender="z@stranger.example")
+    assert [size for _, size in await sizes(library)] == [1, 2]
 
 
 @pytest.mark.parametrize("in_one_batch", [False, True])

@@ -77,7 +77,7 @@ async def _admits(
     if is_direct and publication.described_at and same_owner(claim.address, publication.address, claim.dmarc):
         return True
     cursor = await connection.execute(
-        """SELECT CASE WHEN forwarded THEN forwarded_by ELSE sender_address END, forwarded AND NOT vouched_for
+        """SELECT CASE WHEN forwarded THEN forwarded_by ELSE sender_address END, forwarded
            FROM newsletters WHERE publication_id = %s ORDER BY received_at DESC LIMIT %s""",
         [publication.id, _ISSUES_WEIGHED],
     )
@@ -86,8 +86,8 @@ async def _admits(
     # Anyone's forward gets in until the publication is allowed or verified, so it is no proof for the next.
     writers = {
         writer
-        for writer, is_unproven in earlier
-        if writer and (writer in allowed or not (is_unproven and claim.forwarded))
+        for writer, forwarded in earlier
+        if writer and (is_direct or writer in allowed or not forwarded)
     }
     return is_believed(claim, writers, allowed, publication.verified)
 
