@@ -10,7 +10,7 @@ from inbound.db.pool import POOL_SIZE, Pool, connect, open_pool
 from inbound.settings import Settings
 
 # The default is for spinning disks. With it, each name on a page is found by reading all publications.
-_FOR_READING = "SET random_page_cost = 1.1"
+_QUICK_SEEKS = "SET random_page_cost = 1.1"
 
 
 def server(settings: Settings) -> contextlib.AbstractContextManager[str]:
@@ -26,5 +26,5 @@ async def open_database(settings: Settings, size: int = POOL_SIZE) -> AsyncItera
         async with await connect(conninfo) as connection:
             # A server may be shared by several machines, so its owner says when to migrate.
             await (require_current(connection) if settings.database_url else migrate(connection))
-        async with open_pool(conninfo, size, _FOR_READING) as pool, saving_metrics(pool):
+        async with open_pool(conninfo, size, _QUICK_SEEKS) as pool, saving_metrics(pool):
             yield pool

@@ -5,7 +5,7 @@ The score is that merit, bent to lie between 0 and 10.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -16,6 +16,7 @@ from inbound.ranking.neighbours import Neighbours
 from inbound.ranking.space import Space
 from inbound.ranking.sparse import Keys, Numbers
 from inbound.ranking.taste import Taste
+from inbound.ranking.words import pack_numbers
 
 # Neighbours are looked for among so many. Each thousand adds 0.1 s to ranking 20,000 links.
 LATEST_STORIES = 2000
@@ -78,23 +79,18 @@ class Scorer:
         }
         evidence = self._taste.evidence(encoded, pulls)
         points = _points(merits)
-        columns = (
-            encoded.ids.tolist(),
-            ((100 * NEUTRAL + points.sum(axis=1)) / 100).tolist(),
-            _packed(points, np.full(len(links), len(FACTORS))),
-            _packed(evidence.words, (evidence.words >= 0).sum(axis=1)),
-            evidence.similar_ids,
-            more_ids,
-            less_ids,
-            [link.kind for link in links],
-            [link.first_seen for link in links],
-            [link.publication_ids for link in links],
-        )
-        return list(map(Score._make, zip(*columns, strict=True)))
+        totals = ((100 * NEUTRAL + points.sum(axis=1)) / 100).tolist()
+        named = zip(map(pack_numbers, evidence.words), evidence.similar_ids, more_ids, less_ids, strict=True)
+        return [
+            Score(link.id, total, packed, *names, link.kind, link.first_seen, link.publication_ids)
+            for link, total, packed, names in zip(
+                links, totals, map(pack_numbers, points.tolist()), named, strict=True
+            )
+        ]
 
 
-def mix(scores: Sequence[Score]) -> list[tuple[float, Score]]:
-    """Each with its position: its score, less a little for each better link of its publication."""
+def mix(scores: Sequence[Score], hidden: Container[int] = ()) -> list[tuple[float, Score]]:
+    """Each with its position: its score, less a little for each better link of its publication that shows."""
     ranked = sorted(scores, key=lambda one: (one.score, one.first_seen, -one.link_id), reverse=True)
     seen: Counter[tuple[str, int]] = Counter()
     ahead = np.zeros(len(ranked))
@@ -102,7 +98,7 @@ def mix(scores: Sequence[Score]) -> list[tuple[float, Score]]:
         if one.publication_ids:
             source = min([(one.kind, number) for number in one.publication_ids], key=seen.__getitem__)
             ahead[row] = seen[source]
-            seen[source] += 1
+            seen[source] += one.link_id not in hidden
     shares = (np.array([one.score for one in ranked]) / NEUTRAL - 1).clip(-0.9999, 0.9999)
     merits = BEND * shares / np.sqrt(1 - shares**2) - CROWDING_MERIT * ahead / (ahead + HALF_CROWDED_LINKS)
     merits -= (EXCESS_MERIT * (ahead - FAIR_SHARE_LINKS)).clip(0, MOST_EXCESS_MERIT)
@@ -113,14 +109,6 @@ def _sureness(agreeing: int, decisions: int) -> float:
     """How far taste may lift a link, given so many likes; or lower it, given so many discards."""
     by_agreeing, by_all = (count / (count + HALF_SURE_DECISIONS) for count in (agreeing, decisions))
     return (1 - UNLIKENESS_SHARE) * by_agreeing + UNLIKENESS_SHARE * by_all
-
-
-def _packed(rows: Keys, lengths: Keys) -> list[bytes]:
-    """The first so many numbers of each row, as `words.pack_numbers` would give them."""
-    whole, starts = rows.astype("<i4").tobytes(), 4 * rows.shape[1] * np.arange(len(rows))
-    return [
-        whole[start:end] for start, end in zip(starts.tolist(), (starts + 4 * lengths).tolist(), strict=True)
-    ]
 
 
 def _points(merits: dict[Factor, Numbers]) -> Keys:

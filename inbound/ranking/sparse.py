@@ -69,8 +69,8 @@ class Sparse:
     def unit_rows(self) -> Self:
         return self.times(1 / np.sqrt(self.times(self.values).row_sums()[self.rows]).clip(min=1e-9))
 
-    def greatest_keys(self, count: int) -> Keys:
-        """For each row, the keys of its greatest values above 0, and then -1 where it has too few."""
+    def greatest_keys(self, count: int) -> list[list[int]]:
+        """For each row, the keys of its greatest values above 0."""
         greatest, values = np.full((self.height, count), -1), self.values.copy()
         for place in range(count):
             tops = np.zeros(self.height)
@@ -79,4 +79,5 @@ class Sparse:
             rows, firsts = np.unique(self.rows[entries], return_index=True)
             greatest[rows, place] = self.keys[entries[firsts]]
             values[entries[firsts]] = 0
-        return greatest
+        lengths = (greatest >= 0).sum(axis=1).tolist()
+        return [keys[:length] for keys, length in zip(greatest.tolist(), lengths, strict=True)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from inbound.ranking.model import Example, Factor
 from inbound.ranking.space import Encoded, Space
-from inbound.ranking.sparse import Keys, Numbers, Sparse, Table
+from inbound.ranking.sparse import Numbers, Sparse, Table
 
 # A discard says less than a like: most stories are unwanted, and for all sorts of reasons.
 TARGETS = {"liked": 1.0, "discarded": -0.5, "discarded_after_review": -0.25}
@@ -27,7 +27,7 @@ _MAX_STEPS, _TOLERANCE = 100, 1e-4
 class Evidence:
     """For each link, what its reasons may name."""
 
-    words: Keys  # -1 stands for none
+    words: list[list[int]]
     similar_ids: list[int | None]
 
 

@@ -98,7 +98,7 @@ async def write_phrase_vectors(connection: Connection, model: str, vectors: Mapp
     )
 
 
-async def find_blocked(connection: Connection) -> None:
+async def find_blocked(connection: Connection) -> set[int]:
     """Note the waiting links with a blocked phrase in their title, summary or byline, or as their site."""
     async with connection.transaction():
         await connection.execute("LOCK TABLE blocked_links IN EXCLUSIVE MODE")
@@ -111,6 +111,7 @@ async def find_blocked(connection: Connection) -> None:
         await connection.execute(
             "INSERT INTO blocked_links SELECT unnest(%b::bigint[]) ON CONFLICT DO NOTHING", [found]
         )
+    return set(found)
 
 
 async def _links_with(connection: Connection, phrases: Sequence[_Blocked]) -> list[int]:

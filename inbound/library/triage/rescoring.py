@@ -38,7 +38,7 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
     from inbound.ranking.order import Scorer, mix  # spares every other command the import of numpy
 
     async with pool.connection() as connection:
-        await find_blocked(connection)
+        blocked = await find_blocked(connection)
         waiting, scores = await select_ids(connection, WAITING), []
         examples, sample = await _examples(connection, model), await _sample(connection, model)
         # The database reads the next links while a thread computes.
@@ -53,7 +53,7 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
                 _read(connection, waiting[start : start + LINKS_AT_ONCE], model),
             )
             scores += scored
-        await _write(connection, mix(scores))
+        await _write(connection, mix(scores, blocked))
 
 
 async def _examples(connection: Connection, model: str) -> list[Example]:

@@ -41,3 +41,12 @@ async def test_a_phrase_keeps_its_signs_and_capitals_and_is_no_suffix_of_a_site(
         await library.call(write_interests, Interests([], [], [phrase]))
         hidden[phrase] = sorted(await library.names(blocked=True))
     assert hidden == HIDDEN
+
+
+async def test_blocked_links_take_no_places_from_the_rest_of_their_publication(library):
+    coins = [link(f"coin{n}", f"Crypto coin {n}") for n in range(20)]
+    await library.receive(*coins, link("garden", "A garden"), sender="a@one.example", name="One")
+    await library.receive(link("old", "Old news"), sender="b@two.example", name="Two", days_ago=20)
+    await library.call(write_interests, Interests([], [], ["crypto"]))
+    await library.rescore()
+    assert await library.names() == ["garden", "old"]
