@@ -1,10 +1,21 @@
 """The words of a story, as numbers that are quick to store and compare."""
 
+import re
 import struct
 from collections.abc import Sequence
 from zlib import crc32
 
 from inbound.text.terms import keywords, singular, terms
+
+LEAST_SUMMARY_WORDS = 3
+
+_NAME_WITH_A_DOT = re.compile(r"(?<![\w-])[\w-]+(?:\.[A-Za-z][\w-]*)+", re.ASCII)
+
+
+def telling_summary(summary: str | None) -> str | None:
+    """None for a line like "example.org | 12 points", by which all the stories of a digest would be alike."""
+    words = [term for term in terms(_NAME_WITH_A_DOT.sub(" ", summary or "")) if not term.isdecimal()]
+    return summary if len(words) >= LEAST_SUMMARY_WORDS else None
 
 
 def numbered_words(*texts: str | None) -> dict[int, str]:

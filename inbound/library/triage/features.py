@@ -8,7 +8,7 @@ from psycopg.rows import args_row
 
 from inbound.db.pool import Connection
 from inbound.db.rows import columns
-from inbound.ranking.words import pack_words
+from inbound.ranking.words import pack_words, telling_summary
 
 # These bound the time and memory of ranking. Of each, the latest count.
 MAX_WAITING = 50_000
@@ -74,7 +74,7 @@ async def read_texts(connection: Connection, link_ids: Sequence[int]) -> list[Te
         [list(link_ids)],
         prepare=False,
     )
-    return await cursor.fetchall()
+    return [text._replace(summary=telling_summary(text.summary)) for text in await cursor.fetchall()]
 
 
 async def write_words(connection: Connection, texts: Sequence[Text]) -> None:

@@ -161,3 +161,21 @@ async def test_a_link_that_returns_with_new_words_is_ranked_by_them_at_once(libr
     await library.call(undo, change.undo, [])
     await rescore(library.pool, library.model, datetime.now(UTC))
     assert "You have liked stories with “baking”" in reasons(await library.get("back"))
+
+
+async def test_a_digests_counters_make_no_two_stories_alike(library):
+    titles = {"lisp": "Alan Kay on Lisp", "gmail": "Gmail launches add-ons", "scheme": "Lisp and Scheme"}
+    await library.receive(
+        *(
+            story(
+                name, title, f"{name}.example", summary=f"www.{name}.example | points: 8{n} | comments: 4{n}"
+            )
+            for n, (name, title) in enumerate(titles.items())
+        )
+    )
+    library.model = DEFAULT_MODEL
+    await library.decide("liked", "lisp")
+    await library.rescore()
+    found = await library.links()
+    assert "You have liked stories with “lisp”" in reasons(found["scheme"])
+    assert not any("liked" in text for text in reasons(found["gmail"]))
