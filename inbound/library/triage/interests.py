@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from inbound.db.pool import Connection
 from inbound.jobs.kinds import FEATURES, RESCORE
 from inbound.jobs.later import enqueue_once
+from inbound.library.triage.statuses import story_states
 from inbound.text.terms import is_unspaced, singular, terms
 from inbound.urls.sites import organisational_domain, owned_domain
 
@@ -99,12 +100,13 @@ async def write_phrase_vectors(connection: Connection, model: str, vectors: Mapp
 
 
 async def find_blocked(connection: Connection) -> set[int]:
-    """Note the waiting links with a blocked phrase in their title, summary or byline, or as their site."""
+    """Note the links of the waiting stories that have a blocked phrase in any link, or as its site."""
     async with connection.transaction():
         await connection.execute("LOCK TABLE blocked_links IN EXCLUSIVE MODE")
         blocked = (await read_interests(connection)).blocked
         phrases = [_Blocked(phrase) for phrase in blocked if terms(phrase)]
-        found = await _links_with(connection, phrases) if phrases else []
+        matches = await _links_with(connection, phrases) if phrases else []
+        found = [state.id for state in await story_states(connection, matches)] if matches else []
         await connection.execute(
             "DELETE FROM blocked_links WHERE link_id <> ALL(%b::bigint[])", [found], prepare=False
         )

@@ -1,4 +1,5 @@
 from inbound.library.triage.interests import Interests, write_interests
+from inbound.library.triage.stories import join, split
 from tests.support.library import link
 
 STORIES = {
@@ -50,3 +51,15 @@ async def test_blocked_links_take_no_places_from_the_rest_of_their_publication(l
     await library.call(write_interests, Interests([], [], ["crypto"]))
     await library.rescore()
     assert await library.names() == ["garden", "old"]
+
+
+async def test_a_blocked_story_does_not_return_by_its_other_link(library):
+    await library.receive(link("direct", "Crypto winter"), link("tracked", "A cold season"), link("other"))
+    ids = {name: found.id for name, found in (await library.links()).items()}
+    await library.call(join, {ids["tracked"]: ids["direct"]})
+    await library.call(write_interests, Interests([], [], ["crypto"]))
+    assert await library.names() == ["other"]
+
+    await library.call(split, ids["tracked"])
+    await library.rescore()
+    assert sorted(await library.names()) == ["other", "tracked"]
