@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from inbound.db.pool import Connection
 from inbound.db.rows import copy_rows, draw_ids
+from inbound.extract.model import Kind
 from inbound.library.model import Status
 from inbound.library.triage.statuses import LINKS_AT_ONCE, State, story_states
 
@@ -87,10 +89,13 @@ async def forget_if_empty(connection: Connection, change_id: int) -> bool:
 
 
 async def last_clearing(connection: Connection) -> Clearing | None:
-    """The latest archiving of many links that has not been undone."""
+    """The latest archiving of many links that has left any to put back."""
     cursor = await connection.execute(
         """SELECT id, stories, made_at FROM changes WHERE status = 'archived' AND (by_filter OR stories > 1)
-           ORDER BY id DESC LIMIT 1"""
+           AND (SELECT true FROM links
+                WHERE status = 'archived' AND kind = ANY(%s) AND decided_at = made_at LIMIT 1)
+           ORDER BY id DESC LIMIT 1""",
+        [list(get_args(Kind))],  # for the index
     )
     row = await cursor.fetchone()
     return Clearing(*row) if row else None

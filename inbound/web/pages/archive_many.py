@@ -41,7 +41,7 @@ async def offer(request: Request) -> Response:
             found = await count_links(connection, replace(query, until=until))
             if found.count and found.count not in [choice.count for choice in choices]:
                 choices.append(Choice(label, until, found.count, found.up_to))
-    return await show(request, "archive_many.html", choices=choices)
+    return await show(request, "archive_many.html", choices=choices, kind=query.kind)
 
 
 async def archive(request: Request) -> Response:

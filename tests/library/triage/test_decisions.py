@@ -123,6 +123,14 @@ async def test_mail_is_stored_during_a_clearing_and_its_undo(library, in_parts, 
     assert await library.call(last_clearing) is None
 
 
+async def test_a_clearing_is_offered_for_undo_only_while_it_has_links_to_put_back(library, ids):
+    await library.call(archive_matching, LinkQuery())
+    await library.decide("awaiting", "a", "b")
+    assert await library.call(last_clearing)
+    await library.decide("liked", "c")
+    assert await library.call(last_clearing) is None
+
+
 async def test_a_clearing_leaves_a_story_that_was_taken_back_meanwhile(library, in_parts, monkeypatch):
     before_second_part(monkeypatch, lambda: library.decide("awaiting", "c"))
     await library.call(archive_matching, LinkQuery())

@@ -264,8 +264,14 @@ async def test_a_story_is_one_entry_until_it_is_split_and_again_after_undo(page,
     await expect(page.locator("[data-count=awaiting]")).to_have_text("2")
     assert await pipeline.value("SELECT count(DISTINCT story_id) FROM links") == 2
 
+    await rows.last.evaluate("row => row.remove()")  # as if a reload had left it on a later page
+    await page.keyboard.press("u")
+    await expect(page.locator("[data-count=awaiting]")).to_have_text("1")
+    await button(page, "Not the same story").press("Enter")
+    await expect(rows).to_have_count(2)
     await page.keyboard.press("u")
     await expect(rows).to_have_count(1)
+    await expect(page.locator("[data-count=awaiting]")).to_have_text("1")
     await expect(button(page, "Not the same story")).to_be_visible()
     assert await pipeline.value("SELECT count(DISTINCT story_id) FROM links") == 1
 

@@ -97,9 +97,7 @@ function split(row, item) {
 
 function showRejoined(other) {
   document.querySelector(`[data-other="${other}"]`)?.classList.remove("split-done");
-  const own = rowOf(other);
-  if (own) count(own.dataset, -1);
-  own?.remove();
+  rowOf(other)?.remove();
 }
 
 /** Takes the counts from the server, and the rows that the list lacks. Those go on top, since their rank may be pages down by now. */
@@ -131,8 +129,9 @@ export function undo(id) {
     keep(steps().toSpliced(place, 1));
     const { changed, link, others } = outcome;
     if (link) for (const one of [link, ...others]) show(one);
-    if (changed && step.url === "/rejoin") showRejoined(step.body.other);
-    if (changed && link && (others.length || !rowOf(link.id))) await catchUp(outcome).catch(() => {}); // it is undone all the same
+    const isRejoined = changed && step.url === "/rejoin";
+    if (isRejoined) showRejoined(step.body.other);
+    if (changed && link && (isRejoined || others.length || !rowOf(link.id))) await catchUp(outcome).catch(() => {}); // it is undone all the same
     if (changed && !step.id && document.querySelector("#rows")) isListOld = true;
     rowOf(id ?? step.id)?.focus({ preventScroll: Boolean(id) });
     say(changed ? `Undone: ${step.title}` : `Not undone, because it has changed since: ${step.title}`);
