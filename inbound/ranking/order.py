@@ -4,7 +4,7 @@ Each factor adds to a link's merit, of which 1 is a usual distance from the midd
 The score is that merit, bent to lie between 0 and 10.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from datetime import datetime
 
@@ -18,8 +18,6 @@ from inbound.ranking.sparse import Keys, Numbers
 from inbound.ranking.taste import Taste
 from inbound.ranking.words import pack_numbers
 
-# Neighbours are looked for among so many. Each thousand adds 0.1 s to ranking 20,000 links.
-LATEST_STORIES = 2000
 BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 HALF_SURE_DECISIONS = 2  # after so many, taste counts half
 # Being unlike the discards is a weak reason to read a story, and being unlike the likes a weak one not to.
@@ -39,23 +37,16 @@ _LEAST_SPREAD = 0.01  # so that where nothing is like the judged links, noise is
 
 
 class Scorer:
-    def __init__(
-        self, examples: Sequence[Example], interests: Sequence[Interest], sample: Sequence[Features]
-    ) -> None:
-        """`sample` is recent links of any status, so that saving or archiving one changes no score."""
-        self._space = Space(sample)
-        self._taste = Taste(self._space, examples)
-        self._interests = interests
-        likes = sum(example.status == "liked" for example in examples)
+    def __init__(self, examples: Sequence[Example], interests: Sequence[Interest], space: Space) -> None:
+        self._space, self._interests, self._taste = space, interests, Taste(space, examples)
+        own = self._taste.pulls(space.latest)
+        self._neighbours = Neighbours(space.latest, own)
 
         # How far taste usually pulls a link up, and down. Each side has its own, so both use their range.
-        judged = {example.link.id for example in examples}
-        latest = sorted(sample, key=lambda link: link.id)[-LATEST_STORIES:]
-        encoded = self._space.encode(latest)
-        own = self._taste.pulls(encoded)
-        self._neighbours = Neighbours(encoded, own)
-        usual = np.sum([*self._neighbours.blend(encoded, own).values()], axis=0)
-        pulls = np.hstack([0.0, usual[[link.id not in judged for link in latest]]])
+        usual = np.sum([*self._neighbours.blend(space.latest, own).values()], axis=0)
+        is_judged = np.isin(space.latest.ids, [example.link.id for example in examples])
+        pulls = np.hstack([0.0, usual[~is_judged]])
+        likes = sum(example.status == "liked" for example in examples)
         above, below = (float(np.sqrt(2 * np.mean(side.clip(min=0) ** 2))) for side in (pulls, -pulls))
         least = max(_WEAKER_SIDE * max(above, below), _LEAST_SPREAD)
         self._scales = (
@@ -92,13 +83,14 @@ class Scorer:
 def mix(scores: Sequence[Score], hidden: Container[int] = ()) -> list[tuple[float, Score]]:
     """Each with its position: its score, less a little for each better link of its publication that shows."""
     ranked = sorted(scores, key=lambda one: (one.score, one.first_seen, -one.link_id), reverse=True)
-    seen: Counter[tuple[str, int]] = Counter()
+    seen: dict[str, Counter[int]] = defaultdict(Counter)
     ahead = np.zeros(len(ranked))
     for row, one in enumerate(ranked):
         if one.publication_ids:
-            source = min([(one.kind, number) for number in one.publication_ids], key=seen.__getitem__)
-            ahead[row] = seen[source]
-            seen[source] += one.link_id not in hidden
+            counts, sources = seen[one.kind], one.publication_ids
+            source = min(sources, key=counts.__getitem__) if len(sources) > 1 else sources[0]
+            ahead[row] = counts[source]
+            counts[source] += one.link_id not in hidden
     shares = (np.array([one.score for one in ranked]) / NEUTRAL - 1).clip(-0.9999, 0.9999)
     merits = BEND * shares / np.sqrt(1 - shares**2) - CROWDING_MERIT * ahead / (ahead + HALF_CROWDED_LINKS)
     merits -= (EXCESS_MERIT * (ahead - FAIR_SHARE_LINKS)).clip(0, MOST_EXCESS_MERIT)

@@ -23,6 +23,8 @@ NARROW_REACH = 2
 SUBJECT_DIMENSIONS = 64
 # A direction that holds 1/30 of the stories' variance, all of it between publications, counts half.
 PUBLICATION_DAMPING = 30
+# Neighbours are looked for among so many. Each thousand adds 0.1 s to ranking 20,000 links.
+LATEST_STORIES = 2000
 # A library is taken to have so many more links, since in a tiny one everything seems usual.
 _UNSEEN_LINKS = 10
 # These are measured against a link's publication. A like of a publication that always links to one
@@ -45,7 +47,7 @@ class Encoded:
 
 class Space:
     def __init__(self, sample: Sequence[Features]) -> None:
-        """`sample` shows what is usual."""
+        """`sample` shows what is usual. It is recent links of any status, so archiving one changes no score."""
         self._size = len(sample) + _UNSEEN_LINKS
         self._dimensions = dimensions = next((len(link.vector) for link in sample if link.vector), 1)
         keys, publications = _keys(sample), _first_publications(sample)
@@ -75,6 +77,7 @@ class Space:
         self._site_rows = {site: row for row, site in enumerate(by_site, 1)}
         means = (_mean(subjects[rows]) for rows in by_site.values())
         self._site_subjects = SITE_SUBJECT_WEIGHT * np.stack([np.zeros_like(self._axes[0]), *means])
+        self.latest = self.encode(sorted(sample, key=lambda link: link.id)[-LATEST_STORIES:])
 
     def encode(self, links: Sequence[Features]) -> Encoded:
         vectors = unpack([link.vector for link in links], self._dimensions)

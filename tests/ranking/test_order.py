@@ -4,10 +4,11 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from inbound.ranking import order, taste
+from inbound.ranking import space, taste
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
 from inbound.ranking.model import FACTORS, Example, Features, Interest
 from inbound.ranking.order import LEAST_POINTS, Scorer, mix
+from inbound.ranking.space import Space
 from inbound.ranking.vectors import pack
 from inbound.ranking.words import pack_words, unpack_numbers
 
@@ -24,7 +25,7 @@ def ranked(links, liked=(), discarded=(), interests=()):
         Example(links[n], "discarded") for n in discarded
     ]
     waiting = [link for link in links if link.id not in {*liked, *discarded}]
-    mixed = mix(Scorer(examples, interests, links).score(waiting, NOW))
+    mixed = mix(Scorer(examples, interests, Space(links)).score(waiting, NOW))
     return [score for _, score in sorted(mixed, key=lambda pair: -pair[0])]
 
 
@@ -91,7 +92,7 @@ def test_a_filler_word_is_no_reason():
 @pytest.mark.parametrize("latest", [60, 2000])
 def test_a_link_gains_from_its_neighbours_and_names_nothing_of_theirs(monkeypatch, latest):
     """Link n is on subject n % 10. Those on subject 0 have a word that was liked, except link 70."""
-    monkeypatch.setattr(order, "LATEST_STORIES", latest)
+    monkeypatch.setattr(space, "LATEST_STORIES", latest)
     axes = np.eye(64, dtype=np.float32)
     links = [
         story(n, "tide" if n % 10 == 0 and n != 70 else f"w{n}", vector=pack(axes[n % 10])) for n in range(99)

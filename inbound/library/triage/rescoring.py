@@ -35,18 +35,22 @@ async def rescore(pool: Pool, model: str, now: datetime) -> None:
 
 
 async def _rescore(pool: Pool, model: str, now: datetime) -> None:
-    from inbound.ranking.order import Scorer, mix  # spares every other command the import of numpy
+    # Here, to spare every other command the import of numpy.
+    from inbound.ranking.order import Scorer, mix
+    from inbound.ranking.space import Space
 
     async with pool.connection() as connection:
         blocked = await find_blocked(connection)
-        waiting, scores = await select_ids(connection, WAITING), []
-        examples, sample = await _examples(connection, model), await _sample(connection, model)
-        # The database reads the next links while a thread computes.
+        # At each step, the database reads what the next needs while a thread computes.
+        space, (examples, interests, waiting) = await asyncio.gather(
+            asyncio.to_thread(Space, await _sample(connection, model)), _choices(connection, model)
+        )
         scorer, rows = await asyncio.gather(
-            asyncio.to_thread(Scorer, examples, await _interests(connection, model), sample),
+            asyncio.to_thread(Scorer, examples, interests, space),
             _read(connection, waiting[:LINKS_AT_ONCE], model),
         )
-        del examples, sample
+        del examples
+        scores = []
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
             scored, rows = await asyncio.gather(
                 asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now),
@@ -54,6 +58,15 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
             )
             scores += scored
         await _write(connection, mix(scores, blocked))
+
+
+async def _choices(connection: Connection, model: str) -> tuple[list[Example], list[Interest], list[int]]:
+    """What the reader has judged, has asked for, and has left waiting."""
+    return (
+        await _examples(connection, model),
+        await _interests(connection, model),
+        await select_ids(connection, WAITING),
+    )
 
 
 async def _examples(connection: Connection, model: str) -> list[Example]:
