@@ -15,7 +15,7 @@ async def copy_rows(connection: Connection, statement: str, rows: Sequence[Seque
 
 
 def id_array(ids: Iterable[int]) -> str:
-    """For a row of COPY. psycopg writes a list in Python, and takes longer over it than over all the rest."""
+    """psycopg writes a list in Python, which is slow for a long one and for each row of a COPY."""
     return f"{{{','.join(map(str, ids))}}}"
 
 

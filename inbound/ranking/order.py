@@ -16,7 +16,7 @@ from inbound.ranking.neighbours import Neighbours
 from inbound.ranking.space import Space
 from inbound.ranking.sparse import Keys, Numbers
 from inbound.ranking.taste import Taste
-from inbound.ranking.words import pack_numbers
+from inbound.ranking.words import PACKED_TYPE, pack_numbers
 
 BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 HALF_SURE_DECISIONS = 2  # after so many, taste counts half
@@ -75,7 +75,7 @@ class Scorer:
         return [
             Score(link.id, total, packed, *names, link.kind, link.first_seen, link.publication_ids)
             for link, total, packed, names in zip(
-                links, totals, map(pack_numbers, points.tolist()), named, strict=True
+                links, totals, map(np.ndarray.tobytes, points.astype(PACKED_TYPE)), named, strict=True
             )
         ]
 

@@ -47,7 +47,7 @@ class Encoded:
 
 class Space:
     def __init__(self, sample: Sequence[Features]) -> None:
-        """`sample` shows what is usual. It is recent links of any status, so archiving one changes no score."""
+        """`sample` shows what is usual: recent links of any status, so archiving one changes no score."""
         self._size = len(sample) + _UNSEEN_LINKS
         self._dimensions = dimensions = next((len(link.vector) for link in sample if link.vector), 1)
         keys, publications = _keys(sample), _first_publications(sample)

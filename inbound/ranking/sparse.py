@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from inbound.ranking.words import PACKED_TYPE
+
 Numbers = NDArray[np.float64]
 Keys = NDArray[np.int64]
 
@@ -41,7 +43,7 @@ class Sparse:
 
     @classmethod
     def of_words(cls, rows: Sequence[bytes]) -> Self:
-        keys = np.frombuffer(b"".join(rows), "<i4")
+        keys = np.frombuffer(b"".join(rows), PACKED_TYPE)
         found = cls._ones([len(row) // keys.itemsize for row in rows], keys.astype(np.int64))
         # In the order of their keys, they are looked up in a table several times as fast.
         entries = np.sort(found.keys << 32 | found.rows)

@@ -8,6 +8,7 @@ from zlib import crc32
 from inbound.text.terms import keywords, singular, terms
 
 LEAST_SUMMARY_WORDS = 3
+PACKED_TYPE = "<i4"  # numpy's name for what `pack_numbers` writes
 
 _NAME_WITH_A_DOT = re.compile(r"(?<![\w-])[\w-]+(?:\.[A-Za-z][\w-]*)+", re.ASCII)
 

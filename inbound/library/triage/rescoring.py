@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from inbound.db.pool import Connection, Pool
+from inbound.db.rows import id_array
 from inbound.jobs.kinds import FEATURES
 from inbound.jobs.later import enqueue_once
 from inbound.library.triage.features import FACTS_HASH, JUDGED, SAMPLE, WAITING, select_ids
@@ -23,7 +24,8 @@ _READ = f"""
                SELECT DISTINCT unnest(publication_ids) FROM links other WHERE other.story_id = links.story_id
                ORDER BY 1) END,
            coalesce(story_id, id), status, facts_hash = {FACTS_HASH}
-    FROM links LEFT JOIN link_features ON link_id = id WHERE id = ANY(%(ids)b::bigint[])
+    FROM links LEFT JOIN link_features ON link_id = id AND link_id = ANY(%(ids)s::bigint[]) -- for its index
+    WHERE id = ANY(%(ids)s::bigint[])
     ORDER BY decided_at DESC, inherited, id"""
 _COLUMNS = "position, link_id, value, points, named_words, similar_id, more_id, less_id"
 _TYPES = ("float8", "int8", "float8", "bytea", "bytea", "int8", "int8", "int8")
@@ -94,7 +96,9 @@ async def _interests(connection: Connection, model: str) -> list[Interest]:
 
 async def _read(connection: Connection, ids: list[int], model: str) -> list[tuple[Features, int, Any]]:
     """Each link's features, story and status, with the latest decision first."""
-    cursor = await connection.execute(_READ, {"ids": ids, "model": model}, prepare=False, binary=True)
+    cursor = await connection.execute(
+        _READ, {"ids": id_array(ids), "model": model}, prepare=False, binary=True
+    )
     rows = await cursor.fetchall()
     if not all(is_current or status in ("saved", "archived") for *_, status, is_current in rows):
         await enqueue_once(connection, FEATURES)
