@@ -18,7 +18,8 @@ from benchmarks.support.mails import newsletter
 from benchmarks.support.report import finish, report
 from benchmarks.support.service import API_TOKEN, Service, percentile, post, scratch_service, wait_until
 
-GOAL_MS, SAMPLES, DECISIONS, MAILS = 50, 20, 10, 100
+GOAL_MS, DEEP_PAGES, DECISIONS, MAILS = 50, 20, 10, 100
+SAMPLES = 100  # the p95 of twenty would be nearly their slowest
 SORTS = ("best", "date")
 PAGES = ("/", f"/?q={word(COMMONEST_WORD)}", "/mail", "/publications", "/pipeline", "/feeds")
 
@@ -46,7 +47,7 @@ def list_groups(client: http.client.HTTPConnection) -> dict[str, list[str]]:
 
     statuses = ("awaiting", "liked", "discarded", "archived", "all")
     deep = ["/api/links?"]
-    while len(deep) < SAMPLES:
+    while len(deep) < DEEP_PAGES:
         deep.append("/api/links?after=" + json.loads(ask(client, deep[-1] + "&limit=200")[1])["next"])
     common, middling, rare = words(COMMONEST_WORD, 100), words(100, 3000), words(3000, 200_000)
     feeds = json.loads(ask(client, "/api/feeds")[1])["items"]
