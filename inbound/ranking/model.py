@@ -17,6 +17,7 @@ Factor = Literal[
 ]
 FACTORS: tuple[Factor, ...] = get_args(Factor)
 NEUTRAL = 5
+BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 
 
 class Features(NamedTuple):

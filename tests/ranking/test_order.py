@@ -6,8 +6,9 @@ import pytest
 
 from inbound.ranking import space, taste
 from inbound.ranking.meaning import DEFAULT_MODEL, SentenceModel
-from inbound.ranking.model import FACTORS, Example, Features, Interest
-from inbound.ranking.order import LEAST_POINTS, Scorer, mix
+from inbound.ranking.mixing import Mixer
+from inbound.ranking.model import FACTORS, Example, Features, Interest, Score
+from inbound.ranking.scoring import LEAST_POINTS, Scorer
 from inbound.ranking.space import Space
 from inbound.ranking.vectors import pack
 from inbound.ranking.words import pack_words, unpack_numbers
@@ -25,7 +26,7 @@ def ranked(links, liked=(), discarded=(), interests=()):
         Example(links[n], "discarded") for n in discarded
     ]
     waiting = [link for link in links if link.id not in {*liked, *discarded}]
-    mixed = mix(Scorer(examples, interests, Space(links)).score(waiting, NOW))
+    mixed = Mixer(examples).mix(Scorer(examples, interests, Space(links)).score(waiting, NOW))
     return [score for _, score in sorted(mixed, key=lambda pair: -pair[0])]
 
 
@@ -147,7 +148,16 @@ def test_the_top_mixes_publications_unless_taste_says_otherwise():
     assert ids(ranked(links, liked=[0, 1, 2]))[:5] == [3, 4, 5, 6, 7]
 
 
-def test_even_a_favourite_publication_leaves_room_at_the_top():
+@pytest.mark.parametrize(("own_likes", "other_likes", "places"), [(0, 0, 8), (5, 20, 12), (15, 0, 16)])
+def test_a_publications_places_follow_its_part_of_the_likes_and_leave_room(own_likes, other_likes, places):
+    liked = [story(n, "tide", publication=0 if n < own_likes else 99) for n in range(own_likes + other_likes)]
+    scores = [Score(n, 7.0, b"", b"", None, None, None, "article", NOW, [0]) for n in range(40)]
+    scores += [scores[0]._replace(link_id=n, score=6.15, publication_ids=[n]) for n in range(40, 80)]
+    mixed = Mixer([Example(link, "liked") for link in liked]).mix(scores)
+    assert sum(one.link_id < 40 for _, one in sorted(mixed, reverse=True)[:20]) == places
+
+
+def test_a_few_likes_in_one_publication_leave_room_at_the_top():
     favourite = [story(n, f"tide word{n}", publication=0) for n in range(40)]
     others = [story(n, f"word{n}", publication=n % 9 + 1) for n in range(40, 100)]
     top = ids(ranked(favourite + others, liked=[0, 1, 2]))[:20]

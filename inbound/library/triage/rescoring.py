@@ -38,7 +38,8 @@ async def rescore(pool: Pool, model: str, now: datetime) -> None:
 
 async def _rescore(pool: Pool, model: str, now: datetime) -> None:
     # Here, to spare every other command the import of numpy.
-    from inbound.ranking.order import Scorer, mix
+    from inbound.ranking.mixing import Mixer
+    from inbound.ranking.scoring import Scorer
     from inbound.ranking.space import Space
 
     async with pool.connection() as connection:
@@ -51,15 +52,15 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
             asyncio.to_thread(Scorer, examples, interests, space),
             _read(connection, waiting[:LINKS_AT_ONCE], model),
         )
+        mixer, scores = Mixer(examples), []
         del examples
-        scores = []
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
             scored, rows = await asyncio.gather(
                 asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now),
                 _read(connection, waiting[start : start + LINKS_AT_ONCE], model),
             )
             scores += scored
-        await _write(connection, mix(scores, blocked))
+        await _write(connection, mixer.mix(scores, blocked))
 
 
 async def _choices(connection: Connection, model: str) -> tuple[list[Example], list[Interest], list[int]]:

@@ -1,34 +1,28 @@
-"""From taste, interests and age to a score, and from scores to the order of the list.
+"""From taste, interests and age to a score.
 
 Each factor adds to a link's merit, of which 1 is a usual distance from the middle of the library.
 The score is that merit, bent to lie between 0 and 10.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 import numpy as np
 
 from inbound.ranking.interests import nearest_interests
-from inbound.ranking.model import FACTORS, NEUTRAL, Example, Factor, Features, Interest, Score
+from inbound.ranking.model import BEND, FACTORS, NEUTRAL, Example, Factor, Features, Interest, Score
 from inbound.ranking.neighbours import Neighbours
 from inbound.ranking.space import Space
 from inbound.ranking.sparse import Keys, Numbers
 from inbound.ranking.taste import Taste
 from inbound.ranking.words import PACKED_TYPE, pack_numbers
 
-BEND = 3.0  # a merit of 1 scores 6.6, of 2 scores 7.8, and of 4 scores 9
 HALF_SURE_DECISIONS = 2  # after so many, taste counts half
 # Being unlike the discards is a weak reason to read a story, and being unlike the likes a weak one not to.
 UNLIKENESS_SHARE = 0.25
 INTEREST_MERIT = 7.0  # for a nearness of 1
 PUBLICATIONS_MERIT = 0.4  # each time that the number of publications that carried a story doubles
 FRESH_MERIT, FRESH_HALF_LIFE_DAYS = 0.1, 7
-# A publication's links stand lower the more of its links are above them, by at most this merit.
-CROWDING_MERIT, HALF_CROWDED_LINKS = 0.6, 4
-# Past so many, each further link loses this much more, so that even a favourite leaves room at the top.
-FAIR_SHARE_LINKS, EXCESS_MERIT, MOST_EXCESS_MERIT = 11, 0.4, 2.5
 LEAST_POINTS = 10  # in hundredths; less is not worth a reason of its own
 
 _TASTE_FACTORS = FACTORS.index("more")  # those before it are learned from decisions
@@ -78,23 +72,6 @@ class Scorer:
                 links, totals, map(np.ndarray.tobytes, points.astype(PACKED_TYPE)), named, strict=True
             )
         ]
-
-
-def mix(scores: Sequence[Score], hidden: Container[int] = ()) -> list[tuple[float, Score]]:
-    """Each with its position: its score, less a little for each better link of its publication that shows."""
-    ranked = sorted(scores, key=lambda one: (one.score, one.first_seen, -one.link_id), reverse=True)
-    seen: dict[str, Counter[int]] = defaultdict(Counter)
-    ahead = np.zeros(len(ranked))
-    for row, one in enumerate(ranked):
-        if one.publication_ids:
-            counts, sources = seen[one.kind], one.publication_ids
-            source = min(sources, key=counts.__getitem__) if len(sources) > 1 else sources[0]
-            ahead[row] = counts[source]
-            counts[source] += one.link_id not in hidden
-    shares = (np.array([one.score for one in ranked]) / NEUTRAL - 1).clip(-0.9999, 0.9999)
-    merits = BEND * shares / np.sqrt(1 - shares**2) - CROWDING_MERIT * ahead / (ahead + HALF_CROWDED_LINKS)
-    merits -= (EXCESS_MERIT * (ahead - FAIR_SHARE_LINKS)).clip(0, MOST_EXCESS_MERIT)
-    return list(zip((NEUTRAL * (1 + merits / np.hypot(merits, BEND))).tolist(), ranked, strict=True))
 
 
 def _sureness(agreeing: int, decisions: int) -> float:
