@@ -14,7 +14,7 @@ from inbound.ranking.vectors import Vectors, unit, unpack
 from inbound.ranking.words import numbered_words
 
 # How alike it makes two links to share all of this, where having one meaning makes them 1.
-WEIGHTS: dict[Factor, float] = {"keywords": 5.0, "site": 0.7, "author": 0.7, "publication": 0.3}
+WEIGHTS: dict[Factor, float] = {"keywords": 3.5, "site": 0.7, "author": 0.7, "publication": 0.45}
 # How much of what its site usually writes about is read into a story.
 SITE_SUBJECT_WEIGHT = 3.0
 # The more publications beyond so many link to a site, as they do to YouTube, the less it says of a story.
