@@ -72,10 +72,11 @@ async def _with_waiting(
     key, waiting = _WAITING_KEYS[sort], _within(wanted, ["awaiting"])
     depth = _depth_of_scores(wanted, count)
     if rows and len(rows) == count and (depth or wanted.search.with_any_word > COMMON_WORDS):
-        # Only those that could displace one of these need to be read.
-        sql = f"""{waiting.sql} AND id IN (
+        # Only those that could displace one of these need to be read. As a join, this would take seconds
+        # while the planner's statistics are those of a list that was cleared.
+        sql = f"""{waiting.sql} AND id = ANY(array(
             SELECT link_id FROM scores WHERE {key} >= %(least)s
-            UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s)"""
+            UNION ALL SELECT id FROM links WHERE status = 'awaiting' AND score >= %(least)s))"""
         waiting = replace(waiting, sql=sql, values=wanted.values | {"least": rows[-1].key})
         depth = None
     search = _Search(connection, waiting, sort, count, None)

@@ -7,6 +7,7 @@ from typing import Any
 
 from inbound.db.pool import Connection, Pool
 from inbound.db.rows import id_array
+from inbound.db.statistics import refresh_if_outgrown
 from inbound.jobs.kinds import FEATURES
 from inbound.jobs.later import enqueue_once
 from inbound.library.triage.features import FACTS_HASH, JUDGED, SAMPLE, WAITING, select_ids
@@ -28,6 +29,7 @@ _READ = f"""
     WHERE id = ANY(%(ids)s::bigint[])
     ORDER BY decided_at DESC, inherited, id"""
 _COLUMNS = "position, link_id, value, points, named_words, similar_id, more_id, less_id"
+_EXCLUDED = ", ".join(f"excluded.{name}" for name in _COLUMNS.split(", "))
 _TYPES = ("float8", "int8", "float8", "bytea", "bytea", "int8", "int8", "int8")
 
 
@@ -114,12 +116,13 @@ async def _write(connection: Connection, ranked: Sequence[tuple[float, Score]]) 
             copy.set_types(_TYPES)
             for position, score in ranked:
                 await copy.write_row((position, *score[: len(_TYPES) - 1]))
+        # No joins: statistics taken while the list was empty would make one a nested loop.
         await connection.execute(
-            """MERGE INTO scores USING new_scores new ON scores.link_id = new.link_id
-               WHEN NOT MATCHED THEN INSERT VALUES (new.*)
-               WHEN MATCHED AND scores IS DISTINCT FROM new THEN UPDATE
-               SET (value, position, points, named_words, similar_id, more_id, less_id) =
-                   (new.value, new.position, new.points, new.named_words, new.similar_id, new.more_id,
-                    new.less_id);
-               DELETE FROM scores WHERE NOT EXISTS (SELECT FROM new_scores WHERE link_id = scores.link_id)"""
+            f"""INSERT INTO scores TABLE new_scores
+                ON CONFLICT (link_id) DO UPDATE SET ({_COLUMNS}) = ({_EXCLUDED})
+                WHERE scores IS DISTINCT FROM excluded;
+                DELETE FROM scores WHERE link_id = ANY(array(
+                    SELECT link_id FROM scores EXCEPT SELECT link_id FROM new_scores))"""
         )
+        await refresh_if_outgrown(connection, "scores", len(ranked))
+    await refresh_if_outgrown(connection, "links", len(ranked), "status = 'awaiting'")

@@ -4,7 +4,7 @@ import pytest
 
 from inbound.library.paging import BadCursor
 from inbound.library.read.links import LinkQuery, find_links
-from inbound.library.triage.decisions import undo
+from inbound.library.triage.decisions import archive_matching, undo
 from inbound.library.triage.expiry import forget_old_records
 from inbound.library.triage.interests import Interests, write_interests
 from inbound.library.triage.meaning_model import why_no_meaning
@@ -179,3 +179,19 @@ async def test_a_digests_counters_make_no_two_stories_alike(library):
     found = await library.links()
     assert "You have liked stories with “lisp”" in reasons(found["scheme"])
     assert not any("liked" in text for text in reasons(found["gmail"]))
+
+
+async def test_a_list_that_fills_again_renews_the_statistics_taken_while_it_was_empty(library, pipeline):
+    await pipeline.rows("ALTER TABLE links SET (autovacuum_enabled = off)")
+    await pipeline.rows("ALTER TABLE scores SET (autovacuum_enabled = off)")
+    await library.receive(*(link(f"story{n}") for n in range(300)))
+    await library.rescore()
+    cleared = await library.call(archive_matching, LinkQuery())
+    await library.rescore()
+    await pipeline.rows("ANALYZE links, scores")
+
+    await library.call(undo, cleared.undo, ())
+    await library.rescore()
+    for rows in ("scores", "links WHERE status = 'awaiting'"):
+        [explained] = await pipeline.value(f"EXPLAIN (FORMAT json) SELECT FROM {rows}")
+        assert explained["Plan"]["Plan Rows"] == 300
