@@ -57,11 +57,14 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
         mixer, scores = Mixer(examples), []
         del examples
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
-            scored, rows = await asyncio.gather(
-                asyncio.to_thread(scorer.score, [link for link, _, _ in rows], now),
+            links = [link for link, _, _ in rows]
+            # Half of scoring is in numpy, which lets a second thread run meanwhile.
+            first, second, rows = await asyncio.gather(
+                asyncio.to_thread(scorer.score, links[::2], now),
+                asyncio.to_thread(scorer.score, links[1::2], now),
                 _read(connection, waiting[start : start + LINKS_AT_ONCE], model),
             )
-            scores += scored
+            scores += first + second
         await _write(connection, mixer.mix(scores, blocked))
 
 
