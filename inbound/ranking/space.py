@@ -59,24 +59,27 @@ class Space:
         self._breadth = Table(sites, 1 - NARROW_REACH / reach.clip(min=NARROW_REACH))
 
         read = [link for link in sample if link.vector]
-        vectors = unpack([link.vector for link in read], dimensions)
-        self._mean = vectors.sum(axis=0) / (len(read) + _UNSEEN_LINKS)
+        apart = unpack([link.vector for link in read], dimensions)
+        self._mean = apart.sum(axis=0) / (len(read) + _UNSEEN_LINKS)
         # What sets a story apart within its publication. The rest is that publication's factor already.
-        apart = unit(vectors - self._mean)
-        centres = np.zeros_like(apart)
-        for rows in _rows_by(_first_publications(read).tolist()).values():
-            centres[rows] = _mean(apart[rows])
-        apart -= centres
+        apart -= self._mean
+        unit(apart, in_place=True)
+        groups = list(_rows_by(_first_publications(read).tolist()).values())
+        centres = np.array([_mean(apart[rows]) for rows in groups], np.float32).reshape(-1, dimensions)
+        for rows, centre in zip(groups, centres, strict=True):
+            apart[rows] -= centre
         # The directions in which stories differ most are their broad subjects.
         directions = np.linalg.eigh(apart.T @ apart)[1][:, -SUBJECT_DIMENSIONS:]
         # Less those in which publications differ, such as language and house style.
-        between = PUBLICATION_DAMPING / (len(read) + _UNSEEN_LINKS) * (centres.T @ centres)
+        shares = np.array([len(rows) for rows in groups], np.float32) / (len(read) + _UNSEEN_LINKS)
+        between = PUBLICATION_DAMPING * (centres.T * shares) @ centres
         self._axes = np.linalg.solve(np.eye(dimensions, dtype=np.float32) + between, directions)
 
         subjects, by_site = unit(apart @ self._axes), _rows_by([link.site for link in read])
         self._site_rows = {site: row for row, site in enumerate(by_site, 1)}
         means = (_mean(subjects[rows]) for rows in by_site.values())
         self._site_subjects = SITE_SUBJECT_WEIGHT * np.stack([np.zeros_like(self._axes[0]), *means])
+        del apart
         self.latest = self.encode(sorted(sample, key=lambda link: link.id)[-LATEST_STORIES:])
 
     def encode(self, links: Sequence[Features]) -> Encoded:

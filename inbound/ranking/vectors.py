@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]  # one vector, or one in each row
 
 
-def unit(vectors: Vectors) -> Vectors:
+def unit(vectors: Vectors, in_place: bool = False) -> Vectors:
     """Scaled to length 1, so that a dot product is a cosine. Zeros stay zeros."""
     lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., np.newaxis]
-    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
+    return np.asarray(
+        np.divide(vectors, np.maximum(lengths, 1e-9), out=vectors if in_place else None), np.float32
+    )
 
 
 def pack(vector: Vectors) -> bytes:
@@ -25,4 +27,5 @@ def unpack(packed: Sequence[bytes | None], dimensions: int) -> Vectors:
     """A vector that is missing, or of another size, gives a row of zeros."""
     missing = bytes(dimensions)
     joined = b"".join(vector if vector and len(vector) == dimensions else missing for vector in packed)
-    return unit(np.frombuffer(joined, np.int8).reshape(-1, dimensions).astype(np.float32))
+    vectors = np.frombuffer(joined, np.int8).reshape(-1, dimensions).astype(np.float32)
+    return unit(vectors, in_place=True)
