@@ -33,7 +33,9 @@ SETTINGS = {
     "unix_socket_permissions": "0700",
     "max_connections": 100 + 12 * (os.cpu_count() or 1),
     # The system's own cache holds the rest, and gives it up when other programs need the room.
-    "shared_buffers": "32MB",
+    "shared_buffers": "24MB",
+    "temp_buffers": "1MB",  # each connection keeps what it has used
+    "default_statistics_target": 50,  # ANALYZE holds 300 rows in memory for each
     "maintenance_work_mem": "16MB",
     "max_parallel_workers_per_gather": 0,
     "jit": "off",
