@@ -5,18 +5,20 @@ import struct
 from collections.abc import Sequence
 from zlib import crc32
 
-from inbound.text.terms import keywords, singular, terms
+from inbound.text.terms import is_unspaced, keywords, singular, terms
 
 LEAST_SUMMARY_WORDS = 3
 PACKED_TYPE = "<i4"  # numpy's name for what `pack_numbers` writes
 
+_CHARACTERS_IN_A_WORD = 2  # where no space ends one, each character gives a term
 _NAME_WITH_A_DOT = re.compile(r"(?<![\w-])[\w-]+(?:\.[A-Za-z][\w-]*)+", re.ASCII)
 
 
 def telling_summary(summary: str | None) -> str | None:
     """None for a line like "example.org | 12 points", by which all the stories of a digest would be alike."""
-    words = [term for term in terms(_NAME_WITH_A_DOT.sub(" ", summary or "")) if not term.isdecimal()]
-    return summary if len(words) >= LEAST_SUMMARY_WORDS else None
+    words = [term for term in terms(_NAME_WITH_A_DOT.sub(" ", summary or "")) if not term[0].isdigit()]
+    count = sum(1 / _CHARACTERS_IN_A_WORD if is_unspaced(term) else 1 for term in words)
+    return summary if count >= LEAST_SUMMARY_WORDS else None
 
 
 def numbered_words(*texts: str | None) -> dict[int, str]:

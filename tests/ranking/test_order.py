@@ -11,7 +11,7 @@ from inbound.ranking.model import FACTORS, Example, Features, Interest, Score
 from inbound.ranking.scoring import LEAST_POINTS, Scorer
 from inbound.ranking.space import Space
 from inbound.ranking.vectors import pack
-from inbound.ranking.words import pack_words, unpack_numbers
+from inbound.ranking.words import pack_words, telling_summary, unpack_numbers
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 
@@ -194,3 +194,9 @@ def test_the_solver_agrees_with_a_direct_solution():
     assert taste._solve(lambda weights: matrix @ weights, targets) == pytest.approx(
         np.linalg.solve(matrix, targets), abs=1e-3
     )
+
+
+def test_a_line_of_counters_is_no_summary_in_any_script():
+    counters = ["example.org | 12k points | 4 comments", "12 ポイント", "12 条评论", "댓글 12개"]
+    summaries = ["A tiny queue", "데이터베이스 색인 설계", "数据库索引设计"]
+    assert list(filter(telling_summary, counters + summaries)) == summaries

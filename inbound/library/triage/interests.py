@@ -122,7 +122,7 @@ async def _links_with(connection: Connection, phrases: Sequence[_Blocked]) -> li
 
     cursor = await connection.execute(
         """SELECT id, site, title, summary, byline FROM links
-           WHERE status = 'awaiting' AND words @@ %s::tsquery""",
+           WHERE status = 'awaiting' AND NOT muted AND words @@ %s::tsquery""",
         [" | ".join(" & ".join(map(either, phrase.words)) for phrase in phrases)],
         prepare=False,
     )

@@ -1,9 +1,9 @@
 """The one writer of scores: ranks the waiting links afresh from the current decisions and interests."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from inbound.db.pool import Connection, Pool
 from inbound.db.rows import id_array
@@ -18,6 +18,7 @@ from inbound.ranking.words import pack_words
 
 LINKS_AT_ONCE = 2000  # bounds memory
 
+_Result = TypeVar("_Result")
 _VECTOR = "CASE WHEN model = %(model)s THEN vector END"
 _READ = f"""
     SELECT id, kind, first_seen, hashed_words, {_VECTOR}, site, person_id,
@@ -46,35 +47,25 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
 
     async with pool.connection() as connection:
         blocked = await find_blocked(connection)
-        # At each step, the database reads what the next needs while a thread computes.
-        space, (examples, interests, waiting) = await asyncio.gather(
-            asyncio.to_thread(Space, await _sample(connection, model)), _choices(connection, model)
-        )
-        scorer, rows = await asyncio.gather(
-            asyncio.to_thread(Scorer, examples, interests, space),
-            _read(connection, waiting[:LINKS_AT_ONCE], model),
-        )
-        mixer, scores = Mixer(examples), []
+        # At each step, the database reads what the next needs while threads compute.
+        space = _begin(Space, await _sample(connection, model))
+        examples, interests = await _examples(connection, model), await _interests(connection, model)
+        waiting, mixer, scores = await select_ids(connection, WAITING), Mixer(examples), []
+        scorer = _begin(Scorer, examples, interests, await space)
         del examples
+        rows = await _read(connection, waiting[:LINKS_AT_ONCE], model)
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
-            links = [link for link, _, _ in rows]
+            links, score = [link for link, _, _ in rows], (await scorer).score
             # Half of scoring is in numpy, which lets a second thread run meanwhile.
-            first, second, rows = await asyncio.gather(
-                asyncio.to_thread(scorer.score, links[::2], now),
-                asyncio.to_thread(scorer.score, links[1::2], now),
-                _read(connection, waiting[start : start + LINKS_AT_ONCE], model),
-            )
-            scores += first + second
+            first, second = _begin(score, links[::2], now), _begin(score, links[1::2], now)
+            rows = await _read(connection, waiting[start : start + LINKS_AT_ONCE], model)
+            scores += await first + await second
         await _write(connection, mixer.mix(scores, blocked))
 
 
-async def _choices(connection: Connection, model: str) -> tuple[list[Example], list[Interest], list[int]]:
-    """What the reader has judged, has asked for, and has left waiting."""
-    return (
-        await _examples(connection, model),
-        await _interests(connection, model),
-        await select_ids(connection, WAITING),
-    )
+def _begin(work: Callable[..., _Result], *arguments: object) -> asyncio.Future[_Result]:
+    """In a thread, at once."""
+    return asyncio.get_running_loop().run_in_executor(None, work, *arguments)
 
 
 async def _examples(connection: Connection, model: str) -> list[Example]:
@@ -127,5 +118,5 @@ async def _write(connection: Connection, ranked: Sequence[tuple[float, Score]]) 
                 DELETE FROM scores WHERE link_id = ANY(array(
                     SELECT link_id FROM scores EXCEPT SELECT link_id FROM new_scores))"""
         )
-        await refresh_if_outgrown(connection, "scores", len(ranked))
+        await refresh_if_outgrown(connection, "scores", len(ranked), wait=True)
     await refresh_if_outgrown(connection, "links", len(ranked), "status = 'awaiting'")

@@ -1,5 +1,6 @@
 from inbound.library.triage.interests import Interests, write_interests
 from inbound.library.triage.stories import join, split
+from inbound.library.write.muting import set_muted
 from tests.support.library import link
 
 STORIES = {
@@ -63,3 +64,12 @@ async def test_a_blocked_story_does_not_return_by_its_other_link(library):
     await library.call(split, ids["tracked"])
     await library.rescore()
     assert sorted(await library.names()) == ["other", "tracked"]
+
+
+async def test_a_muted_senders_words_block_no_story(library):
+    await library.receive(link("good", "A cold season"), sender="a@one.example", name="One")
+    await library.receive(link("muted", "Crypto winter"), sender="b@two.example", name="Two")
+    await library.call(join, {2: 1})
+    await library.call(set_muted, 2, True)
+    await library.call(write_interests, Interests([], [], ["crypto"]))
+    assert await library.names() == ["good"]

@@ -4,6 +4,7 @@ import pytest
 
 from inbound.library.paging import BadCursor
 from inbound.library.read.links import LinkQuery, find_links
+from inbound.library.triage import rescoring
 from inbound.library.triage.decisions import archive_matching, undo
 from inbound.library.triage.expiry import forget_old_records
 from inbound.library.triage.interests import Interests, write_interests
@@ -195,3 +196,17 @@ async def test_a_list_that_fills_again_renews_the_statistics_taken_while_it_was_
     for rows in ("scores", "links WHERE status = 'awaiting'"):
         [explained] = await pipeline.value(f"EXPLAIN (FORMAT json) SELECT FROM {rows}")
         assert explained["Plan"]["Plan Rows"] == 300
+
+
+async def test_a_list_that_is_ranked_in_parts_gets_the_same_scores(inbox, monkeypatch):
+    await inbox.decide("liked", "read")
+    await inbox.rescore()
+    whole = await inbox.scores()
+    await inbox.decide("discarded", "read")
+    await inbox.rescore()
+    assert await inbox.scores() != whole
+
+    monkeypatch.setattr(rescoring, "LINKS_AT_ONCE", 5)
+    await inbox.decide("liked", "read")
+    await inbox.rescore()
+    assert await inbox.scores() == whole
