@@ -51,11 +51,12 @@ async def _rescore(pool: Pool, model: str, now: datetime) -> None:
         space = _begin(Space, await _sample(connection, model))
         examples, interests = await _examples(connection, model), await _interests(connection, model)
         waiting, mixer, scores = await select_ids(connection, WAITING), Mixer(examples), []
-        scorer = _begin(Scorer, examples, interests, await space)
+        fitting = _begin(Scorer, examples, interests, await space)
         del examples
         rows = await _read(connection, waiting[:LINKS_AT_ONCE], model)
+        score = (await fitting).score
         for start in range(LINKS_AT_ONCE, len(waiting) + LINKS_AT_ONCE, LINKS_AT_ONCE):
-            links, score = [link for link, _, _ in rows], (await scorer).score
+            links = [link for link, _, _ in rows]
             # Half of scoring is in numpy, which lets a second thread run meanwhile.
             first, second = _begin(score, links[::2], now), _begin(score, links[1::2], now)
             rows = await _read(connection, waiting[start : start + LINKS_AT_ONCE], model)
