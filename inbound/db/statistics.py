@@ -3,13 +3,16 @@
 from inbound.db.pool import Connection
 
 
+async def planned_rows(connection: Connection, source: str) -> int:
+    """How many rows the planner expects of a table, with any condition."""
+    cursor = await connection.execute(f"EXPLAIN (FORMAT json) SELECT FROM {source}", prepare=False)
+    [([explained],)] = await cursor.fetchall()
+    return int(explained["Plan"]["Plan Rows"])
+
+
 async def refresh_if_outgrown(
-    connection: Connection, table: str, rows: int, where: str = "true", *, wait: bool = False
+    connection: Connection, table: str, rows: int, expected: float, *, wait: bool = False
 ) -> None:
     """Taking thousands of `rows` for a handful, the planner would read them all again for each other row."""
-    cursor = await connection.execute(
-        f"EXPLAIN (FORMAT json) SELECT FROM {table} WHERE {where}", prepare=False
-    )
-    [([explained],)] = await cursor.fetchall()
-    if rows > 4 * explained["Plan"]["Plan Rows"] + 200:
+    if rows > 4 * expected + 200:
         await connection.execute(f"ANALYZE (SKIP_LOCKED {not wait}) {table}")

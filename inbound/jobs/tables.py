@@ -4,6 +4,7 @@ No other package names them.
 """
 
 from inbound.db.pool import Connection
+from inbound.db.statistics import refresh_if_outgrown
 from inbound.jobs.rescue import SILENT_WORKER_SECONDS
 
 TABLE_PREFIX = "procrastinate_"
@@ -20,8 +21,8 @@ LIVE_WORKERS = f"""SELECT id FROM procrastinate_workers
 async def refresh_outgrown_statistics(connection: Connection) -> None:
     """With statistics from an empty queue, every fetch reads the whole backlog until autovacuum comes by."""
     cursor = await connection.execute(
-        """SELECT (SELECT count(*) FROM procrastinate_jobs) > 4 * reltuples + 200
+        """SELECT (SELECT count(*) FROM procrastinate_jobs), reltuples
            FROM pg_class WHERE oid = 'procrastinate_jobs'::regclass"""
     )
-    if await cursor.fetchone() == (True,):
-        await connection.execute("ANALYZE (SKIP_LOCKED) procrastinate_jobs")
+    [(rows, last_counted)] = await cursor.fetchall()
+    await refresh_if_outgrown(connection, JOBS_TABLE, rows, last_counted)

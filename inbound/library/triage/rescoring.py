@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from inbound.db.pool import Connection, Pool
 from inbound.db.rows import id_array
-from inbound.db.statistics import refresh_if_outgrown
+from inbound.db.statistics import planned_rows, refresh_if_outgrown
 from inbound.jobs.kinds import FEATURES
 from inbound.jobs.later import enqueue_once
 from inbound.library.triage.features import FACTS_HASH, JUDGED, SAMPLE, WAITING, select_ids
@@ -119,5 +119,7 @@ async def _write(connection: Connection, ranked: Sequence[tuple[float, Score]]) 
                 DELETE FROM scores WHERE link_id = ANY(array(
                     SELECT link_id FROM scores EXCEPT SELECT link_id FROM new_scores))"""
         )
-        await refresh_if_outgrown(connection, "scores", len(ranked), wait=True)
-    await refresh_if_outgrown(connection, "links", len(ranked), "status = 'awaiting'")
+        expected = await planned_rows(connection, "scores")
+        await refresh_if_outgrown(connection, "scores", len(ranked), expected, wait=True)
+    expected = await planned_rows(connection, "links WHERE status = 'awaiting'")
+    await refresh_if_outgrown(connection, "links", len(ranked), expected)
